@@ -1,0 +1,48 @@
+import js from '@eslint/js';
+import {defineConfig} from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** `files` may not import what `regex` matches, except for its types where `allowTypeImports` is set. */
+const boundary = (files, ...patterns) => ({
+  files: [files],
+  rules: {'@typescript-eslint/no-restricted-imports': ['error', {patterns}]},
+});
+const outside = (...folders) => ({
+  regex: `^(\\.\\./)+(${folders.join('|')})/`,
+  message: 'That code runs somewhere else. Move what both need to shared/.',
+});
+const node = {regex: '^node:', message: 'Node is only there in host/.'};
+
+export default defineConfig(
+  {ignores: ['dist']},
+  js.configs.recommended,
+  {
+    files: ['{extension,host,shared}/**/*.{ts,tsx}'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: {parserOptions: {projectService: true}},
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', {allowNumber: true, allowBoolean: true}],
+      '@typescript-eslint/no-confusing-void-expression': ['error', {ignoreArrowShorthand: true}],
+      '@typescript-eslint/no-unused-vars': ['error', {ignoreRestSiblings: true}],
+    },
+  },
+  {files: ['*.js', '**/*.mjs'], languageOptions: {globals: globals.node}},
+  {
+    files: ['test/**'],
+    languageOptions: {globals: {...globals.node, ...globals.jest, ...globals.browser, chrome: 'readonly'}},
+  },
+  boundary('shared/**/*.ts', node, outside('extension', 'host', 'test')),
+  boundary('host/**/*.ts', outside('extension', 'test')),
+  boundary('extension/worker/**/*.ts', node, outside('host', 'test', 'popup'), {
+    regex: '^(\\.\\./)+page/[^?]*$',
+    allowTypeImports: true,
+    message: 'Page code runs in the page. Call it through a frame.',
+  }),
+  boundary('extension/page/**/*.ts', node, outside('host', 'test', 'worker', 'popup'), {
+    regex: '^zod|/shared/(zod|commands|condition)',
+    allowTypeImports: true,
+    message: 'The page bundle is loaded into every document: keep zod out of it.',
+  }),
+  boundary('extension/popup/**/*.{ts,tsx}', node, outside('host', 'test', 'worker', 'page')),
+);

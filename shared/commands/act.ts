@@ -1,0 +1,150 @@
+import {actionOptions} from '../condition';
+import {Failure} from '../failure';
+import {modifierNamed, parseKeys} from '../keys';
+import {PATIENT_TIMEOUT_MS} from '../limits';
+import {clip, quote} from '../text';
+import {z} from '../zod';
+import {defineCommand, parsedBy, target, within, word} from './define';
+
+const action = {group: 'Act', level: 'by_target', acts: true} as const;
+const aimed = {target, within};
+const mayBeAimed = (otherwise: string) => ({target: target.optional().describe(`Default: ${otherwise}.`), within});
+
+const offset = z
+  .strictObject({x: z.number(), y: z.number()})
+  .optional()
+  .describe("CSS pixels from the element's top left corner. Default: its middle.");
+
+const modifier = parsedBy((name) => {
+  if (!modifierNamed(name))
+    throw new Failure('PROTOCOL', `${quote(clip(name, 40))} is not Alt, Control, Meta, Shift or Mod`);
+});
+
+export const click = defineCommand({
+  ...action,
+  summary: 'Click an element and report what the page did.',
+  args: {
+    ...aimed,
+    button: word(['left', 'right', 'middle']).default('left').describe('The mouse button.'),
+    count: z.int().min(1).max(3).default(1).describe('2 is a double click.'),
+    modifiers: z.array(modifier).max(5).default([]).describe('Keys to hold: Alt, Control, Meta, Shift, Mod.'),
+    offset,
+    ...actionOptions,
+  },
+  positional: ['target'],
+  examples: [{target: '@e3'}, {target: 'button "Save"', expect: {text: 'Saved'}}],
+});
+
+export const hover = defineCommand({
+  ...action,
+  level: 'local_state',
+  summary: 'Move the pointer onto an element.',
+  args: {...aimed, offset, ...actionOptions},
+  positional: ['target'],
+  examples: [{target: 'button "Account"'}],
+});
+
+export const fill = defineCommand({
+  ...action,
+  level: 'local_state',
+  summary: "Replace a field's or editor's content, and read it back.",
+  args: {...aimed, value: z.string().describe('The new content. Dates are YYYY-MM-DD.'), ...actionOptions},
+  positional: ['target', 'value'],
+  examples: [{target: 'textbox "Email"', value: 'ann@example.com'}],
+});
+
+export const type = defineCommand({
+  ...action,
+  level: 'local_state',
+  summary: 'Type text key by key after what is there, and read it back. It never presses Enter.',
+  timeoutMs: PATIENT_TIMEOUT_MS,
+  args: {
+    ...mayBeAimed('the caret of the focused element'),
+    text: z.string().min(1).max(100_000).describe('What to type.'),
+    ...actionOptions,
+  },
+  positional: ['text'],
+  examples: [{target: 'combobox "City"', text: 'Lis'}],
+});
+
+export const press = defineCommand({
+  ...action,
+  summary: 'Press keys or shortcuts.',
+  args: {
+    keys: parsedBy(parseKeys).describe('Such as Enter or Control+a; spaces separate presses.'),
+    ...mayBeAimed('the focused element'),
+    ...actionOptions,
+  },
+  positional: ['keys'],
+  examples: [{keys: 'Enter'}, {keys: 'Mod+a Delete', target: 'textbox "Notes"'}],
+});
+
+export const select = defineCommand({
+  ...action,
+  summary: 'Choose options in a native or ARIA list.',
+  args: {
+    ...aimed,
+    value: z
+      .union([z.string(), z.array(z.string()).max(1000)])
+      .describe("An option's label, or else its value. A list of them for a multiple choice."),
+    ...actionOptions,
+  },
+  positional: ['target', 'value'],
+  examples: [{target: 'combobox "Size"', value: 'Large'}],
+});
+
+export const check = defineCommand({
+  ...action,
+  summary: 'Set a checkbox, radio button or switch. Sends nothing if it is already so.',
+  args: {...aimed, checked: z.boolean().default(true).describe('The state wanted.'), ...actionOptions},
+  positional: ['target'],
+  examples: [{target: 'checkbox "Remember me"'}, {target: '@e7', checked: false}],
+});
+
+export const scroll = defineCommand({
+  ...action,
+  level: 'none',
+  summary: 'Scroll the page or a pane, or bring an element into view. Says when the end is reached.',
+  args: {
+    ...mayBeAimed('the page, or its main pane'),
+    direction: word(['down', 'up', 'left', 'right', 'top', 'bottom'])
+      .optional()
+      .describe('Default: down, or into view for a target that is not a pane.'),
+    pixels: z.int().positive().optional().describe('How far. Default: most of one screen.'),
+    ...actionOptions,
+  },
+  positional: ['target'],
+  examples: [{}, {target: 'role:list', direction: 'bottom'}],
+});
+
+export const drag = defineCommand({
+  ...action,
+  summary: 'Drag one element onto another, natively or by pointer.',
+  args: {...aimed, to: target.describe('Where to drop it.'), offset, to_offset: offset, ...actionOptions},
+  positional: ['target', 'to'],
+  examples: [
+    {target: '@e4', to: 'region "Done"'},
+    {target: '@e4', to: '@e9', to_offset: {x: 200, y: 80}},
+  ],
+});
+
+export const upload = defineCommand({
+  ...action,
+  level: 'process',
+  summary: 'Give files to a file input, or to the button that opens one.',
+  timeoutMs: PATIENT_TIMEOUT_MS,
+  args: {...aimed, files: z.array(z.string().min(1)).min(1).max(1000).describe('Paths of files.'), ...actionOptions},
+  positional: ['target', 'files'],
+  examples: [{target: 'button "Attach"', files: ['report.pdf']}],
+});
+
+export const dialog = defineCommand({
+  ...action,
+  summary: 'Answer the open alert, confirm, prompt or leave-page dialog.',
+  args: {
+    accept: z.boolean().describe('true for OK, false for Cancel.'),
+    text: z.string().optional().describe('The answer to a prompt.'),
+    ...actionOptions,
+  },
+  examples: [{accept: true}, {accept: true, text: 'Ann'}],
+});

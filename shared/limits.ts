@@ -1,0 +1,17 @@
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  lineBytes: 16 * MIB,
+  jsonDepth: 64,
+  batchSteps: 200,
+  uploadBytes: 256 * MIB,
+  requestsInFlight: 1000,
+  targetChars: 2000,
+  keyPresses: 1000,
+  agentNameChars: 64,
+};
+
+export const DEFAULT_TIMEOUT_MS = 10_000;
+export const PATIENT_TIMEOUT_MS = 30_000;
+export const WATCH_MS = 5000;
+export const DEFAULT_MAX_CHARS = 5000;

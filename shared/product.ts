@@ -1,0 +1,5 @@
+export {version as VERSION} from '../package.json';
+
+/** Fixed by the `key` in manifest.json. */
+export const EXTENSION_ID = 'lpmlmjgpmcmnecehdngdpiicnblgogif';
+export const HOST_NAME = 'dev.tabwitness.host';

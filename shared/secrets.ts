@@ -1,0 +1,88 @@
+import {MASK} from './outline';
+
+const WORDS =
+  'passw(?:or)?d|passphrase|passcode|secret|token|credential|signature|api[-_]?key|access[-_]?key|private[-_]?key|session[-_]?id|sessid|authorization|cookie|card[-_]?number';
+const SHORT_WORDS = 'pass|pwd|pw|key|auth|code|sig|sid|session|otp|totp|pin|jwt|cvv|cvc|csrf|xsrf|ticket|assertion';
+const SECRET_NAME = new RegExp(`${WORDS}|(?:^|[^a-z])(?:${SHORT_WORDS})$`, 'i');
+
+/** Whether a parameter, header or JSON field with this name holds a credential. */
+export const isSecretName = (name: string) => SECRET_NAME.test(name);
+
+/** Hides credentials in any addresses within the text. */
+export function maskAddresses(text: string): string {
+  return text
+    .replace(/(:\/\/)[^\s/?#@"]{1,500}@/g, `$1${MASK}@`)
+    .replace(/([?&#;])([\w.%[\]-]{1,60})=([^\s&#;"\\]+)/g, (whole, mark: string, name: string) =>
+      isSecretName(name) ? `${mark}${name}=${MASK}` : whole,
+    );
+}
+
+/** Hides credentials in a JSON, form or multipart body. */
+export function maskBody(body: string): string {
+  const hiding = (whole: string, start: string, name: string) => (isSecretName(name) ? `${start}"${MASK}"` : whole);
+  return maskAddresses(`&${body}`)
+    .slice(1)
+    .replace(/("([^"\\]{1,60})"\s*:\s*)(?:"(?:[^"\\]|\\.)*"|\d+)/g, hiding)
+    .replace(/(name="([^"]{1,60})"\r?\n\r?\n)[^\r\n]*/g, hiding);
+}
+
+const SHORTEST = 4;
+const STANDS_OUT = 8;
+const REMEMBERED = 100;
+const escapeForPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** Values seen in secret fields, to be hidden wherever the page repeats them. */
+export class KnownSecrets {
+  readonly values = new Set<string>();
+  private pattern?: RegExp;
+
+  learn(value: string) {
+    if (value.trim().length < SHORTEST || value.length > 2000 || this.values.has(value)) return;
+    this.values.add(value);
+    if (this.values.size > REMEMBERED) this.values.delete([...this.values][0] ?? '');
+    const spellings = [...this.values].flatMap((each) => [
+      each,
+      each.trim().replace(/\s+/g, ' '),
+      JSON.stringify(each).slice(1, -1),
+      new URLSearchParams({'': each}).toString().slice(1),
+      encodeURIComponent(each.replace(/\p{Surrogate}/gu, '')),
+    ]);
+    const patterns = [...new Set(spellings)]
+      .filter((spelling) => spelling.length >= SHORTEST)
+      .sort((a, b) => b.length - a.length)
+      .map((spelling) => {
+        const isCardNumber = /^(\d[ -]?){12,19}$/.test(spelling);
+        if (isCardNumber) return spelling.match(/\d/g)?.join('[ -]?');
+        // A short secret turns up inside other words by chance, so it is hidden only where it stands alone.
+        const literal = escapeForPattern(spelling);
+        return spelling.length >= STANDS_OUT ? literal : `(?:(?<![A-Za-z0-9])|(?<=\\\\n))${literal}(?![A-Za-z0-9])`;
+      });
+    this.pattern = new RegExp(patterns.join('|'), 'g');
+  }
+
+  /** A password that is a plain word would blot that word out of every later page, and so give itself away. */
+  withoutPlainWords(): KnownSecrets {
+    const kept = new KnownSecrets();
+    for (const value of this.values) if (!/^[a-z]{1,11}$/i.test(value)) kept.learn(value);
+    return kept;
+  }
+
+  hide(text: string): string {
+    return this.pattern ? text.replace(this.pattern, MASK) : text;
+  }
+
+  /** Hides known secrets, and credentials in addresses. */
+  mask = (text: string): string => maskAddresses(this.hide(text));
+}
+
+// These hold the product's own words, which a password must not be able to blot out.
+const OWN_WORDS = new Set(['verdict', 'reason', 'next', 'code', 'command', 'ref', 'role', 'cursor', 'path', 'version']);
+
+/** A copy with `mask` applied to every string that may have come from a page. */
+export function maskDeep<Value>(value: Value, mask: (text: string) => string): Value {
+  if (typeof value === 'string') return mask(value) as Value;
+  if (Array.isArray(value)) return value.map((item: unknown) => maskDeep(item, mask)) as Value;
+  if (!value || typeof value !== 'object') return value;
+  const fields = Object.entries(value).map(([key, field]) => [key, OWN_WORDS.has(key) ? field : maskDeep(field, mask)]);
+  return Object.fromEntries(fields) as Value;
+}

@@ -1,0 +1,48 @@
+// What the three processes say to each other. None of it can widen what an agent may do.
+import type {Activity, Intent} from './activity';
+import type {Envelope, ErrorBody} from './envelope';
+import type {SavedFile} from './results';
+
+export interface Call {
+  type: 'call';
+  call: number;
+  agent: string;
+  command: string;
+  args: object;
+}
+
+export interface Cancel {
+  type: 'cancel';
+  call: number;
+}
+
+export interface Reply {
+  type: 'reply';
+  call: number;
+  envelope: Envelope;
+}
+
+/** What the extension may ask of the host, which has the disk. */
+export interface HostServices {
+  /** Answers once the intent is on record. A failure stops the action before it is sent. */
+  recordIntent: (intent: Intent) => null;
+  saveFile: (file: {name: string; content: string; encoding: 'utf8' | 'base64'}) => SavedFile;
+  inspectFiles: (paths: string[]) => {path: string; name: string; bytes: number; modified: number}[];
+  /** Base64. */
+  readFile: (part: {path: string; from: number; bytes: number}) => string;
+}
+
+export type ToBrowser =
+  | {type: 'hello'; version: string}
+  | Call
+  | Cancel
+  | {type: 'answer'; question: number; result?: unknown; error?: ErrorBody};
+
+export type FromBrowser =
+  | {type: 'hello'; version: string; profileId: string}
+  | Reply
+  | {type: 'activity'; activity: Activity}
+  | {type: 'question'; question: number; service: keyof HostServices; input: unknown};
+
+export type FromAgent = Call | Cancel;
+export type ToAgent = Reply;
