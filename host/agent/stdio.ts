@@ -1,0 +1,50 @@
+import {once} from 'node:events';
+import type {Envelope, RequestId} from '../../shared/envelope';
+import {Failure} from '../../shared/failure';
+import {LIMITS} from '../../shared/limits';
+import {refusal} from '../../shared/reply';
+import {leadingId, readRequestLine} from '../../shared/request';
+import {readLines} from '../lines';
+import type {Session} from './session';
+
+/** One JSON request a line in, one envelope a line out. Resolves once all that was read is answered. */
+export async function serveStdio(session: Session) {
+  const {stdin, stdout} = process;
+  const inFlight = new Set<Promise<void>>();
+  const regulate = () => {
+    if (inFlight.size >= LIMITS.requestsInFlight || stdout.writableNeedDrain) stdin.pause();
+    else stdin.resume();
+  };
+  const write = ({version, ...rest}: Envelope, id?: RequestId) => {
+    stdout.write(`${JSON.stringify({version, id, ...rest})}\n`);
+    regulate();
+  };
+
+  const onLine = (line: string) => {
+    const request = readRequestLine(line);
+    if (request.failure) {
+      write(refusal(request.command, request.failure), request.id);
+      return;
+    }
+    const answered = session.call(request.command, request.args).then((envelope) => {
+      inFlight.delete(answered);
+      write(envelope, request.id);
+    });
+    inFlight.add(answered);
+    regulate();
+  };
+  const onTooLong = (start: string) => {
+    const hint = 'Send less in one request. Files go by path, with upload.';
+    write(
+      refusal(undefined, new Failure('PROTOCOL', 'the line is over the limit of 16 MiB', {hint})),
+      leadingId(start),
+    );
+  };
+
+  readLines(stdin, onLine, {maxBytes: LIMITS.lineBytes, onTooLong});
+  stdout.on('drain', regulate);
+  // The agent has gone: leaving closes the socket, which cancels what it asked for.
+  stdout.on('error', () => process.exit(1));
+  await once(stdin, 'end');
+  await Promise.all(inFlight);
+}

@@ -1,0 +1,19 @@
+// Outlives the process that started an isolated browser, however that one ends, and clears up after it.
+// Its arguments are paths to remove. Its stdin gives the browser's process id, and then closes.
+import {rmSync} from 'node:fs';
+import {text} from 'node:stream/consumers';
+import {setTimeout as sleep} from 'node:timers/promises';
+
+const browser = Number(await text(process.stdin));
+
+/** Whether any of the browser's processes was still there. */
+function killBrowser(): boolean {
+  try {
+    return process.kill(process.platform === 'win32' ? browser : -browser, 'SIGKILL');
+  } catch {
+    return false;
+  }
+}
+
+for (let tries = 0; browser && tries < 10 && killBrowser(); tries++) await sleep(20);
+for (const path of process.argv.slice(2)) rmSync(path, {recursive: true, force: true, maxRetries: 10});

@@ -1,0 +1,70 @@
+import {EventEmitter} from 'node:events';
+import type {Readable, Writable} from 'node:stream';
+import type {Activity} from '../../shared/activity';
+import {CHUNK_CHARS, joining, split} from '../../shared/chunks';
+import type {Envelope} from '../../shared/envelope';
+import {Failure} from '../../shared/failure';
+import {Pending} from '../../shared/pending';
+import {VERSION} from '../../shared/product';
+import type {Call, FromBrowser, HostServices, ToBrowser} from '../../shared/wire';
+import {encodeFrame, readFrames} from './framing';
+
+interface Events {
+  hello: [Extract<FromBrowser, {type: 'hello'}>];
+  activity: [Activity];
+}
+
+/** The extension, as the native host sees it. */
+export class Browser extends EventEmitter<Events> {
+  private readonly calls = new Pending<Envelope>();
+
+  constructor(
+    input: Readable,
+    private readonly output: Writable,
+    private readonly services: HostServices,
+  ) {
+    super();
+    const hear = joining<FromBrowser>((message) => this.hear(message));
+    readFrames(input, (message) => hear(message as FromBrowser));
+  }
+
+  call({agent, command, args}: Omit<Call, 'type' | 'call'>, signal: AbortSignal): Promise<Envelope> {
+    let cancel: () => void;
+    return this.calls
+      .ask((call) => {
+        cancel = () => this.send({type: 'cancel', call});
+        this.send({type: 'call', call, agent, command, args});
+        signal.addEventListener('abort', cancel);
+      })
+      .finally(() => signal.removeEventListener('abort', cancel));
+  }
+
+  private send(message: ToBrowser) {
+    for (const part of split(message, CHUNK_CHARS.toBrowser)) this.output.write(encodeFrame(part));
+  }
+
+  private hear(message: FromBrowser) {
+    switch (message.type) {
+      case 'hello':
+        this.send({type: 'hello', version: VERSION});
+        this.emit('hello', message);
+        break;
+      case 'activity':
+        this.emit('activity', message.activity);
+        break;
+      case 'reply':
+        this.calls.resolve(message.call, message.envelope);
+        break;
+      case 'question':
+        this.answer(message);
+    }
+  }
+
+  private answer({question, service, input}: Extract<FromBrowser, {type: 'question'}>) {
+    try {
+      this.send({type: 'answer', question, result: this.services[service](input as never)});
+    } catch (error) {
+      this.send({type: 'answer', question, error: Failure.from(error).toJSON()});
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import {chmodSync, rmSync} from 'node:fs';
+import {createServer, type Socket} from 'node:net';
+import {dirname} from 'node:path';
+import type {Envelope} from '../../shared/envelope';
+import {LIMITS} from '../../shared/limits';
+import {refusal} from '../../shared/reply';
+import type {Call, FromAgent, ToAgent} from '../../shared/wire';
+import {readLines} from '../lines';
+import {privateFolder} from '../paths';
+
+export type Run = (call: Call, signal: AbortSignal) => Promise<Envelope>;
+
+function serveAgent(socket: Socket, run: Run) {
+  const running = new Map<number, AbortController>();
+  const send = (message: ToAgent) => socket.write(`${JSON.stringify(message)}\n`);
+
+  const start = async (call: Call) => {
+    const controller = new AbortController();
+    running.set(call.call, controller);
+    const envelope = await run(call, controller.signal).catch((error: unknown) => refusal(call.command, error));
+    running.delete(call.call);
+    send({type: 'reply', call: call.call, envelope});
+  };
+  const hear = (line: string) => {
+    try {
+      const message = JSON.parse(line) as FromAgent;
+      if (message.type === 'call') void start(message);
+      else running.get(message.call)?.abort();
+    } catch {
+      socket.destroy();
+    }
+  };
+
+  readLines(socket, hear, {maxBytes: 2 * LIMITS.lineBytes, onTooLong: () => socket.destroy()});
+  socket.on('error', () => socket.destroy());
+  // Nothing runs without a caller waiting.
+  socket.on('close', () => running.forEach((controller) => controller.abort()));
+}
+
+/** Serves agents on a socket that only this user can open. */
+export function listen(path: string, run: Run) {
+  if (process.platform !== 'win32') {
+    chmodSync(privateFolder(dirname(path)), 0o700);
+    // A profile has one host at a time, so a socket that is still there belongs to one that is gone.
+    rmSync(path, {force: true});
+  }
+  return createServer((socket) => serveAgent(socket, run)).listen(path);
+}

@@ -1,0 +1,37 @@
+import {createHash} from 'node:crypto';
+import {lstatSync, mkdirSync} from 'node:fs';
+import {homedir} from 'node:os';
+import {dirname, join, resolve} from 'node:path';
+import {fileURLToPath} from 'node:url';
+import {Failure} from '../shared/failure';
+
+/** All state lives here. It never follows XDG variables or TMPDIR, which MCP clients do not pass on. */
+export const homeFolder = () => resolve(process.env.TABWITNESS_HOME || join(homedir(), '.tabwitness'));
+
+/** The folder that holds the built `host/` and `extension/`. */
+export const distFolder = () => dirname(dirname(fileURLToPath(import.meta.url)));
+
+/** Makes the folder if need be, for this user alone. */
+export function privateFolder(path: string): string {
+  mkdirSync(path, {recursive: true, mode: 0o700});
+  return path;
+}
+
+const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
+const SOCKET_PATH_BYTES = 100;
+
+/** Where the host that was started with `folder` listens for the profile `id`. */
+export function socketPath(folder: string, id: string): string {
+  if (process.platform === 'win32') return `\\\\.\\pipe\\tabwitness-${digest(folder)}-${id}`;
+  const path = join(folder, 'sockets', `${id}.sock`);
+  if (Buffer.byteLength(path) <= SOCKET_PATH_BYTES) return path;
+
+  const short = privateFolder(`/tmp/tabwitness-${process.getuid?.() ?? 0}`);
+  const {uid, mode} = lstatSync(short);
+  if (uid !== process.getuid?.() || mode & 0o077) {
+    throw new Failure('INTERNAL', `${folder} is too long a path for a socket, and ${short} is not private`, {
+      hint: 'Set TABWITNESS_HOME to a shorter path.',
+    });
+  }
+  return join(short, `${digest(folder)}-${id}.sock`);
+}
