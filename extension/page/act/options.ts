@@ -1,0 +1,107 @@
+// The options of native and ARIA lists.
+import {Failure} from '../../../shared/failure';
+import {clip, fold, quote} from '../../../shared/text';
+import {Describer} from '../describe';
+import {referencedBy} from '../dom';
+import {observer} from '../observer';
+import {checkedState, valueOf} from '../view/facts';
+import {textOf} from '../view/names';
+import {collect, type ViewNode} from '../view/tree';
+
+interface Choice {
+  element: Element;
+  label: string;
+  value: string | null;
+}
+
+const OPTION_ROLES = new Set(['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox', 'treeitem', 'radio']);
+
+/** The label first, then the value, then a part of one label. */
+function choose(choices: Choice[], wanted: string): Choice | undefined {
+  const tests = [
+    ({label}: Choice) => label === wanted,
+    ({label}: Choice) => fold(label) === fold(wanted),
+    ({value}: Choice) => value === wanted,
+    ({label}: Choice) => !!wanted.trim() && ` ${fold(label).replace(/[,:()]/g, ' ')} `.includes(` ${fold(wanted)} `),
+  ];
+  for (const test of tests) {
+    const found = choices.filter(test);
+    if (new Set(found.map(({label, value}) => `${label}\n${value}`)).size > 1) {
+      throw new Failure('AMBIGUOUS', `${found.length} options match ${quote(wanted)}`, {
+        hint: 'Give the whole label, or the value.',
+        evidence: {candidates: found.slice(0, 10).map(({label, value}) => ({name: label, value: value ?? undefined}))},
+      });
+    }
+    if (found[0]) return found[0];
+  }
+  return undefined;
+}
+
+export function nativeOptions(select: HTMLSelectElement, wanted: string[]): HTMLOptionElement[] {
+  if (!select.multiple && wanted.length !== 1)
+    throw new Failure('NOT_ACTIONABLE', 'this list takes exactly one option');
+  const choices = Array.from(select.options, (element) => ({element, label: element.label, value: element.value}));
+  return wanted.map((each) => {
+    const option = choose(choices, each)?.element as HTMLOptionElement | undefined;
+    if (!option) {
+      throw new Failure('NOT_FOUND', `the list has no option ${quote(clip(each, 80))}`, {
+        hint: 'Pick one of evidence.options.',
+        evidence: {options: choices.slice(0, 40).map(({label}) => clip(label, 80))},
+      });
+    }
+    if (option.matches(':disabled'))
+      throw new Failure('NOT_ACTIONABLE', `the option ${quote(option.label)} is disabled`);
+    return option;
+  });
+}
+
+export const holdsOnly = (select: HTMLSelectElement, options: HTMLOptionElement[]) =>
+  [...select.options].every((option) => option.selected === options.includes(option));
+
+/** Options that were on show before a list was opened belong to some other list. */
+let strangers = new WeakSet<Element>();
+const optionsIn = (node?: ViewNode) => (node ? collect(node, ({facts}) => OPTION_ROLES.has(facts.role)) : []);
+
+function ariaChoices(list: Element, isOpened: boolean): Choice[] {
+  const {nodes, root} = observer().sync();
+  const owners = [list, ...list.querySelectorAll('[aria-controls], [aria-owns]')];
+  const popups = owners.flatMap((owner) => [
+    ...referencedBy(owner, 'aria-controls'),
+    ...referencedBy(owner, 'aria-owns'),
+  ]);
+  let options = [...new Set([list, ...popups].flatMap((each) => optionsIn(nodes.get(each))))];
+  if (!isOpened) strangers = new WeakSet(optionsIn(root).map(({element}) => element));
+  if (!options.length) options = optionsIn(root).filter(({element}) => !strangers.has(element));
+  const describer = new Describer();
+  return options.map((node) => ({
+    element: node.element,
+    label: describer.nameOf(node),
+    value: node.element.getAttribute('data-value') ?? node.element.getAttribute('value'),
+  }));
+}
+
+const isChosen = (option: Element) => option.ariaSelected === 'true' || checkedState(option) === 'checked';
+
+/** An ARIA list as it stands: the wanted options that are on show, and the chosen ones that are not wanted. */
+export function surveyList(list: Element, wanted: string[], isOpened: boolean) {
+  const choices = ariaChoices(list, isOpened);
+  const describer = new Describer();
+  const found = wanted.map((each) => choose(choices, each));
+  const isMultiple = choices.some(({element}) => element.closest('[aria-multiselectable=true]'));
+  // In a combobox, aria-selected often only marks the highlighted option. What it shows is the truth.
+  const isCombobox = !isMultiple && !choices.some(({element}) => list.contains(element)) && list.role !== 'listbox';
+  const around = list instanceof HTMLInputElement && !list.value ? list.parentElement?.parentElement : list;
+  const node = describer.nodes.get(around ?? list);
+  const shown = valueOf(list) || (node ? textOf(node) : '');
+  const described = ({element, label}: Choice) => ({
+    option: describer.portrait(element),
+    label,
+    chosen: isChosen(element),
+  });
+  return {
+    ...{shown, isMultiple, isCombobox},
+    labels: choices.slice(0, 40).map(({label}) => clip(label, 80)),
+    wanted: found.map((choice) => (choice ? described(choice) : null)),
+    unwanted: choices.filter((choice) => isChosen(choice.element) && !found.includes(choice)).map(described),
+  };
+}

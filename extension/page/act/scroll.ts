@@ -1,0 +1,61 @@
+import {lineage} from '../dom';
+import {observer} from '../observer';
+import {collect} from '../view/tree';
+
+export type Direction = 'down' | 'up' | 'left' | 'right' | 'top' | 'bottom';
+
+const page = () => document.scrollingElement ?? document.documentElement;
+const isSideways = (direction: Direction) => direction === 'left' || direction === 'right';
+
+export function canScroll(element: Element, direction: Direction = 'down'): boolean {
+  const sideways = isSideways(direction);
+  const room = sideways ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
+  if (room < 2) return false;
+  const overflowOf = (each: Element) => getComputedStyle(each)[sideways ? 'overflowX' : 'overflowY'];
+  if (element === page())
+    return [document.documentElement, document.body].every((each) => overflowOf(each) !== 'hidden');
+  return element !== document.documentElement && /auto|scroll/.test(overflowOf(element));
+}
+
+function largestPaneIn(element: Element, direction: Direction): Element | undefined {
+  const node = observer().mirror.tree.nodes.get(element);
+  const panes = node ? collect(node, (each) => each.facts.boxed && canScroll(each.element, direction)) : [];
+  const area = (each: Element) => each.clientWidth * each.clientHeight;
+  return panes.map((pane) => pane.element).sort((a, b) => area(b) - area(a))[0];
+}
+
+/** What scrolls when a person turns the wheel over the element or, with none, over the page. */
+export function paneFor(element: Element | undefined, direction: Direction): Element | undefined {
+  if (!element) {
+    const modal = [...document.querySelectorAll(':modal, [aria-modal=true]')].findLast((each) =>
+      each.checkVisibility(),
+    );
+    if (modal) return paneFor(modal, direction);
+    return canScroll(page(), direction) ? page() : largestPaneIn(document.documentElement, direction);
+  }
+  if (canScroll(element, direction)) return element;
+  return largestPaneIn(element, direction) ?? lineage(element).find((each) => canScroll(each, direction));
+}
+
+export function isAtEnd(pane: Element, direction: Direction): boolean {
+  const sideways = isSideways(direction);
+  const room = sideways ? pane.scrollWidth - pane.clientWidth : pane.scrollHeight - pane.clientHeight;
+  const style = getComputedStyle(pane);
+  // Right-to-left and bottom-up panes count down from zero.
+  const countsDown = sideways
+    ? style.direction === 'rtl'
+    : style.display.includes('flex') && style.flexDirection === 'column-reverse';
+  const position = (sideways ? pane.scrollLeft : pane.scrollTop) + (countsDown ? room : 0);
+  return direction === 'up' || direction === 'top' || direction === 'left' ? position < 1 : position > room - 1.5;
+}
+
+/** Returns whether it moved. */
+export function scrollPane(pane: Element, direction: Direction, pixels?: number): boolean {
+  const sideways = isSideways(direction);
+  const screen = 0.85 * (sideways ? pane.clientWidth : Math.min(pane.clientHeight, innerHeight));
+  const distance = direction === 'top' || direction === 'bottom' ? pane.scrollHeight : (pixels ?? screen);
+  const signed = direction === 'up' || direction === 'top' || direction === 'left' ? -distance : distance;
+  const before = pane.scrollLeft + pane.scrollTop;
+  pane.scrollBy({[sideways ? 'left' : 'top']: signed, behavior: 'instant'});
+  return pane.scrollLeft + pane.scrollTop !== before;
+}

@@ -1,0 +1,146 @@
+// What the worker may ask about this document.
+import {Failure} from '../../shared/failure';
+import type {Selector} from '../../shared/target';
+import {fold} from '../../shared/text';
+import {controlFor, inspect, type Purpose} from './act/element';
+import {paneFor} from './act/scroll';
+import {Describer} from './describe';
+import {elementAt, focusedElement} from './dom';
+import {elementEvenIfGone, elementOf, findElement, frameIds, handleOf} from './handles';
+import {observer} from './observer';
+import {conceal, reveal} from './read/conceal';
+import {detailsOf} from './read/details';
+import {markdownOf} from './read/markdown';
+import {match, nearMisses} from './read/match';
+import {continueReading, labelled, signposts, startReading} from './read/outline';
+import {isPartial, itemsIn, mainCollection} from './read/records';
+import {textOf} from './view/names';
+import {collect} from './view/tree';
+
+export const optional = (handle?: number | null) => (handle ? elementOf(handle) : undefined);
+
+function nodeAt(handle?: number | null, {sweep = true} = {}) {
+  const {nodes, root} = observer().sync({sweep});
+  const node = handle ? nodes.get(elementOf(handle)) : root;
+  if (!node || node.presence === 'gone') throw new Failure('NOT_ACTIONABLE', 'the target is hidden');
+  return node;
+}
+
+export interface Search {
+  selector: Selector;
+  purpose: Purpose;
+  within?: number;
+  hidden?: boolean;
+  /** Which of the matches to describe. */
+  from: number;
+  most: number;
+}
+
+export const reading = {
+  identify: () => ({url: location.href, title: document.title}),
+
+  viewport: () => {
+    const {scrollWidth, scrollHeight} = document.scrollingElement ?? document.documentElement;
+    return {
+      width: innerWidth,
+      height: innerHeight,
+      scrollX,
+      scrollY,
+      scrollWidth,
+      scrollHeight,
+      pixelRatio: devicePixelRatio,
+    };
+  },
+
+  /** The frames that a person could see. `id` is missing for one that the debugger does not list. */
+  frames: (within?: number) =>
+    collect(
+      nodeAt(within),
+      ({facts, element}) => facts.role === 'frame' && element.clientWidth > 1 && element.clientHeight > 1,
+    ).map(({element}) => ({id: frameIds.get(element), handle: handleOf(element)})),
+
+  search({selector, purpose, within, hidden = false, from, most}: Search) {
+    observer().sync();
+    const {rank, elements} = match(selector, purpose, optional(within), hidden);
+    const describer = new Describer();
+    return {
+      rank,
+      total: elements.length,
+      matches: elements.slice(from, from + most).map((each) => describer.portrait(each)),
+    };
+  },
+
+  nearMisses(selector: Selector, within?: number) {
+    const describer = new Describer();
+    return nearMisses(selector, optional(within)).map((element) => describer.portrait(element));
+  },
+
+  /** The element as it is now, and the control that it stands for. Nothing if it has left the page. */
+  inspect(handle: number, purpose: Purpose) {
+    const {nodes} = observer().sync({sweep: false});
+    const element = findElement(handle);
+    if (!element) return undefined;
+    const control = controlFor(element, purpose);
+    const itself = inspect(element);
+    const isDrawn = nodes.get(element)?.presence === 'shown' || element.checkVisibility();
+    return {itself, isDrawn, control: control === element ? itself : control && inspect(control)};
+  },
+
+  /** The one element, if there is just one, that looks like an element that has left the page. */
+  successorOf(handle: number) {
+    const gone = elementEvenIfGone(handle);
+    const describer = new Describer();
+    const {role, name} = gone ? describer.portrait(gone) : {role: '', name: ''};
+    const [only, another] = name ? match({kind: 'named', role, name}, 'any', undefined, false).elements : [];
+    return only && !another ? describer.portrait(only) : undefined;
+  },
+
+  handleAt(x: number, y: number) {
+    const element = elementAt(x, y);
+    return element && handleOf(element);
+  },
+
+  focused() {
+    const element = focusedElement();
+    return element && handleOf(element);
+  },
+
+  details(handle: number) {
+    observer().sync();
+    return detailsOf(elementOf(handle));
+  },
+
+  /** The text around the first place that holds the needle, and whether anything drawn could not be searched. */
+  findText(text: string, within?: number) {
+    const node = nodeAt(within);
+    const editors = collect(node, ({facts}) => facts.opaque && !facts.live && !!facts.value).map(
+      ({facts}) => facts.value,
+    );
+    const labels = collect(node, ({facts}) => facts.live && facts.role === 'button').map(({facts}) => facts.label);
+    const all = [textOf(node), ...editors, ...labels].join(' ').replace(/\s+/g, ' ').normalize('NFC');
+    const at = all.toLowerCase().indexOf(fold(text));
+    return at < 0 ? undefined : all.slice(Math.max(0, at - 30), at + text.length + 30);
+  },
+
+  startReading: (within: number | undefined, chars: number) => startReading(optional(within), chars),
+  continueReading,
+  signposts: (within?: number) => signposts(optional(within)),
+  labelled,
+  conceal,
+  reveal,
+  markdown: (within: number | undefined, isTop: boolean) => markdownOf(nodeAt(within), isTop && !within),
+
+  findCollection(within?: number) {
+    const collection = mainCollection(nodeAt(within));
+    const pane = collection && paneFor(collection.element, 'down');
+    return (
+      collection && {
+        handle: handleOf(collection.element),
+        pane: pane && handleOf(pane),
+        isPartial: !!pane && isPartial(collection, pane),
+      }
+    );
+  },
+
+  items: (collection: number, pane?: number) => itemsIn(nodeAt(collection, {sweep: !!pane}), optional(pane)),
+};

@@ -1,0 +1,122 @@
+// Elements as the worker gets them: a line, a handle, and a record of what the agent is being shown.
+import type {Line} from '../../shared/outline';
+import {clip} from '../../shared/text';
+import {frameIds, handleOf} from './handles';
+import {observer} from './observer';
+import {readFacts} from './view/facts';
+import {Printer} from './view/lines';
+import {textOf} from './view/names';
+import {CONTROLS, DIALOGS, LANDMARKS} from './view/roles';
+import {ancestry, walk, type ViewNode} from './view/tree';
+
+export interface Shown {
+  handle: number;
+  /** Its name and the row that it sits in. A ref is stale once this differs. */
+  identity: string;
+}
+
+export interface Portrait extends Line, Shown {
+  context?: string;
+}
+
+const ROWS = new Set(['row', 'listitem', 'article', 'treeitem', 'option']);
+const ROW_NODES = 150;
+/** Times tick on without making a row another row. */
+const TIMES = /\d+:\d\d(:\d\d)?|\b(\d+|an?) ?[a-z]+ ago\b|\bjust now\b/gi;
+
+function isSmall(root: ViewNode): boolean {
+  let left = ROW_NODES;
+  walk(root, () => left-- > 0);
+  return left > 0;
+}
+
+function isOneOfARun({element}: ViewNode): boolean {
+  const isAlike = (other: Element | null) =>
+    other?.localName === element.localName &&
+    other.classList[0] === element.classList[0] &&
+    other.childElementCount === element.childElementCount;
+  return isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling);
+}
+
+/** The row, item or card that the node sits in. */
+export function rowOf(node: ViewNode): ViewNode | undefined {
+  const own = isSmall(node) ? textOf(node) : undefined;
+  let card: ViewNode | undefined;
+  for (const each of ancestry(node.parent)) {
+    if (own === undefined || LANDMARKS.has(each.facts.role) || DIALOGS.has(each.facts.role) || !isSmall(each)) break;
+    if (ROWS.has(each.facts.role)) return each;
+    if (!card && !each.facts.role && isOneOfARun(each) && hasOwnText(each)) card = each;
+  }
+  return card;
+}
+
+/** A group of buttons is no row: a row says something besides its controls. */
+function hasOwnText(root: ViewNode): boolean {
+  let found = false;
+  walk(root, ({facts, parts}) => {
+    if (facts.role === 'button') return false;
+    return !(found ||= parts.some((part) => typeof part === 'string' && !!part.trim()));
+  });
+  return found;
+}
+
+export function hash(text: string): string {
+  let sum = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
+  return (sum >>> 0).toString(36);
+}
+
+/** Describes elements at one moment. */
+export class Describer extends Printer {
+  readonly nodes = observer().mirror.tree.nodes;
+
+  constructor() {
+    super(observer().mirror.tree);
+  }
+
+  /** Makes do with a node of its own for an element that is not drawn. */
+  nodeOf(element: Element): ViewNode {
+    const node = this.nodes.get(element);
+    if (node?.presence === 'shown') return node;
+    const facts = readFacts(element);
+    const parts = facts.opaque ? [] : [element.textContent.slice(0, 200)];
+    return {
+      element,
+      facts,
+      parts,
+      presence: 'shown',
+      parent: node?.parent,
+      shadow: undefined,
+      current: false,
+      operable: false,
+    };
+  }
+
+  shown(node: ViewNode): Shown {
+    const row = rowOf(node);
+    // A container is the same container whatever comes and goes within it.
+    const isNamed = CONTROLS.has(node.facts.role) || !node.facts.role;
+    const name = node.facts.role ? this.nameOf(node) : isSmall(node) && node.operable ? textOf(node) : '';
+    const around = row && isNamed ? textOf(row).replace(TIMES, '') : '';
+    return {handle: handleOf(node.element), identity: hash(`${node.facts.role}\n${name}\n${around}`)};
+  }
+
+  portrait(element: Element): Portrait {
+    const node = this.nodeOf(element);
+    const line = this.describe(node);
+    return {...line, ...this.shown(node), context: this.contextOf(node, line.name)};
+  }
+
+  /** The frame that the node holds, where it is one that the worker knows. */
+  frameOf = (node: ViewNode) => frameIds.get(node.element);
+
+  private contextOf(node: ViewNode, name: string): string | undefined {
+    const row = rowOf(node);
+    const text = row && textOf(row);
+    if (text && text !== name) return clip(text, 100);
+    const group = ancestry(node.parent).find(
+      ({facts: {role}}) => LANDMARKS.has(role) || DIALOGS.has(role) || role === 'group',
+    );
+    return group && clip(this.nameOf(group) || group.facts.role, 100);
+  }
+}

@@ -1,0 +1,156 @@
+// Requests, messages and storage: work that ends in a promise or an event.
+import {AMBIENT, cancel, enter, finish, isOwn, noteRequest, start, trace, type Job} from './causes';
+import {afterConstructing, wrapMethod, type Callable} from './wrap';
+
+const PROMISING: Record<string, string[]> = {
+  Response: ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'],
+  ReadableStreamDefaultReader: ['read'],
+  Blob: ['text', 'arrayBuffer'],
+  SubtleCrypto: [
+    'digest',
+    'encrypt',
+    'decrypt',
+    'sign',
+    'verify',
+    'deriveBits',
+    'deriveKey',
+    'importKey',
+    'generateKey',
+  ],
+  CacheStorage: ['open', 'match'],
+  Cache: ['match', 'put'],
+  Clipboard: ['write', 'writeText'],
+  Scheduler: ['yield'],
+};
+const ANSWER_MS = {port: 100, socket: 500, worker: 3000};
+
+const prototypeOf = (name: string) => (Reflect.get(window, name) as {prototype: object} | undefined)?.prototype;
+const absolute = (url: unknown) => URL.parse(url instanceof Request ? url.url : String(url), document.baseURI)?.href;
+
+// A derived promise is handed back, so that a rejection which the page ignores is still reported.
+const settling = (promise: unknown, job: Job) => (promise as Promise<unknown>).finally(() => finish(job));
+
+function followPromises() {
+  wrapMethod(window, 'fetch', (proceed, [resource]) => {
+    const url = absolute(resource) ?? '';
+    noteRequest(url);
+    return settling(proceed(), start('request', url));
+  });
+  for (const [owner, methods] of Object.entries(PROMISING)) {
+    for (const method of methods) {
+      wrapMethod(prototypeOf(owner), method, (proceed) => {
+        if (owner === 'Clipboard') trace('clipboard');
+        return settling(proceed(), start('task', `${owner}.${method}`));
+      });
+    }
+  }
+  wrapMethod(Navigator.prototype, 'sendBeacon', (proceed, [url]) => {
+    noteRequest(absolute(url) ?? '');
+    return proceed();
+  });
+  for (const method of ['back', 'forward', 'go']) {
+    wrapMethod(History.prototype, method, (proceed) => {
+      const job = start('task', 'a step through history', {forMs: 300});
+      addEventListener('popstate', () => finish(job), {once: true, capture: true});
+      return proceed();
+    });
+  }
+  wrapMethod(prototypeOf('Scheduler'), 'postTask', (proceed, args) => {
+    const [callback, options] = args as [Callable, {delay?: number} | undefined];
+    const job = start('timer', 'a scheduled task', {delayMs: options?.delay ?? 0});
+    args[0] = () => {
+      enter(job.cause);
+      return callback();
+    };
+    return settling(proceed(), job);
+  });
+}
+
+function followXhr() {
+  const sent = new WeakMap<XMLHttpRequest, {url: string; job?: Job}>();
+  wrapMethod(XMLHttpRequest.prototype, 'open', (proceed, [, url], request: XMLHttpRequest) => {
+    cancel(sent.get(request)?.job);
+    sent.set(request, {url: absolute(url) ?? ''});
+    return proceed();
+  });
+  wrapMethod(XMLHttpRequest.prototype, 'send', (proceed, _, request: XMLHttpRequest) => {
+    const entry = sent.get(request);
+    if (entry) {
+      noteRequest(entry.url);
+      entry.job = start('request', entry.url);
+    }
+    return proceed();
+  });
+  // Listening from birth puts this ahead of the page's own listeners.
+  afterConstructing('XMLHttpRequest', (request: XMLHttpRequest) => {
+    request.addEventListener('readystatechange', () => {
+      const job = sent.get(request)?.job;
+      if (job && request.readyState === request.DONE) finish(job);
+    });
+  });
+}
+
+/** A message is put down to whoever last sent one that it may answer. */
+function followMessages() {
+  const awaited = new WeakMap<object, Job[]>();
+  const otherEnd = new WeakMap<MessagePort, MessagePort>();
+  const listen = (receiver: EventTarget) => {
+    awaited.set(receiver, []);
+    receiver.addEventListener('message', () => {
+      const job = awaited.get(receiver)?.shift();
+      if (job) finish(job);
+      else enter(AMBIENT);
+    });
+  };
+  const expect = (receiver: object | undefined, forMs: number) => {
+    const queue = receiver && awaited.get(receiver);
+    if (!queue) return;
+    while (queue[0] && queue[0].expiresAt < performance.now()) queue.shift();
+    queue.push(start('task', 'the answer to a message', {forMs}));
+  };
+
+  for (const name of ['WebSocket', 'EventSource', 'Worker']) afterConstructing(name, listen);
+  afterConstructing('MessageChannel', ({port1, port2}: MessageChannel) => {
+    otherEnd.set(port1, port2).set(port2, port1);
+    [port1, port2].forEach(listen);
+  });
+  wrapMethod(MessagePort.prototype, 'postMessage', (proceed, _, port: MessagePort) => {
+    expect(otherEnd.get(port), ANSWER_MS.port);
+    return proceed();
+  });
+  for (const [owner, method, kind] of [
+    [WebSocket.prototype, 'send', 'socket'],
+    [Worker.prototype, 'postMessage', 'worker'],
+  ] as const) {
+    wrapMethod(owner, method, (proceed, _, peer: WebSocket | Worker) => {
+      const result = proceed();
+      // A closed socket drops what it is given without a word.
+      if (peer instanceof WebSocket && peer.readyState !== peer.OPEN) return result;
+      trace(kind === 'socket' ? 'socket_send' : 'worker');
+      if (isOwn()) expect(peer, ANSWER_MS[kind]);
+      return result;
+    });
+  }
+}
+
+function followStorage() {
+  const until = (owner: object, method: string, ends: string[]) =>
+    wrapMethod(owner, method, (proceed, _, self: EventTarget) => {
+      const source = (proceed() as EventTarget | undefined) ?? self;
+      const job = start('task', 'storage', {forMs: 3000});
+      for (const end of ends) source.addEventListener(end, () => finish(job), {once: true});
+      return source === self ? undefined : source;
+    });
+  until(IDBFactory.prototype, 'open', ['success', 'error']);
+  until(IDBDatabase.prototype, 'transaction', ['complete', 'abort']);
+  for (const method of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) {
+    until(FileReader.prototype, method, ['load', 'error', 'abort']);
+  }
+}
+
+export function followAsyncWork() {
+  followPromises();
+  followXhr();
+  followMessages();
+  followStorage();
+}

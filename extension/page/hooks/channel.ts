@@ -1,0 +1,44 @@
+// How the observer, in the isolated world, talks to the hooks, in the page's own world.
+import type {Work} from '../../../shared/work';
+
+/** Whose work is running: this action's, an earlier action's, the page's own, or nobody knows. */
+export type Origin = 'own' | 'earlier' | 'ambient' | 'unknown';
+
+/** Things that an action did which leave no trace in the document. */
+export type Trace = 'socket_send' | 'stylesheet' | 'value' | 'clipboard' | 'worker' | 'media';
+
+export interface Tally {
+  work: Work[];
+  /** Timers set through the hooks since the watch began, by anyone. */
+  timers: number;
+  traces: Trace[];
+  /** What the page did by itself during the watch. */
+  foreign: {requests: string[]; errors: string[]; traces: Trace[]};
+}
+
+export interface Questions {
+  begin: () => true;
+  end: () => true;
+  tally: () => Tally;
+  origin: () => Origin;
+  shadowRoots: () => number;
+  uninstall: () => true;
+}
+
+export const ASK = 'tabwitness:ask';
+export const TELL = 'tabwitness:tell';
+/** Sent to an element, and cancelled by the hooks if the element has a pointer handler. */
+export const PROBE = 'tabwitness:probe';
+
+/** Both worlds see it, and document.open(), which clears the window's listeners, leaves its listeners alone. */
+export const channel: EventTarget = performance;
+
+/** Undefined when the hooks are not there, as in a frame that may not run scripts. */
+export function askHooks<Name extends keyof Questions>(name: Name) {
+  let answer: unknown;
+  const hear = (event: Event) => (answer = (event as CustomEvent<unknown>).detail);
+  channel.addEventListener(TELL, hear);
+  channel.dispatchEvent(new CustomEvent(ASK, {detail: name}));
+  channel.removeEventListener(TELL, hear);
+  return answer as ReturnType<Questions[Name]> | undefined;
+}

@@ -1,0 +1,65 @@
+// Runs in the extension's isolated world of each frame that an agent reads.
+import {Failure} from '../../shared/failure';
+import {acting, stopWatching} from './api-acting';
+import {reading} from './api-reading';
+import {evenIfDetached, frameIds, handleOf} from './handles';
+import {askHooks} from './hooks/channel';
+import {stopObserving} from './observer';
+import {forgetReadings} from './read/outline';
+import {secrets} from './secrets';
+import {knownHandlers} from './view/operable';
+
+const api = {
+  ...reading,
+  ...acting,
+
+  /** Leaves nothing running. Handles stay, so that refs still work when the agent returns. */
+  release() {
+    stopWatching();
+    stopObserving();
+    forgetReadings();
+    askHooks('uninstall');
+  },
+};
+
+/** Called on an element that the debugger has found. */
+const onElement = {
+  handleOf,
+  holdsFrame(element: Element, frameId: string) {
+    frameIds.set(element, frameId);
+    return handleOf(element);
+  },
+  hasHandler(element: Element) {
+    knownHandlers.add(element);
+  },
+};
+
+export type PageApi = typeof api;
+export type ElementApi = typeof onElement;
+
+export interface PageAnswer {
+  value?: unknown;
+  failure?: ReturnType<Failure['toJSON']>;
+  /** Secret values that the worker has not been told yet, for it to hide in what it says. */
+  secrets?: string[];
+}
+
+const told = new Set<string>();
+
+/** Answers in JSON, which crosses the debugger far faster than an object does. */
+async function call(name: keyof PageApi, args: unknown[]): Promise<string> {
+  const answer: PageAnswer = {};
+  try {
+    answer.value = await (api[name] as (...args: unknown[]) => unknown)(...args.map((arg) => arg ?? undefined));
+  } catch (error) {
+    answer.failure = Failure.from(error).toJSON();
+  }
+  const fresh = [...secrets.values.difference(told)];
+  for (const secret of fresh) told.add(secret);
+  return JSON.stringify(fresh.length ? {...answer, secrets: fresh} : answer);
+}
+
+// An element with the id "tabwitness" would also be a global, so only an own property counts.
+if (!Object.hasOwn(globalThis, 'tabwitness')) {
+  Object.defineProperty(globalThis, 'tabwitness', {value: {call, onElement, element: evenIfDetached}});
+}

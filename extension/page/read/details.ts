@@ -1,0 +1,34 @@
+import {MASK} from '../../../shared/outline';
+import {clip} from '../../../shared/text';
+import {Describer} from '../describe';
+import {focusedElement} from '../dom';
+import {isSecret, secrets} from '../secrets';
+import {valueOf} from '../view/facts';
+import {textOf} from '../view/names';
+
+/** All that `get` and conditions ask about one element. */
+export function detailsOf(element: Element) {
+  const describer = new Describer();
+  const portrait = describer.portrait(element);
+  const secret = isSecret(element, portrait.name);
+  const states = [...(portrait.states ?? [])];
+  if (element === focusedElement()) states.push('focused');
+  if (element.matches(':user-invalid') && !states.includes('invalid')) states.push('invalid');
+  if (element instanceof HTMLOptionElement && element.selected) states.push('selected');
+  const attributes = Array.from(element.attributes, ({name, value}): [string, string] => [
+    name,
+    secret && /value/.test(name) ? MASK : clip(secrets.mask(value), 500),
+  ]);
+  const {x, y, width, height} = element.getBoundingClientRect();
+  const value = valueOf(element);
+  const isList = element instanceof HTMLSelectElement;
+  return {
+    ...{...portrait, states, secret, tag: element.localName, box: {x, y, width, height}},
+    text: textOf(describer.nodeOf(element)),
+    value: secret && value ? MASK : secrets.hide(value),
+    /** A list's value as its form would send it. */
+    submitted: isList ? element.value : undefined,
+    options: isList ? [...element.options].slice(0, 200).map(({label}) => label) : undefined,
+    attributes: Object.fromEntries(attributes),
+  };
+}

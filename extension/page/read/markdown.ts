@@ -1,0 +1,107 @@
+// What is drawn, as Markdown. It reads the mirror, so shadow roots are in and hidden text is out.
+import {squash} from '../../../shared/text';
+import {frameIds} from '../handles';
+import {isSecret} from '../secrets';
+import {textOf} from '../view/names';
+import {childrenOf, collect, type ViewNode} from '../view/tree';
+import {gridOf} from './records';
+
+/** Stands on a line of its own for a frame's content. Page text never holds this character. */
+export const FRAME_MARK = '\u0000';
+const FURNITURE = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'search']);
+const MARKS = new Map(Object.entries({b: '**', strong: '**', i: '*', em: '*', del: '~~', s: '~~'}));
+
+const escaped = (text: string) =>
+  text
+    .replace(/\0/g, '')
+    .replace(/\s+/g, ' ')
+    .replace(/[\\`*[\]<]/g, '\\$&');
+const rawText = (node: ViewNode): string =>
+  node.parts
+    .map((part) => (typeof part === 'string' ? part : part.element.localName === 'br' ? '\n' : rawText(part)))
+    .join('');
+const fence = (code: string, least: number) =>
+  '`'.repeat((code.match(/`+/g) ?? []).reduce((most, {length}) => Math.max(most, length + 1), least));
+const block = (text: string) => `\n\n${text.trim()}\n\n`;
+const tidy = (text: string) => text.replace(/ *\n(?: *\n)+ ?(?! )/g, '\n\n').trim();
+const address = (url: string) => url.replace(/[()\s]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+
+class Writer {
+  readonly leftOut = new Set<string>();
+
+  constructor(private readonly skipsFurniture: boolean) {}
+
+  inside(node: ViewNode): string {
+    return node.parts.map((part) => (typeof part === 'string' ? escaped(part) : this.write(part))).join('');
+  }
+
+  write(node: ViewNode): string {
+    const {element, facts} = node;
+    const tag = element.localName;
+    if (node.presence === 'gone') return '';
+    if (this.skipsFurniture && FURNITURE.has(facts.role)) {
+      this.leftOut.add(facts.role);
+      return '';
+    }
+    if (facts.role === 'frame') return frameIds.has(element) ? block(FRAME_MARK + (frameIds.get(element) ?? '')) : '';
+    if (facts.role === 'img') return facts.label ? `![${escaped(facts.label)}]` : '';
+    if (facts.opaque)
+      return facts.value && !isSecret(element) ? ` ${facts.value.split('\n').map(escaped).join('\n')} ` : '';
+    if (tag === 'br') return '\n';
+    if (tag === 'hr') return block('---');
+    if (tag === 'pre') {
+      const code = rawText(node).replace(/\0/g, '').trimEnd();
+      return block(`${fence(code, 3)}\n${code}\n${fence(code, 3)}`);
+    }
+    if (tag === 'code') return `${fence(textOf(node), 1)}${textOf(node)}${fence(textOf(node), 1)}`;
+    if (facts.role === 'list') return this.list(node);
+    if (facts.role === 'table' || facts.role === 'grid') return this.table(node);
+
+    const text = this.inside(node);
+    if (!text.trim()) return facts.inline ? text : ' ';
+    const mark = MARKS.get(tag);
+    if (mark) return text.replace(/\S(.*\S)?/s, (words) => `${mark}${words}${mark}`);
+    if (element instanceof HTMLAnchorElement && /^(https?|mailto):/.test(element.href)) {
+      return element.getAttribute('href')?.startsWith('#') ? text : `[${squash(text)}](${address(element.href)})`;
+    }
+    if (facts.role === 'heading')
+      return block(`${'#'.repeat(Number(element.ariaLevel ?? tag[1]) || 2)} ${squash(text)}`);
+    if (tag === 'blockquote') return block(tidy(text).replace(/^/gm, '> '));
+    return facts.inline || facts.role === 'link' ? text : facts.role === 'button' ? ` ${text} ` : block(text);
+  }
+
+  private list(node: ViewNode): string {
+    const start = node.element instanceof HTMLOListElement ? node.element.start : undefined;
+    const items = childrenOf(node)
+      .map((item) => tidy(this.write(item)))
+      .filter(Boolean);
+    const marked = items.map((item, index) => {
+      const mark = start === undefined ? '- ' : `${start + index}. `;
+      return mark + item.replace(/\n\n(?=[-\d])/g, '\n').replace(/\n(?=[^\n\0])/g, `\n${' '.repeat(mark.length)}`);
+    });
+    return block(marked.join('\n'));
+  }
+
+  private table(node: ViewNode): string {
+    const grid = gridOf(node);
+    const isLayout = collect(node, (each) => each !== node && /table|heading|frame/.test(each.facts.role)).length > 0;
+    if (isLayout || !grid[0]) return block(this.inside(node));
+    const rows = grid.map(({cells}) =>
+      Array.from(cells, (cell) => (cell ? squash(this.inside(cell)).replaceAll('|', '\\|') : '')),
+    );
+    const width = rows.reduce((most, {length}) => Math.max(most, length), 0);
+    rows.splice(1, 0, Array<string>(width).fill('---'));
+    const caption = childrenOf(node).find(({element}) => element.localName === 'caption');
+    const lines = rows.map((row) => `| ${Array.from({length: width}, (_, column) => row[column] ?? '').join(' | ')} |`);
+    return (caption ? this.write(caption) : '') + block(lines.join('\n'));
+  }
+}
+
+/** With `whole` it is the main content of the page that is wanted, not the menus around it. */
+export function markdownOf(root: ViewNode, whole: boolean): {text: string; leftOut: string[]} {
+  const mains = whole ? collect(root, ({facts}) => facts.role === 'main') : [];
+  const main = mains.length === 1 && mains[0] && textOf(mains[0]) ? mains[0] : undefined;
+  const writer = new Writer(whole);
+  const text = tidy(main ? writer.inside(main) : writer.write(root));
+  return {text, leftOut: [...(main && textOf(main) !== textOf(root) ? ['all outside main'] : []), ...writer.leftOut]};
+}

@@ -1,0 +1,197 @@
+// What the mirror keeps about one element: enough to print it after it has changed or gone.
+import {isSecret} from '../secrets';
+import {codeInputOf, drawnCode, isCodeEditor, richText} from './editors';
+import {hasHandler} from './operable';
+import {CHECKABLE, CONTROLS, isEditingHost, roleOf} from './roles';
+
+/** `unseen` is visibility: hidden, under which a child may still be shown. */
+export type Presence = 'shown' | 'unseen' | 'gone';
+
+export interface Facts {
+  role: string;
+  inline: boolean;
+  /** Its box decides whether its content can be seen: it clips, or can sit off the page. */
+  boxed: boolean;
+  /** Left out of the view whatever its style. */
+  withdrawn: boolean;
+  /** Its content is its value, or is not the page's to show. */
+  opaque: boolean;
+  /** Its value or states can change with no mutation. */
+  live: boolean;
+  /** A name that beats labels and content. */
+  label: string;
+  /** A name for when there is no other. */
+  title: string;
+  value: string;
+  /** Separated by commas. */
+  states: string;
+}
+
+const OPAQUE = new Set(
+  'input textarea select iframe frame canvas video audio embed object img progress meter'.split(' '),
+);
+const LIVE = new Set(['input', 'textarea', 'select']);
+const NEVER_DRAWN = new Set('head script style template noscript defs title desc symbol clipPath mask'.split(' '));
+const FOCUSABLE = 'a[href], button, input, select, textarea, iframe, [tabindex], [onclick], [contenteditable]';
+const SEEN = {visibilityProperty: true, opacityProperty: true};
+const ARIA_FLAGS = ['selected', 'pressed', 'required', 'readonly', 'busy'];
+const PLAIN_INPUTS = new Set([
+  'text',
+  'search',
+  'number',
+  'range',
+  'checkbox',
+  'radio',
+  'button',
+  'submit',
+  'reset',
+  'image',
+]);
+const DEFAULT_LABELS: Record<string, string> = {submit: 'Submit', reset: 'Reset'};
+
+export function presenceOf(element: Element, {role, boxed, withdrawn}: Facts): Presence {
+  if (withdrawn) return 'gone';
+  if (element.checkVisibility(SEEN)) return boxed && isFoldedAway(element) ? 'gone' : 'shown';
+
+  const style = getComputedStyle(element);
+  if (style.display !== 'contents' && !element.checkVisibility()) return 'gone';
+  // A see-through control is usually the real one, laid over a drawing of it.
+  const takesInput = (CONTROLS.has(role) || element instanceof SVGElement) && style.pointerEvents !== 'none';
+  if (style.opacity === '0' && !takesInput && !LIVE.has(element.localName)) return 'gone';
+  return style.visibility === 'visible' ? 'shown' : 'unseen';
+}
+
+/** A closed accordion or drawer: clipped to nothing, or parked where no scrolling reaches. */
+function isFoldedAway(element: Element): boolean {
+  const {width, height, top, left, right, bottom} = element.getBoundingClientRect();
+  if (width && height && right > 0 && bottom > 0 && left < innerWidth && top < innerHeight) return false;
+  const {overflowX, overflowY, position} = getComputedStyle(element);
+  if ((!width && overflowX !== 'visible') || (!height && overflowY !== 'visible')) {
+    // Fixed and absolute content escapes a box that is not its containing block.
+    const escapes = (child: Element) => /fixed|absolute/.test(getComputedStyle(child).position);
+    return position !== 'static' || ![...element.children].some(escapes);
+  }
+  if (!width || !height) return false;
+  if (position === 'fixed') return true;
+  return position === 'absolute' && Math.min(right + scrollX, bottom + scrollY) <= 0 && !isInScrolledPane(element);
+}
+
+function isInScrolledPane(element: Element): boolean {
+  for (let each = element.parentElement; each && each !== document.scrollingElement; each = each.parentElement) {
+    if (each.scrollTop || each.scrollLeft) return true;
+  }
+  return document.dir === 'rtl';
+}
+
+/** What a field, list or editor holds. For a secret field, only the page and the mirror may know. */
+export function valueOf(element: Element): string {
+  if (element instanceof HTMLInputElement) {
+    if (element.type === 'file') return Array.from(element.files ?? [], ({name}) => name).join(', ');
+    return /^(checkbox|radio|button|submit|reset|image)$/.test(element.type) ? '' : element.value;
+  }
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, ({label}) => label).join(', ');
+  if (element instanceof HTMLMeterElement) return `${element.value}`;
+  if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : `${element.value}`;
+  if (isCodeEditor(element)) return drawnCode(element);
+  if (isEditingHost(element)) return richText(element);
+  return element.ariaValueText ?? element.ariaValueNow ?? '';
+}
+
+export const isDisabled = (element: Element) =>
+  element.matches(':disabled') || !!element.closest('[aria-disabled=true]');
+
+export function checkedState(element: Element): 'checked' | 'unchecked' | 'mixed' {
+  if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) {
+    return element.indeterminate ? 'mixed' : element.checked ? 'checked' : 'unchecked';
+  }
+  const written = element.ariaChecked ?? element.ariaPressed;
+  return written === 'mixed' ? 'mixed' : written === 'true' ? 'checked' : 'unchecked';
+}
+
+function statesOf(element: Element, tag: string, role: string, hasAria: boolean): string {
+  const states = new Set<string>();
+  if (element instanceof HTMLInputElement && !PLAIN_INPUTS.has(element.type)) states.add(element.type);
+  if (CHECKABLE.has(role)) states.add(checkedState(element));
+  if (CONTROLS.has(role) && isDisabled(element)) states.add('disabled');
+  if (LIVE.has(tag))
+    for (const flag of ['required', 'readonly', 'multiple']) if (element.hasAttribute(flag)) states.add(flag);
+  if (tag === 'summary') states.add(element.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed');
+  if (!hasAria) return [...states].join();
+
+  for (const flag of ARIA_FLAGS) if (element.getAttribute(`aria-${flag}`) === 'true') states.add(flag);
+  if (element.ariaExpanded) states.add(element.ariaExpanded === 'true' ? 'expanded' : 'collapsed');
+  if (element.ariaInvalid && element.ariaInvalid !== 'false') states.add('invalid');
+  if (element.ariaCurrent && element.ariaCurrent !== 'false') states.add('current');
+  if (/^(a|de)scending$/.test(element.ariaSort ?? '')) states.add(element.ariaSort ?? '');
+  return [...states].join();
+}
+
+function nativeLabel(element: Element, tag: string): string {
+  if (tag === 'img') return element.getAttribute('alt') ?? '';
+  if (tag === 'svg') return element.querySelector(':scope > title')?.textContent ?? '';
+  if (!(element instanceof HTMLInputElement)) return '';
+  if (element.type === 'image') return element.alt;
+  return /^(button|submit|reset)$/.test(element.type) ? element.value || (DEFAULT_LABELS[element.type] ?? '') : '';
+}
+
+const plain = (role: string, inline = false, withdrawn = false): Facts => ({
+  ...{role, inline, withdrawn, boxed: false, opaque: false, live: false},
+  ...{label: '', title: '', value: '', states: ''},
+});
+
+// Most of a large page is bare rows and cells, which share their facts.
+const BARE = new Map([
+  ['tr', plain('row')],
+  ['td', plain('cell')],
+  ['br', plain('')],
+]);
+const UNDRAWN = plain('', false, true);
+
+export function readFacts(element: Element): Facts {
+  const tag = element.localName;
+  if (NEVER_DRAWN.has(tag)) return UNDRAWN;
+  const attributes = element.getAttributeNames();
+  const bare = !attributes.length && BARE.get(tag);
+  if (bare) return bare;
+
+  const hasAria = attributes.some((name) => name.startsWith('aria-'));
+  const isCode = tag === 'div' && attributes.includes('class') && isCodeEditor(element);
+  const role = isCode ? 'textbox' : roleOf(element, tag, attributes.length > 0);
+  const facts = plain(role);
+  facts.live = LIVE.has(tag);
+  facts.opaque = isCode || OPAQUE.has(tag) || (role === 'textbox' && isEditingHost(element));
+  // Decoration is left out, but not what a person could still operate.
+  const isDecoration = hasAria && element.ariaHidden === 'true' && !element.matches(FOCUSABLE);
+  facts.withdrawn =
+    attributes.includes('inert') || (isDecoration && !element.querySelector(FOCUSABLE) && !hasHandler(element));
+
+  if (!CONTROLS.has(role) && !facts.opaque && element !== document.documentElement && element !== document.body) {
+    const {display, overflow, position} = getComputedStyle(element);
+    const isShape = element instanceof SVGElement && tag !== 'text';
+    facts.inline = !role && (isShape || display === 'inline' || display === 'contents' || display === 'inline-block');
+    const isOutOfFlow = position === 'fixed' || position === 'absolute';
+    // Live regions are parked off screen on purpose, to be heard.
+    const isAnnounced = role === 'alert' || role === 'status' || attributes.includes('aria-live');
+    facts.boxed = (isOutOfFlow || (overflow !== 'visible' && display !== 'inline')) && !isAnnounced;
+  }
+  const named = (isCode && codeInputOf(element)) || element;
+  facts.label = ((hasAria || isCode) && named.ariaLabel?.trim()) || nativeLabel(element, tag);
+  if (attributes.length && role) {
+    const titles = ['title', 'placeholder', 'aria-placeholder', 'data-placeholder'];
+    facts.title = element.getAttribute(titles.find((name) => attributes.includes(name)) ?? 'title') ?? '';
+  }
+  if (role) facts.states = statesOf(element, tag, role, hasAria);
+  if (facts.live) isSecret(element);
+  if (facts.opaque || (hasAria && role)) facts.value = valueOf(element);
+  return facts;
+}
+
+export const sameFacts = (a: Facts, b: Facts) =>
+  a === b || (Object.keys(a) as (keyof Facts)[]).every((key) => a[key] === b[key]);
+
+/** The quick test of what a script can change in a control without a mutation. */
+export function hasDrifted(element: Element, {role, value, states}: Facts): boolean {
+  if (CHECKABLE.has(role)) return !states.split(',').includes(checkedState(element));
+  return valueOf(element) !== value;
+}

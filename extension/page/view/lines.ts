@@ -1,0 +1,136 @@
+// Turns the mirror's nodes into the lines that an agent reads.
+import {MASK, type Line} from '../../../shared/outline';
+import {clip, squash} from '../../../shared/text';
+import {isSecret, secrets} from '../secrets';
+import {contentName, Namer, textOf} from './names';
+import {hintFor, looksOperable} from './operable';
+import {CELLS, CONTROLS, GROUPS, NAMED_BY_CONTENT} from './roles';
+import {ancestry, walk, type ViewNode} from './tree';
+
+export const NAME_CHARS = 150;
+const VALUE_CHARS = 300;
+const CELL_BREAK = '\u0000';
+/** Roles that say nothing unless they have a name. */
+const QUIET = new Set(['img', 'group', 'list', 'figure', 'form']);
+
+export interface Printed {
+  line: Line;
+  node: ViewNode;
+  depth: number;
+  /** The line is the node itself, not text within it. */
+  isOwn: boolean;
+}
+
+const isInControl = (node: ViewNode) =>
+  ancestry(node.parent).some(({facts: {role}}) => role === 'button' || role === 'link');
+
+export function isOperable(node: ViewNode): boolean {
+  if (CONTROLS.has(node.facts.role)) return false;
+  if (node.element.isConnected)
+    node.operable = node.presence === 'shown' && looksOperable(node.element) && !isInControl(node);
+  return node.operable;
+}
+
+/** Whether the node's text runs on in its parent's line. */
+export const flowsInline = (node: ViewNode) =>
+  (node.facts.inline || (CELLS.has(node.facts.role) && !node.facts.states)) && !isOperable(node);
+
+function holdsControls(root: ViewNode): boolean {
+  let found = false;
+  walk(root, (node) => !(found ||= node !== root && node.presence === 'shown' && CONTROLS.has(node.facts.role)));
+  return found;
+}
+
+/** A node's runs of text and the children between them. */
+export function itemsOf(owner: ViewNode): (ViewNode | string)[] {
+  const items: (ViewNode | string)[] = [];
+  const keepsLines = owner.element.localName === 'pre';
+  let run = '';
+  const endRun = () => {
+    const cells = run.split(CELL_BREAK).map((cell) => (keepsLines ? cell.trimEnd() : squash(cell)));
+    const text = cells.slice(cells.findIndex(Boolean), cells.findLastIndex(Boolean) + 1).join(' | ');
+    if (text) items.push(secrets.hide(text));
+    run = '';
+  };
+  const visit = (node: ViewNode) => {
+    for (const part of node.parts) {
+      if (typeof part === 'string') run += part;
+      else if (part.presence === 'gone') continue;
+      else if (flowsInline(part)) {
+        if (!part.facts.inline) run += CELL_BREAK;
+        visit(part);
+      } else {
+        if (run) endRun();
+        items.push(part);
+      }
+    }
+  };
+  visit(owner);
+  if (run) endRun();
+  return items;
+}
+
+/** Prints nodes as they are in the mirror at one moment. */
+export class Printer extends Namer {
+  /** The node as one line, whether or not an outline would show it. */
+  describe(node: ViewNode): Line {
+    return this.ownLine(node) ?? {role: node.facts.role || 'text', name: clip(textOf(node), NAME_CHARS)};
+  }
+
+  ownLine(node: ViewNode): Line | undefined {
+    const {element, facts} = node;
+    if (node.presence !== 'shown') return undefined;
+    const operable = isOperable(node);
+    if (!facts.role && !operable) return undefined;
+
+    let name = this.nameOf(node);
+    if (!name && operable && !holdsControls(node)) name = contentName(node);
+    if (!name && !operable && QUIET.has(facts.role)) return undefined;
+    const states = facts.states ? facts.states.split(',') : [];
+    if (operable && element.getAttribute('draggable') === 'true') states.push('draggable');
+    if (operable && facts.role) states.push('clickable');
+    const line: Line = {role: facts.role || 'clickable', name: clip(name, NAME_CHARS), states};
+    // A name such as × or 🗑 says little more than none.
+    const needsHint = (operable || CONTROLS.has(facts.role)) && !/[\p{L}\p{N}]/u.test(name);
+    if (needsHint) line.hint = clip(secrets.mask(squash(hintFor(element))), 40) || undefined;
+    if (facts.value) line.value = isSecret(element, name) ? MASK : clip(secrets.hide(facts.value), VALUE_CHARS);
+    return line;
+  }
+
+  /** Whether the text within a node is already said by its line. */
+  saysItsText(node: ViewNode, line: Line | undefined): boolean {
+    if (!line?.name || !(node.operable || NAMED_BY_CONTENT.has(line.role) || CELLS.has(line.role))) return false;
+    return line.name === contentName(node) || line.name === textOf(node);
+  }
+
+  /** The node and all below it. `skip` may claim any block, to leave it out or print it later. */
+  *print(node: ViewNode, depth = 0, muted = false, skip?: Skip): Generator<Printed> {
+    const line = this.ownLine(node);
+    const items = itemsOf(node);
+    const isMuted = (muted && !GROUPS.has(node.facts.role)) || this.saysItsText(node, line);
+    const [only] = items;
+
+    if (line && !line.name && !CONTROLS.has(line.role) && items.length === 1 && typeof only === 'string') {
+      if (isMuted) return;
+      if (only.length <= NAME_CHARS) {
+        yield {line: {...line, name: only}, node, depth, isOwn: true};
+        return;
+      }
+    }
+    // A list item that is just one link says no more than the link.
+    const isWrapper = line?.role === 'listitem' && !line.name && !node.operable && items.length <= 1;
+    const isEmpty =
+      !items.length && !node.facts.opaque && !node.operable && !line?.name && !CONTROLS.has(node.facts.role);
+    const isShown = line && !isWrapper && !isEmpty && !(muted && !node.operable && !CONTROLS.has(line.role));
+    if (isShown) yield {line, node, depth, isOwn: true};
+
+    const inner = isShown ? depth + 1 : depth;
+    for (const item of items) {
+      if (typeof item !== 'string') {
+        if (!skip?.(item, inner, isMuted)) yield* this.print(item, inner, isMuted, skip);
+      } else if (!isMuted) yield {line: {role: '', name: item}, node, depth: inner, isOwn: false};
+    }
+  }
+}
+
+export type Skip = (node: ViewNode, depth: number, muted: boolean) => boolean;

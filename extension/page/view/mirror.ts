@@ -1,0 +1,157 @@
+// Keeps the tree equal to the page: by mutations where there are some, and by a quick sweep where there are none.
+import type {Diff} from '../../../shared/diff';
+import {shadowOf} from '../dom';
+import {askHooks} from '../hooks/channel';
+import {markSecret} from '../secrets';
+import {hasDrifted, presenceOf, readFacts, sameFacts} from './facts';
+import {refresh} from './refresh';
+import {ancestry, Tree, walk, type ViewNode} from './tree';
+
+const OBSERVED = {subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true};
+/** Attributes that change the facts of what is inside. */
+const INHERITED = new Set(['disabled', 'aria-disabled', 'contenteditable', 'open']);
+/** After any other attribute, this many of the nodes inside are read again; the sweep covers the rest. */
+const RESTYLED_NODES = 300;
+
+/** What mutations have touched, and is yet to be read again. */
+export class Dirt {
+  readonly content = new Set<ViewNode>();
+  /** With how many of the nodes inside to check. */
+  readonly attributes = new Map<ViewNode, number>();
+}
+
+export class Mirror {
+  tree: Tree;
+  readonly roots = new Set<ShadowRoot>();
+  private readonly observer: MutationObserver;
+  private shadowRootCount = askHooks('shadowRoots');
+
+  constructor(private readonly onMutations: (records: MutationRecord[]) => void) {
+    this.observer = new MutationObserver(onMutations);
+    this.observer.observe(document, OBSERVED);
+    this.tree = this.readAll();
+  }
+
+  stop() {
+    this.observer.disconnect();
+  }
+
+  /** Hands over mutations that the observer has not yet been called for. */
+  drain() {
+    const records = this.observer.takeRecords();
+    if (records.length) this.onMutations(records);
+  }
+
+  /** Returns whether the mutation is in something that is drawn. */
+  note(record: MutationRecord, dirt: Dirt): boolean {
+    const {target, attributeName} = record;
+    if (attributeName === 'type' && record.oldValue?.toLowerCase() === 'password') markSecret(target as Element);
+    const element =
+      target instanceof ShadowRoot ? target.host : target instanceof Element ? target : target.parentElement;
+    if (!element) return target === document;
+
+    const node = this.tree.nodes.get(element);
+    const host = node?.shadow ? node : this.tree.nodes.get(element.parentElement ?? element);
+    if (host?.shadow && (!attributeName || attributeName === 'slot')) this.noteSlots(host.shadow, dirt);
+    const root = element.getRootNode();
+    if (root instanceof ShadowRoot && (!attributeName || attributeName === 'name')) this.noteSlots(root, dirt);
+
+    if (node && attributeName) {
+      dirt.attributes.set(
+        node,
+        INHERITED.has(attributeName) ? Infinity : (dirt.attributes.get(node) ?? RESTYLED_NODES),
+      );
+      if (attributeName === 'open') dirt.content.add(node);
+      return node.presence !== 'gone';
+    }
+    const drawn = node ?? this.nearestNode(element);
+    if (!drawn) return false;
+    // Whether it is decoration depends on what it holds.
+    if (drawn.presence === 'gone' || drawn.element.ariaHidden)
+      dirt.attributes.set(drawn, dirt.attributes.get(drawn) ?? 1);
+    if (drawn.presence === 'gone' || (!node && !drawn.facts.opaque)) return false;
+    dirt.content.add(drawn);
+    return true;
+  }
+
+  apply(dirt: Dirt, diff?: Diff<Element>) {
+    if (this.tree.root.element !== document.documentElement) {
+      this.replaceAll(diff);
+      return;
+    }
+    for (const [root, most] of dirt.attributes) {
+      let left = most;
+      if (root.current) walk(root, (node) => left-- > 0 && this.recheck(node, dirt.content));
+    }
+    refresh(this.tree, dirt.content, diff);
+    dirt.content.clear();
+    dirt.attributes.clear();
+  }
+
+  /** Finds what changed with no mutation: style that shows or hides, values set by script, new shadow roots. */
+  sweep(diffFor: (node: ViewNode, kind: 'presence' | 'value') => Diff<Element> | undefined) {
+    const count = askHooks('shadowRoots');
+    const hasNewRoots = count !== this.shadowRootCount;
+    this.shadowRootCount = count;
+    const found = new Map<Diff<Element> | undefined, Set<ViewNode>>();
+    const add = (diff: Diff<Element> | undefined, node: ViewNode) =>
+      found.set(diff, (found.get(diff) ?? new Set<ViewNode>()).add(node));
+
+    walk(this.tree.root, (node) => {
+      const {element, facts, parent} = node;
+      if (parent && presenceOf(element, facts) !== node.presence) {
+        add(diffFor(node, 'presence'), parent);
+        return (node.current = false);
+      }
+      if (node.presence === 'gone') return false;
+      if (facts.live && hasDrifted(element, facts)) add(diffFor(node, 'value'), node);
+      else if (hasNewRoots && !node.shadow && shadowOf(element)) add(diffFor(node, 'presence'), node);
+      return true;
+    });
+    for (const [diff, nodes] of found) refresh(this.tree, nodes, diff);
+    for (const root of this.roots) if (!root.isConnected) this.roots.delete(root);
+  }
+
+  /** Returns whether the node stays, so that its children are worth checking. */
+  private recheck(node: ViewNode, dirty: Set<ViewNode>): boolean {
+    const {element, parent, facts: was} = node;
+    if (!element.isConnected) return false;
+    const facts = readFacts(element);
+    const isReshaped = facts.role !== was.role || facts.inline !== was.inline || facts.opaque !== was.opaque;
+    if (parent && (isReshaped || presenceOf(element, facts) !== node.presence)) {
+      dirty.add(parent);
+      return (node.current = false);
+    }
+    if (node.presence === 'gone') node.facts = facts;
+    else if (!sameFacts(facts, was)) dirty.add(node);
+    return true;
+  }
+
+  private nearestNode(element: Element): ViewNode | undefined {
+    const parent = element.parentElement;
+    return parent ? (this.tree.nodes.get(parent) ?? this.nearestNode(parent)) : undefined;
+  }
+
+  private noteSlots(root: ShadowRoot, dirt: Dirt) {
+    for (const slot of root.querySelectorAll('slot')) {
+      const node = this.tree.nodes.get(slot);
+      if (node && ancestry(node).every(({current}) => current)) dirt.content.add(node);
+    }
+  }
+
+  private readAll(): Tree {
+    return new Tree((root) => {
+      this.roots.add(root);
+      this.observer.observe(root, OBSERVED);
+    });
+  }
+
+  /** document.open() swaps the root element, so the old root stands in while the two are compared. */
+  private replaceAll(diff?: Diff<Element>) {
+    const {root, nodes} = this.tree;
+    nodes.delete(root.element);
+    root.element = document.documentElement ?? document.createElement('html');
+    nodes.set(root.element, root);
+    refresh(this.tree, [root], diff);
+  }
+}

@@ -1,0 +1,80 @@
+// Accessible names, after https://www.w3.org/TR/accname-1.2/, but from the mirror and never from a field's value.
+import {squash} from '../../../shared/text';
+import {referencedBy} from '../dom';
+import {secrets} from '../secrets';
+import {CELLS, GROUPS, NAMED_BY_CONTENT} from './roles';
+import {childrenOf, type Tree, type ViewNode} from './tree';
+
+const CAPTIONS = new Map(Object.entries({fieldset: 'legend', table: 'caption', figure: 'figcaption'}));
+const LABELABLE = 'input, select, textarea, button, meter, output, progress';
+
+function gather(node: ViewNode, asName: boolean): string {
+  let text = '';
+  for (const part of node.parts) {
+    if (typeof part === 'string') text += part;
+    else if (part.presence === 'gone' || (asName && GROUPS.has(part.facts.role))) continue;
+    else if (asName && part.facts.label && !part.facts.live) text += ` ${part.facts.label} `;
+    else if (part.facts.inline || part.facts.role === 'link') text += gather(part, asName);
+    else text += ` ${gather(part, asName)} `;
+  }
+  return text;
+}
+
+/** The visible text of a node and all below it. */
+export const textOf = (node: ViewNode) => secrets.hide(squash(gather(node, false)));
+export const contentName = (node: ViewNode) => secrets.hide(squash(gather(node, true)));
+
+function generatedText(element: Element): string {
+  const contents = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo).content);
+  // Icon fonts draw private-use characters, which say nothing.
+  return squash(
+    contents
+      .map((content) => /^"([^"]*)"$/.exec(content)?.[1] ?? '')
+      .join('')
+      .replace(/\p{Co}/gu, ''),
+  );
+}
+
+/** Names nodes at one moment. `element.labels` searches the whole document each time, so labels are indexed once. */
+export class Namer {
+  private readonly labelsByRoot = new Map<Node, Map<Element, Element[]>>();
+
+  constructor(private readonly tree: Tree) {}
+
+  nameOf(node: ViewNode): string {
+    const {element, facts} = node;
+    const name =
+      this.joined(referencedBy(element, 'aria-labelledby')) ||
+      squash(facts.label) ||
+      this.joined(this.labelsOf(node)) ||
+      (NAMED_BY_CONTENT.has(facts.role) || CELLS.has(facts.role) ? contentName(node) : '') ||
+      (NAMED_BY_CONTENT.has(facts.role) && !facts.title ? generatedText(element) : '') ||
+      squash(facts.title);
+    return secrets.hide(name);
+  }
+
+  labelsOf(node: ViewNode): Element[] {
+    const {element} = node;
+    const caption = CAPTIONS.get(element.localName);
+    if (caption)
+      return childrenOf(node).flatMap((child) => (child.element.localName === caption ? [child.element] : []));
+    if (!element.matches(LABELABLE)) return [];
+
+    const root = element.getRootNode() as ParentNode & Node;
+    let labels = this.labelsByRoot.get(root);
+    if (!labels) {
+      labels = Map.groupBy(root.querySelectorAll('label'), (label): Element => label.control ?? label);
+      this.labelsByRoot.set(root, labels);
+    }
+    return labels.get(element) ?? [];
+  }
+
+  private joined(sources: Element[]): string {
+    const texts = sources.map((source) => {
+      const node = this.tree.nodes.get(source);
+      if (node && node.presence !== 'gone') return node.facts.label || contentName(node);
+      return source.matches('textarea') ? '' : source.textContent;
+    });
+    return squash(texts.join(' '));
+  }
+}

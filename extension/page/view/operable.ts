@@ -1,0 +1,65 @@
+// What people can operate though it has no role that says so.
+import {parentOf} from '../dom';
+import {PROBE} from '../hooks/channel';
+
+const HANDLERS = '[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [oncontextmenu], [ondrop]';
+const INVITING = /^(pointer|move|grab|grabbing|crosshair|all-scroll|[a-z]+-resize)$/;
+/** A handler on more than this is listening on behalf of what is inside. */
+const MOST_ELEMENTS = 40;
+
+/** Handlers that were added before the hooks, as the debugger lists them. */
+export const knownHandlers = new WeakSet<Element>();
+
+export function hasHandler(element: Element): boolean {
+  if (element.matches(HANDLERS) || knownHandlers.has(element)) return true;
+  return !element.dispatchEvent(new Event(PROBE, {cancelable: true}));
+}
+
+export function looksOperable(element: Element): boolean {
+  if (element === document.body || element === document.documentElement) return false;
+  if (element instanceof HTMLLabelElement && element.control?.checkVisibility()) return false;
+  if (element.getAttribute('draggable') === 'true') return true;
+
+  const {cursor, pointerEvents} = getComputedStyle(element);
+  if (pointerEvents === 'none') return false;
+  const parent = parentOf(element);
+  if (INVITING.test(cursor) && (!parent || getComputedStyle(parent).cursor !== cursor)) return true;
+  if (element instanceof HTMLLabelElement && element.control) return true;
+  if (!hasHandler(element) && element.getAttribute('tabindex') !== '0') return false;
+  return element instanceof SVGSVGElement || !element.getElementsByTagName('*')[MOST_ELEMENTS];
+}
+
+const NOISE = /^(fa[srlb]?|fa-(fw|lg|solid|regular)|bi|btn|button|icon|material-icons|svg|ui-.*)$|\d{3}|^(css|sc|jss)-/;
+const ICON = /^(?:fa|bi|mdi|icon|glyphicon|lucide|codicon|ti|ri|octicon)-(.+)$|^(.+)-icon$/;
+
+/** A guess at the purpose of an element that has no name, from its markup. */
+export function hintFor(element: Element): string {
+  const family = [element, ...[...element.querySelectorAll('*')].slice(0, 8)];
+  const first = (pick: (each: Element) => string | null | undefined) => family.map(pick).find(Boolean);
+  const fileName = (address?: string | null) =>
+    address && !/^(data|blob|javascript):/.test(address) ? /([\w.-]+)\/?(?:\?.*)?$/.exec(address)?.[1] : undefined;
+  const classes = (each: Element) => [...each.classList].filter((name) => !NOISE.test(name));
+  const iconClass = (each: Element) =>
+    classes(each)
+      .flatMap((name) => ICON.exec(name)?.slice(1) ?? [])
+      .find(Boolean);
+
+  return (
+    first(
+      (each) => each.getAttribute('title') ?? each.getAttribute('aria-label') ?? each.getAttribute('data-tooltip'),
+    ) ??
+    first((each) => each.getAttribute('data-icon') ?? iconClass(each)) ??
+    first((each) =>
+      each.matches('use, img') ? fileName(each.getAttribute('href') ?? each.getAttribute('src')) : '',
+    ) ??
+    (element.matches('button, a, [role=button]') ? element.textContent.trim() || undefined : undefined) ??
+    [element.getAttribute('data-testid'), element.getAttribute('name'), element.getAttribute('id')].find(
+      (name) => name && !NOISE.test(name),
+    ) ??
+    fileName(element.getAttribute('href')) ??
+    (classes(element).slice(-2).join(' ') ||
+      classes(element.parentElement ?? element)
+        .slice(-2)
+        .join(' '))
+  );
+}

@@ -1,0 +1,109 @@
+// Brings the dirty parts of the mirror up to date, and writes down how their lines changed.
+import type {Diff, Placed} from '../../../shared/diff';
+import {formatLine, type Line} from '../../../shared/outline';
+import {handleOf} from '../handles';
+import {flowsInline, itemsOf, Printer} from './lines';
+import {textOf} from './names';
+import {GROUPS, NAMED_BY_CONTENT} from './roles';
+import {ancestry, type Tree, type ViewNode} from './tree';
+
+type Item = ViewNode | string;
+const SPEAKING = new Set(['alert', 'status', 'log', 'timer', 'row', 'listitem']);
+
+/** The node on whose lines this one's text is printed. */
+const ownerOf = (node: ViewNode) => ancestry(node).find((each) => !each.parent || !flowsInline(each)) ?? node;
+
+/** The owner, and each ancestor that takes its name from what is inside. */
+function namedAround(owner: ViewNode): ViewNode[] {
+  const named = [owner];
+  for (const node of ancestry(owner)) {
+    if (GROUPS.has(node.facts.role)) break;
+    if (node !== owner && (node.operable || NAMED_BY_CONTENT.has(node.facts.role))) named.push(node);
+  }
+  return named;
+}
+
+/** The items of `these` that `those` does not have, each with its index, and the rest in order. */
+function partition(these: Item[], those: Item[]) {
+  const available = new Map<Item, number>();
+  for (const item of those) available.set(item, (available.get(item) ?? 0) + 1);
+  const only: [Item, number][] = [];
+  const shared: Item[] = [];
+  these.forEach((item, index) => {
+    const left = available.get(item) ?? 0;
+    if (left) shared.push(item);
+    else only.push([item, index]);
+    available.set(item, Math.max(0, left - 1));
+  });
+  return {only, shared};
+}
+
+/** The items that left their place, going by the shorter of the two ways to explain a reordering. */
+function movedItems(before: Item[], after: Item[]): Item[] {
+  const stray = (from: Item[], to: Item[]) => {
+    const taken = new Set<Item>();
+    let next = 0;
+    for (const item of to) {
+      while (taken.has(from[next] ?? '')) next++;
+      if (item === from[next]) next++;
+      else taken.add(item);
+    }
+    return [...taken];
+  };
+  const [raised, lowered] = [stray(before, after), stray(after, before)];
+  return raised.length <= lowered.length ? raised : lowered;
+}
+
+function rereadOwner(tree: Tree, printer: Printer, owner: ViewNode, dirty: ViewNode[], diff: Diff<Element>) {
+  const look = () => {
+    const named = namedAround(owner).map((node) => ({node, line: printer.ownLine(node)}));
+    return {named, muted: named.some(({node, line}) => printer.saysItsText(node, line)), items: itemsOf(owner)};
+  };
+  const placed = (item: Item, index: number, muted: boolean): Placed<Element>[] => {
+    const place = `${handleOf(owner.element)}:${index}`;
+    if (typeof item !== 'string') {
+      const printed = [...printer.print(item, 0, muted)];
+      return printed.map(({line, node}, offset) => ({line, source: node.element, place: `${place}:${offset}`}));
+    }
+    const line: Line = {role: SPEAKING.has(owner.facts.role) ? owner.facts.role : '', name: item};
+    return muted ? [] : [{line, source: owner.element, place: `${place}:0`}];
+  };
+
+  const before = look();
+  for (const node of dirty) if (node.current) tree.reread(node);
+  const after = look();
+
+  after.named.forEach(({node, line}) => {
+    const was = before.named.find((each) => each.node === node)?.line;
+    const asPlaced = (each: Line) => ({line: each, source: node.element, place: ''});
+    if (was && line && formatLine(was) !== formatLine(line)) diff.update(node.element, was, line);
+    else if (was && !line) diff.remove(asPlaced(was));
+    else if (line && !was) diff.add(asPlaced(line));
+  });
+  const gone = partition(before.items, after.items);
+  const come = partition(after.items, before.items);
+  for (const [item, index] of gone.only) for (const each of placed(item, index, before.muted)) diff.remove(each);
+  for (const [item, index] of come.only) for (const each of placed(item, index, after.muted)) diff.add(each);
+  for (const item of movedItems(gone.shared, come.shared)) {
+    const isText = typeof item === 'string';
+    const line = isText ? {role: '', name: item} : printer.describe(item);
+    line.name ||= isText ? '' : textOf(item).slice(0, 80);
+    if (line.name || line.role !== 'text') diff.move({line, source: isText ? owner.element : item.element, place: ''});
+  }
+}
+
+/** Without a diff nothing is printed, which is much quicker. */
+export function refresh(tree: Tree, dirty: Iterable<ViewNode>, diff?: Diff<Element>) {
+  // From the top down, so that what a parent drops is reported as it last was.
+  const depths = new Map([...dirty].map((node) => [node, ancestry(node).reduce((depth) => depth + 1, 0)]));
+  const nodes = [...depths.keys()].sort((a, b) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0));
+  const isThere = (node: ViewNode) => node.current && node.element.isConnected;
+  if (!diff) {
+    for (const node of nodes) if (isThere(node)) tree.reread(node);
+    return;
+  }
+  const printer = new Printer(tree);
+  for (const [owner, group] of Map.groupBy(nodes.filter(isThere), ownerOf)) {
+    if (owner.current) rereadOwner(tree, printer, owner, group, diff);
+  }
+}

@@ -1,0 +1,71 @@
+// Checks the hit again when the real event arrives, and keeps it from anything but the target.
+import {landsOn} from '../act/aim';
+import {Describer, type Portrait} from '../describe';
+import {elementAt, encloses, focusedElement} from '../dom';
+
+/** `text` is keys that must all go to the one field. */
+export type Device = 'pointer' | 'hover' | 'keys' | 'text';
+
+const EVENTS: Record<Device, string[]> = {
+  pointer: ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'],
+  hover: ['pointermove', 'wheel'],
+  keys: ['keydown', 'keypress', 'beforeinput', 'keyup'],
+  text: ['keydown', 'beforeinput'],
+};
+
+/** The same field drawn anew, or the next box of a code. */
+function continues(field: Element, next: Element): boolean {
+  if (!(field instanceof HTMLInputElement && next instanceof HTMLInputElement) || field.type !== next.type)
+    return false;
+  if (!field.isConnected) return field.name === next.name && field.id === next.id;
+  const isBox = (input: HTMLInputElement) => (input.maxLength > 0 && input.maxLength <= 6) || input.offsetWidth < 80;
+  return field.value !== '' && isBox(field) && isBox(next);
+}
+
+export class Guard {
+  delivered = false;
+  blocker?: Portrait;
+  private readonly armed = new AbortController();
+
+  /** With no `accepts`, this frame is not the one aimed at, and any event in it has gone astray. */
+  constructor(
+    private readonly device: Device,
+    private readonly accepts?: (hit: Element) => boolean,
+  ) {
+    const options = {capture: true, passive: false, signal: this.armed.signal};
+    for (const type of EVENTS[device]) addEventListener(type, (event) => this.check(event), options);
+  }
+
+  static on(device: Device, target: Element | undefined, mayBeRebuilt: boolean): Guard {
+    if (!target) return new Guard(device, () => true);
+    if (device === 'keys') return new Guard(device, (hit) => encloses(target, hit));
+    if (device === 'text') return new Guard(device, (hit) => encloses(target, hit) || continues(target, hit));
+    const nameOf = (element: Element) => `${element.localName} ${element.textContent}`;
+    const name = mayBeRebuilt && nameOf(target);
+    return new Guard(device, (hit) =>
+      target.isConnected
+        ? landsOn(target, hit)
+        : [hit, hit.parentElement].some((each) => each && nameOf(each) === name),
+    );
+  }
+
+  disarm() {
+    this.armed.abort();
+  }
+
+  private check(event: Event) {
+    // The first event decides. After it the page may move focus or open a menu under the pointer.
+    if (!event.isTrusted || (this.delivered && this.device !== 'text')) return;
+    if (!this.blocker) {
+      const hit =
+        (event instanceof MouseEvent ? elementAt(event.clientX, event.clientY) : focusedElement()) ??
+        document.documentElement;
+      const isRight = this.accepts?.(hit) ?? false;
+      this.delivered ||= isRight;
+      if (isRight || this.device === 'hover') return;
+      this.blocker = new Describer().portrait(hit);
+    }
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}

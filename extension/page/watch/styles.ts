@@ -1,0 +1,62 @@
+// Changes that alter how the page looks but none of its lines.
+import {encloses} from '../dom';
+
+/** What a library sets on the target only because it is hovered, pressed or focused. */
+const AIMING = /focus|hover|ripple|waves|press|touch|tooltip|describedby/i;
+
+export class StyleChanges {
+  private readonly attributes = new Map<Element, Map<string, string | null>>();
+  private readonly added = new Set<Element>();
+  private readonly removed: string[] = [];
+  private restyled = false;
+
+  constructor(private readonly target?: Element) {}
+
+  hear(record: MutationRecord, isDrawn: boolean) {
+    const {target, attributeName, addedNodes, removedNodes} = record;
+    const isSheet = (node: Node | null) => node instanceof Element && node.matches('style, link[rel~=stylesheet]');
+    this.restyled ||= [target, target.parentNode, ...addedNodes, ...removedNodes].some(isSheet);
+    if (!isDrawn) return;
+    if (attributeName) {
+      const olds = this.attributes.get(target as Element) ?? new Map<string, string | null>();
+      if (!olds.has(attributeName)) olds.set(attributeName, record.oldValue);
+      this.attributes.set(target as Element, olds);
+    }
+    for (const node of addedNodes) if (node instanceof Element) this.added.add(node);
+    for (const node of removedNodes)
+      if (node instanceof Element && !this.added.delete(node)) this.removed.push(markup(node));
+  }
+
+  /** Whether the page looks different now from how it began. */
+  get remain(): boolean {
+    if (this.restyled) return true;
+    for (const [element, olds] of this.attributes) {
+      if (!element.isConnected || this.added.has(element)) continue;
+      for (const [name, old] of olds) if (this.differs(element, name, old)) return true;
+    }
+    const added = [...this.added].filter(
+      (element) => element.checkVisibility() && !this.isAiming(element, element.getAttribute('class') ?? ''),
+    );
+    return added.map(markup).sort().join() !== this.removed.filter(Boolean).sort().join();
+  }
+
+  private differs(element: Element, name: string, old: string | null): boolean {
+    const now = element.getAttribute(name);
+    if ((now ?? '') === (old ?? '') && (now === old || name === 'class' || name === 'style')) return false;
+    if (name !== 'class') return !this.isAiming(element, name);
+    const [before, after] = [new Set(old?.match(/\S+/g)), new Set(element.classList)];
+    return [...before.symmetricDifference(after)].some(
+      (token) => !/focus|hover/i.test(token) && !this.isAiming(element, token),
+    );
+  }
+
+  private isAiming(element: Element, word: string): boolean {
+    return !!this.target && AIMING.test(word) && (encloses(this.target, element) || encloses(element, this.target));
+  }
+}
+
+/** Enough to tell a redrawn element from a different one. Empty for what is never drawn. */
+const markup = (element: Element) =>
+  element.matches('script, template, [hidden]') || AIMING.test(element.getAttribute('class') ?? '')
+    ? ''
+    : element.outerHTML;

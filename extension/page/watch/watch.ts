@@ -1,0 +1,298 @@
+// What one frame sees of one action.
+import {Diff, type Change} from '../../../shared/diff';
+import {formatLine} from '../../../shared/outline';
+import type {Sign} from '../../../shared/verdict';
+import type {Work} from '../../../shared/work';
+import {emptiedFields} from '../act/fields';
+import {Describer, rowOf, type Portrait, type Shown} from '../describe';
+import {encloses, focusedElement, isOnScreen} from '../dom';
+import {askHooks, type Tally} from '../hooks/channel';
+import {observer, type Credit, type Listener} from '../observer';
+import {CONTROLS, TEXT_FIELDS} from '../view/roles';
+import {collect, type ViewNode} from '../view/tree';
+import {placeOf} from './churn';
+import type {Guard} from './guard';
+import {StyleChanges} from './styles';
+
+export interface ChangeList {
+  /** `source` is there for what deserves a ref. */
+  listed: Change<Shown | undefined>[];
+  total: number;
+}
+
+export interface Pulse {
+  work: Work[];
+  changed: boolean;
+  /** Timers that were set without passing through the hooks. */
+  strayTimers: number;
+  foreign: Tally['foreign'];
+}
+
+export interface Findings {
+  changes: ChangeList;
+  unattributed: ChangeList;
+  late: ChangeList;
+  signs: Sign[];
+  notes: string[];
+  blindSpots: string[];
+  churn: boolean;
+  delivered: boolean;
+  blocker?: Portrait;
+  /** Refs in the row that was acted on, whose changes the agent has now been told. */
+  reshown: Shown[];
+}
+
+const MOST_CHANGES = 30;
+const MOST_REMOVALS = 5;
+const UNSEEN_TRACES = {
+  clipboard: 'the clipboard, which the page wrote to',
+  worker: 'a worker',
+  media: 'sound or video',
+};
+
+export function listChanges(diff: Diff<Element>): ChangeList {
+  const all = diff.changes();
+  const describer = new Describer();
+  let removals = 0;
+  const kept = all.filter(({kind}) => (kind !== 'removed' && kind !== 'moved') || removals++ < MOST_REMOVALS);
+  // Alerts first: among many changes they are the ones that must not be cut.
+  const urgent = (change: Change<Element>) =>
+    Number(kept.length > MOST_CHANGES && /^(alert|status)/.test(change.line.role));
+  const listed = kept
+    .toSorted((a, b) => urgent(b) - urgent(a))
+    .slice(0, MOST_CHANGES)
+    .map((change) => {
+      const node = describer.nodes.get(change.source);
+      const isThere = node && change.kind !== 'removed' && change.kind !== 'passed';
+      const deservesRef = isThere && change.line.role && (node.operable || CONTROLS.has(node.facts.role));
+      return {...change, source: deservesRef ? describer.shown(node) : undefined};
+    });
+  return {listed, total: all.length};
+}
+
+function selectionNow(): string {
+  const focused = focusedElement();
+  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) {
+    return `${focused.selectionStart ?? ''}-${focused.selectionEnd ?? ''}`;
+  }
+  const selection = getSelection();
+  if (!selection || selection.type === 'None') return '';
+  const {anchorOffset, focusOffset, anchorNode, focusNode} = selection;
+  return [anchorOffset, focusOffset, anchorNode?.nodeValue?.slice(0, 40), focusNode?.nodeValue?.slice(0, 40)].join('-');
+}
+
+function hasRange(): boolean {
+  const focused = focusedElement();
+  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement)
+    return focused.selectionStart !== focused.selectionEnd;
+  return getSelection()?.type === 'Range';
+}
+
+/** Ids are shared between worlds, so the gap between two counts the timers set in between. */
+function timerId(): number {
+  const id = setTimeout(() => undefined);
+  clearTimeout(id);
+  return id;
+}
+
+export class Watch implements Listener {
+  readonly diffs = {effect: new Diff<Element>(), unattributed: new Diff<Element>()};
+  guard?: Guard;
+  private readonly over = new AbortController();
+  private readonly styles: StyleChanges;
+  private readonly before;
+  private readonly invalid = new Set<HTMLInputElement>();
+  private readonly animated = new Set<Document | ShadowRoot>([document]);
+  private lastTimerId = timerId();
+  private timersSet = 0;
+  private seen = {scroll: false, submit: false, hiddenChange: false, churnAroundTarget: false, ownMutation: false};
+
+  constructor(
+    private readonly target: Element | undefined,
+    private readonly usesKeys: boolean,
+  ) {
+    this.styles = new StyleChanges(target);
+    const {title} = document;
+    this.before = {
+      title,
+      focused: focusedElement(),
+      selection: selectionNow(),
+      animations: new Set(document.getAnimations()),
+    };
+    askHooks('begin');
+    observer().listener = this;
+
+    const options = {capture: true, passive: true, signal: this.over.signal};
+    for (const root of new Set([document, target?.getRootNode() ?? document])) {
+      root.addEventListener('invalid', (event) => this.invalid.add(event.target as HTMLInputElement), options);
+      root.addEventListener('submit', () => (this.seen.submit = true), options);
+      root.addEventListener('scroll', () => (this.seen.scroll = true), options);
+    }
+  }
+
+  hear(record: MutationRecord, credit: Credit, isDrawn: boolean) {
+    if (credit === 'churn' && isDrawn && record.type !== 'attributes') {
+      this.seen.churnAroundTarget ||= !!this.target && placeOf(record).contains(this.target);
+    }
+    if (credit !== 'effect') return;
+    this.seen.ownMutation = true;
+    this.seen.hiddenChange ||= !isDrawn;
+    this.styles.hear(record, isDrawn);
+    const root = record.target.getRootNode();
+    if (root instanceof ShadowRoot) this.animated.add(root);
+  }
+
+  creditSilent({element}: ViewNode, kind: 'presence' | 'value'): Credit {
+    if (kind === 'presence') {
+      const blinks = element.getAnimations().some(({effect}) => effect?.getComputedTiming().iterations === Infinity);
+      return blinks ? 'churn' : 'effect';
+    }
+    const tally = askHooks('tally');
+    const onlyThePageSetValues = tally?.foreign.traces.includes('value') && !tally.traces.includes('value');
+    return onlyThePageSetValues && element !== this.target && element !== focusedElement() ? 'unattributed' : 'effect';
+  }
+
+  pulse(): Pulse {
+    const tally = askHooks('tally');
+    const id = timerId();
+    this.timersSet += id - this.lastTimerId - 1;
+    this.lastTimerId = id;
+    return {
+      work: [...(tally?.work ?? []), ...this.animations()],
+      changed: this.diffs.effect.changes().length > 0,
+      strayTimers: Math.max(0, this.timersSet - (tally?.timers ?? 0)),
+      foreign: tally?.foreign ?? {requests: [], errors: [], traces: []},
+    };
+  }
+
+  stop() {
+    this.over.abort();
+    this.guard?.disarm();
+    observer().listener = undefined;
+    askHooks('end');
+  }
+
+  findings(): Findings {
+    const traces = askHooks('tally')?.traces ?? [];
+    const changes = this.diffs.effect.changes();
+    const describer = new Describer();
+    const notes: string[] = [];
+    const signs: Sign[] = [];
+    const sign = (name: Sign, holds: unknown) => holds && signs.push(name);
+
+    if (document.title !== this.before.title && changes.length === 0 && this.seen.ownMutation) {
+      notes.push(`~ ${formatLine({role: 'title', name: document.title})}`);
+    }
+    sign('tree_delta', notes.length || changes.some(({kind}) => kind !== 'moved'));
+    sign('nodes_moved', changes.length);
+    sign('validation_failed', this.failedValidation(changes, describer, notes));
+    sign('values_lost', emptiedFields(changes, this.target).length);
+    sign('request_sent', traces.includes('socket_send'));
+    sign('scrolled', this.seen.scroll);
+    sign('style_only', !changes.length && (traces.includes('stylesheet') || this.styles.remain));
+
+    const focused = focusedElement();
+    const movedFocus = focused !== this.before.focused;
+    sign(
+      'selection_changed',
+      (hasRange() ? !movedFocus || !this.usesKeys : this.usesKeys && !movedFocus) &&
+        selectionNow() !== this.before.selection,
+    );
+    const isField = focused && TEXT_FIELDS.has(describer.nodeOf(focused).facts.role);
+    const isElsewhere = focused && !(this.target && (encloses(this.target, focused) || encloses(focused, this.target)));
+    if (
+      focused &&
+      document.hasFocus() &&
+      (isField && !this.usesKeys ? movedFocus || focused === this.target : movedFocus && isElsewhere)
+    ) {
+      signs.push('focus_only');
+      if (isElsewhere && !changes.length)
+        notes.push(`focus: ${formatLine(describer.describe(describer.nodeOf(focused)))}`);
+    }
+
+    const unattributed = listChanges(this.diffs.unattributed);
+    return {
+      ...{signs, notes, unattributed, changes: listChanges(this.diffs.effect), late: takeLate()},
+      blindSpots: changes.length ? [] : this.blindSpots(traces),
+      churn: unattributed.total > 0 || this.seen.churnAroundTarget,
+      delivered: this.guard?.delivered ?? false,
+      blocker: this.guard?.blocker,
+      reshown: changes.length && changes.length <= MOST_CHANGES ? this.reshown(describer) : [],
+    };
+  }
+
+  private failedValidation(changes: Change<Element>[], describer: Describer, notes: string[]): boolean {
+    // Scripts also call checkValidity() as a form is filled in. A refused submit moves focus to the first fault.
+    const refused =
+      this.invalid.has(focusedElement() as HTMLInputElement) &&
+      (focusedElement() !== this.target || !this.seen.ownMutation);
+    const pressedButton = this.target?.matches('button, [type=submit], [role=button]');
+    if (
+      !changes.some(({source}) => source === this.target && !pressedButton) &&
+      (refused || (pressedButton && this.invalid.size))
+    ) {
+      for (const field of [...this.invalid].slice(0, 10)) {
+        const {role, name} = describer.portrait(field);
+        notes.push(`invalid: ${formatLine({role, name})} ${formatLine({role: '', name: field.validationMessage})}`);
+      }
+      return true;
+    }
+    const turnedInvalid = (change: Change<Element>) =>
+      change.kind === 'updated' && change.line.states?.includes('invalid') && !change.was.states?.includes('invalid');
+    return (this.seen.submit || !!pressedButton) && changes.some(turnedInvalid);
+  }
+
+  private blindSpots(traces: Tally['traces']): string[] {
+    const {root} = observer().mirror.tree;
+    const drawings = collect(root, ({facts: {role}}) => role === 'canvas' || role === 'video' || role === 'embed');
+    const spots = drawings
+      .filter(({element}) => element.clientWidth > 1 || isOnScreen(element.getBoundingClientRect()))
+      .map(({facts}) => `a ${facts.role}`);
+    for (const [trace, what] of Object.entries(UNSEEN_TRACES))
+      if (traces.some((each) => each === trace)) spots.push(what);
+    if (this.seen.hiddenChange) spots.push('a hidden part of the page, which changed');
+    if (this.target?.matches('select, input[type=color], input[type*=date], input[type=time]'))
+      spots.push("the browser's own picker");
+    return spots;
+  }
+
+  private reshown(describer: Describer): Shown[] {
+    const node = this.target && describer.nodes.get(this.target);
+    const row = node && rowOf(node);
+    // A row that lost any of its text may be the next record, drawn in the same elements.
+    const isSameRecord = !this.diffs.effect
+      .changes()
+      .some(({kind, source}) => kind === 'removed' && !row?.element.contains(source));
+    if (!row || !isSameRecord) return [];
+    return collect(row, (each) => each.operable || CONTROLS.has(each.facts.role)).map((each) => describer.shown(each));
+  }
+
+  private animations(): Work[] {
+    return [...this.animated]
+      .flatMap((root) => root.getAnimations())
+      .flatMap((animation): Work[] => {
+        const {effect, playState} = animation;
+        const {endTime, localTime} = effect?.getComputedTiming() ?? {};
+        const element = effect instanceof KeyframeEffect ? effect.target : null;
+        const isAiming = this.target && element && encloses(this.target, element);
+        if (playState !== 'running' || endTime === Infinity || isAiming || this.before.animations.has(animation))
+          return [];
+        // Only what can show, hide or move something is worth waiting for.
+        if (
+          animation instanceof CSSTransition &&
+          /color|shadow|outline|fill|stroke|background/.test(animation.transitionProperty)
+        )
+          return [];
+        const delayMs = Number(endTime);
+        return [
+          {kind: 'animation', label: 'an animation', delayMs, dueInMs: delayMs - Number(localTime), repeats: false},
+        ];
+      });
+  }
+}
+
+export function takeLate(): ChangeList {
+  const late = listChanges(observer().late);
+  observer().late = new Diff();
+  return late;
+}

@@ -1,0 +1,127 @@
+// What a handler is given to act with. It sees to the baseline, the aim and the guard, so a handler need not.
+import {Failure} from '../../../shared/failure';
+import type {Report} from '../../../shared/report';
+import type {Observation} from '../../../shared/verdict';
+import type {AimOptions} from '../../page/act/aim';
+import type {Device} from '../../page/watch/guard';
+import type {Call} from '../call';
+import {abortable, ignore, sleep} from '../deadline';
+import {inWords, type Located} from '../locate';
+import {aimAt, type Aimed, type Blocked} from './aiming';
+import {Input} from './input';
+import {Watch} from './watch';
+
+/** What a handler knows of the outcome, beyond what the watch sees. */
+export interface Contribution {
+  seen?: Partial<Observation>;
+  report?: Partial<Report>;
+  /** A code editor's whole text, for the read-back. */
+  copied?: string;
+}
+
+/** Ends a handler early. It is an outcome, not an error: the report says what was in the way. */
+export class Intercepted extends Error {
+  constructor(readonly by: Blocked) {
+    super('intercepted');
+  }
+}
+
+export class Action {
+  readonly input: Input;
+  watch?: Watch;
+  /** The pointer was moved to aim, so the page may have reacted before the baseline. */
+  hovered = false;
+  readonly contribution: Contribution = {};
+  /** Runs once the page has settled, for a handler that reads back what it wrote. */
+  afterSettling?: () => Promise<void>;
+  /** Runs last, however the action ends. */
+  readonly cleanUps: (() => Promise<unknown>)[] = [];
+
+  constructor(
+    readonly call: Call,
+    readonly isWatched: boolean,
+  ) {
+    this.input = new Input(call);
+  }
+
+  contribute({seen, report, copied}: Contribution) {
+    const {contribution} = this;
+    contribution.seen = {
+      ...contribution.seen,
+      ...seen,
+      signs: [...(contribution.seen?.signs ?? []), ...(seen?.signs ?? [])],
+    };
+    contribution.report = {...contribution.report, ...report};
+    contribution.copied ??= copied;
+  }
+
+  /** Takes the baseline, once, and waits until the intent is on record. `page: false` is for leaving the page. */
+  async begin(element?: Located, {usesKeys = false, page = true, patient = false} = {}) {
+    if (this.watch) return this.watch;
+    const watch = new Watch(this.call, patient);
+    this.watch = watch;
+    if (page) await watch.takeBaseline(element, usesKeys);
+    await abortable(this.call.recorded, this.call.signal);
+    return watch;
+  }
+
+  async aim(element: Located, options?: AimOptions): Promise<Aimed> {
+    const aimed = await aimAt(this.call, element, options);
+    if ('blocked' in aimed) throw new Intercepted(aimed);
+    return aimed;
+  }
+
+  /** Puts the pointer on the element and readies the guard. The press is the caller's. */
+  async pointAt(element: Located, options?: AimOptions): Promise<Aimed> {
+    const {call} = this;
+    for (let tries = 1; ; tries++) {
+      const aimed = await this.aim(element, options);
+      const {x, y} = call.tab.pointer ?? {};
+      if (x !== aimed.point.x || y !== aimed.point.y || tries > 1) await this.hover(element, aimed);
+      await this.begin(element);
+      const obstacle = await this.arm('pointer', element, aimed);
+      if (!obstacle) return aimed;
+      // Hovering may only have shifted the layout. If something covers the target, the next aim says so.
+      if (tries > 2) throw new Intercepted({...obstacle, frame: element.frame});
+    }
+  }
+
+  /** Keeps the input from anything but the element, in every frame. */
+  async arm(device: Device, element: Located, aimed?: Aimed) {
+    const {frame: aimedAt, handle: target, bySelector: mayBeRebuilt} = element;
+    const answers = await this.watch?.inEachFrame(async (frame, page) =>
+      frame === aimedAt
+        ? page.arm({device, target, point: aimed?.local, mayBeRebuilt})
+        : page.ward(device).then(ignore),
+    );
+    return answers?.find(Boolean);
+  }
+
+  /** Gives the element the keyboard, unless something covers it. */
+  async focus(element: Located, device: Device, caret?: 'all' | 'end') {
+    await this.aim(element, {forKeys: true});
+    await this.begin(element, {usesKeys: true});
+    if (!(await this.call.page(element.frame).focus(element.handle, caret))) {
+      throw new Failure('NOT_ACTIONABLE', `${inWords(element)} does not take the focus`, {hint: 'Click it first.'});
+    }
+    await this.arm(device, element);
+  }
+
+  /** For a write that goes through the page's script, not through input. */
+  writeIn(element: Located) {
+    this.call.signal.throwIfAborted();
+    this.call.sent = true;
+    return this.call.page(element.frame);
+  }
+
+  async hover(element: Located, {point}: Aimed) {
+    this.hovered = true;
+    await this.input.move(point);
+    // The browser routes input to a frame by where it was last drawn, so the move must be seen to arrive.
+    for (let tries = 0; element.frame.parentId && tries < 15; tries++) {
+      if (await this.call.page(element.frame).hasPointer()) return;
+      await sleep(16, this.call.signal);
+      await this.input.move(point);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+// Real input, through the debugger. Nothing here is ever sent twice.
+import {messageOf} from '../../../shared/failure';
+import {namedKey, type Chord, type Key, type Modifier} from '../../../shared/keys';
+import type {Point} from '../../page/act/aim';
+import type {Call} from '../call';
+import type {Method, Params} from '../tab/protocol';
+
+export type Button = 'left' | 'right' | 'middle';
+
+const IS_MAC = navigator.userAgent.includes('Macintosh');
+const MODIFIER_BITS = {Alt: 1, Control: 2, Meta: 4, Shift: 8};
+const BUTTON_BITS = {left: 1, right: 2, middle: 4};
+/** On macOS these belong to the menu bar, so the key event has to carry them. */
+const MAC_COMMANDS: Partial<Record<string, string>> = {
+  ...{KeyA: 'selectAll', KeyC: 'copy', KeyV: 'paste', KeyX: 'cut', KeyZ: 'undo', 'Shift+KeyZ': 'redo'},
+  ...{
+    ArrowDown: 'moveToEndOfDocument',
+    ArrowUp: 'moveToBeginningOfDocument',
+    ArrowLeft: 'moveToLeftEndOfLine',
+    ArrowRight: 'moveToRightEndOfLine',
+  },
+};
+
+const real = (modifier: Modifier) => (modifier === 'Mod' ? (IS_MAC ? 'Meta' : 'Control') : modifier);
+const bitsOf = (modifiers: Modifier[]) => modifiers.reduce((bits, each) => bits | MODIFIER_BITS[real(each)], 0);
+
+export const END_OF_TEXT = IS_MAC ? 'Meta+ArrowDown' : 'Control+End';
+
+export class Input {
+  constructor(private readonly call: Call) {}
+
+  /** Moving is aiming: it does not count as sending. */
+  async move({x, y}: Point, held?: Button) {
+    const event = {x, y, button: held ?? 'none', buttons: held ? BUTTON_BITS[held] : 0} as const;
+    // A move waits for the next frame unless another event comes behind it. A release of no button reaches no page.
+    const types = held ? (['mouseMoved'] as const) : (['mouseMoved', 'mouseReleased'] as const);
+    await Promise.all(types.map((type) => this.dispatch('Input.dispatchMouseEvent', {type, ...event})));
+    this.call.tab.pointer = {x, y};
+  }
+
+  async click(point: Point, {button = 'left' as Button, count = 1, modifiers = [] as Modifier[]}) {
+    for (let clickCount = 1; clickCount <= count; clickCount++) {
+      await Promise.all([true, false].map((isDown) => this.button(point, isDown, {button, clickCount, modifiers})));
+    }
+  }
+
+  button({x, y}: Point, isDown: boolean, {button = 'left', clickCount = 1, modifiers = [] as Modifier[]} = {}) {
+    const type = isDown ? 'mousePressed' : 'mouseReleased';
+    const buttons = isDown ? BUTTON_BITS[button] : 0;
+    return this.send('Input.dispatchMouseEvent', {
+      type,
+      x,
+      y,
+      button,
+      buttons,
+      clickCount,
+      modifiers: bitsOf(modifiers),
+    });
+  }
+
+  /** With `bare`, modifiers are flags on the key and are not pressed themselves, as is enough for typing. */
+  async press({modifiers, key}: Chord, {bare = false} = {}) {
+    const held = bare ? [] : modifiers;
+    const modifierKey = (index: number, isDown: boolean) =>
+      this.key(namedKey(real(held[index] as Modifier)), isDown, held.slice(0, index + Number(isDown)));
+    await Promise.all([
+      ...held.map((_, index) => modifierKey(index, true)),
+      this.key(key, true, modifiers),
+      this.key(key, false, modifiers),
+      ...held.map((_, index) => modifierKey(held.length - 1 - index, false)),
+    ]);
+  }
+
+  insert = (text: string) => this.send('Input.insertText', {text});
+
+  /** Marks the call as sent first: from here on, it is not certain that nothing went out. */
+  send<Name extends Method>(method: Name, params: Params<Name>, sessionId?: string) {
+    this.call.signal.throwIfAborted();
+    this.call.sent = true;
+    return this.dispatch(method, params, sessionId);
+  }
+
+  private key({key, code, keyCode, text}: Key, isDown: boolean, modifiers: Modifier[]) {
+    const bits = bitsOf(modifiers);
+    const typed = isDown && !(bits & ~MODIFIER_BITS.Shift) ? text : undefined;
+    const command =
+      IS_MAC &&
+      isDown &&
+      bits & MODIFIER_BITS.Meta &&
+      MAC_COMMANDS[`${bits & MODIFIER_BITS.Shift ? 'Shift+' : ''}${code}`];
+    return this.send('Input.dispatchKeyEvent', {
+      ...{type: isDown ? (typed ? 'keyDown' : 'rawKeyDown') : 'keyUp', key, code, modifiers: bits},
+      ...{
+        windowsVirtualKeyCode: keyCode,
+        text: typed,
+        unmodifiedText: typed,
+        commands: command ? [command] : undefined,
+      },
+    });
+  }
+
+  /** An event that opens a dialog is not acknowledged until the dialog closes. */
+  private async dispatch<Name extends Method>(method: Name, params: Params<Name>, sessionId?: string) {
+    const {tab, signal} = this.call;
+    const interruption = () => {
+      const obstacle = tab.obstacle();
+      if (obstacle) throw obstacle;
+      return undefined;
+    };
+    interruption();
+    await tab
+      .race(tab.session.send(method, params, {signal, sessionId}), signal, interruption)
+      .catch((error: unknown) => {
+        // It may have arrived, so it is not sent again; the watch finds out.
+        if (!/Detached while/.test(messageOf(error))) throw error;
+      });
+  }
+}

@@ -1,0 +1,188 @@
+// Gathers what the watch saw into an observation for the ladder, and the facts for the report.
+import {DEFAULT_MAX_CHARS} from '../../../shared/limits';
+import type {Report, TabSummary} from '../../../shared/report';
+import {clip, quote} from '../../../shared/text';
+import type {Observation} from '../../../shared/verdict';
+import type {Readback} from '../../page/act/fields';
+import type {Call} from '../call';
+import {mayRead} from '../consent';
+import {ignore} from '../deadline';
+import type {Located} from '../locate';
+import {reshow} from '../refs';
+import type {Frame} from '../tab/frames';
+import {noHappenings} from '../tab/tab';
+import {printLine, Reader, takeSnapshot} from '../view';
+import {visibleFrames} from '../visible-frames';
+import type {Action} from './action';
+import type {Blocked} from './aiming';
+import {leaveUnfinished, printChanges} from './late';
+import type {Watch} from './watch';
+
+export interface Gathered {
+  seen: Observation;
+  report: Partial<Report> & {changes: string[]; unattributed: string[]; late: string[]};
+  blindSpots: string[];
+  blocked?: Blocked;
+}
+
+const FRAME_LINES = 15;
+
+export async function summariseTab({agent}: Call, id: number): Promise<TabSummary | undefined> {
+  const tab = await chrome.tabs.get(id).catch(ignore);
+  if (!tab) return undefined;
+  const url = tab.url || (tab.pendingUrl ?? 'about:blank');
+  const origin = URL.parse(url)?.origin ?? '';
+  if (url !== 'about:blank' && !mayRead(agent, origin)) return {id, url: origin};
+  const mask = agent.tabs.get(id)?.mask ?? String;
+  return {id, url: clip(mask(url), 500), title: tab.title ? clip(mask(tab.title), 100) : undefined};
+}
+
+async function gatherArrival(call: Call, watch: Watch, frame: Frame, {seen, report}: Gathered) {
+  const {status, error} = call.tab.requests.ofDocument(frame.loaderId) ?? {};
+  const hasFailed = frame.failed && !status;
+  seen.navigation = hasFailed ? 'failed' : status && status >= 400 ? 'error_status' : 'replaced';
+  // A redirect may have led to a site that the agent has no access to.
+  if (!frame.failed) await call.document();
+  Object.assign(report, {url: clip(frame.url, 2000), status});
+  if (error) report.hint = `The page did not load: ${error}.`;
+  if (seen.navigation === 'error_status') report.hint = `The server answered ${status ?? ''}.`;
+  if (frame.failed) return;
+
+  const maxChars = 'max_chars' in call.args ? call.args.max_chars : DEFAULT_MAX_CHARS;
+  const loading = watch.pending.length ? [`what is still loading: ${watch.pending.join(', ')}`] : [];
+  report.view = await takeSnapshot(call, {frame: call.tab.main}, maxChars, loading).catch((failure: unknown) => {
+    // The document has changed whether or not the new one can be read.
+    if (watch.survives(failure) || !call.signal.aborted) watch.lost = undefined;
+    report.hint ??= 'The new page could not be read yet. Take a snapshot.';
+    return undefined;
+  });
+  if (report.view?.title !== undefined && call.originOf(frame).startsWith('http'))
+    void call.page(frame, AbortSignal.timeout(5000)).loaded().catch(ignore);
+}
+
+function gatherReadback({kept, expected, actual, emptied, reappeared}: Readback, {seen, report}: Gathered) {
+  const wasWritten = seen.signs.some((sign) => /^(request_sent|write_)/.test(sign));
+  if (kept === 'value_kept' || kept === 'value_normalised') seen.signs.push(kept);
+  else if (!(emptied && (wasWritten || reappeared))) seen.notKept = kept;
+  if (seen.notKept || kept === 'value_normalised') Object.assign(report, {expected, actual});
+}
+
+async function gatherPages(action: Action, watch: Watch, gathered: Gathered) {
+  const {tab} = action.call;
+  const {seen, report, blindSpots} = gathered;
+  const findings = await watch.inEachFrame(async (frame, page) => ({
+    frame,
+    ...(await page.finish(action.contribution.copied)),
+  }));
+  watch.finished = true;
+  for (const {frame, ...found} of findings) {
+    for (const shown of found.reshown) reshow(frame, shown);
+    report.changes.push(...found.notes, ...printChanges(tab, frame, found.changes));
+    report.unattributed.push(...printChanges(tab, frame, found.unattributed));
+    report.late.push(...printChanges(tab, frame, found.late));
+    seen.signs.push(...found.signs);
+    seen.churn ||= found.churn;
+    seen.delivered ||= found.delivered;
+    blindSpots.push(...found.blindSpots);
+    if (found.blocker) gathered.blocked = {blocked: 'covered', blocker: found.blocker, passing: false, frame};
+  }
+  // Once some of the text is in, what became of the rest is for the read-back to say.
+  if (seen.delivered) gathered.blocked = undefined;
+  if (seen.signs.includes('request_sent') || watch.traffic.signs().length)
+    seen.signs = seen.signs.filter((sign) => sign !== 'values_lost');
+  const readback = findings.find((each) => each.readback)?.readback;
+  if (readback) gatherReadback(readback, gathered);
+}
+
+/** A frame that came with the action, or went somewhere because of it, has lines that no diff has seen. */
+async function gatherFrames(call: Call, watch: Watch, {seen, report}: Gathered) {
+  const hasFrames = call.tab.frames.byId.size > 1;
+  if (!hasFrames || (!watch.newFrames.length && !report.changes.some((line) => /^\+ (@e\d+ )?frame\b/.test(line))))
+    return;
+  const {scopes} = await visibleFrames(call);
+  for (const scope of scopes.filter(({frame}) => !watch.frames.includes(frame))) {
+    const isAsked = seen.signs.length > 0 || scope.frame.byGesture;
+    const lines = isAsked ? report.changes : report.unattributed;
+    const reader = new Reader(scope, []);
+    for (let left = FRAME_LINES, line; left-- && (line = await reader.next(call, 1000));)
+      lines.push(`+ ${printLine(call, {...line, depth: 0})}`);
+    if (isAsked) seen.signs.push('tree_delta');
+    else seen.churn = true;
+  }
+}
+
+async function gatherAside(call: Call, watch: Watch, {seen, report}: Gathered) {
+  const {tab} = call;
+  const {tabs, downloads, fileChooser} = tab.happenings;
+  tab.happenings = noHappenings();
+  const opened = (await Promise.all(tabs.map((id) => summariseTab(call, id)))).filter((each) => !!each);
+  const [download] = downloads;
+  // A tab that was opened only for a download closes again by itself.
+  const newTab = opened.find(({url}) => url !== download?.summary.url);
+  report.tab ??= newTab;
+  report.download = download?.summary;
+  for (const {id, url} of opened.slice(1)) report.changes.push(`tab ${id} opened: ${quote(url)}`);
+  for (const {summary, name} of downloads.slice(1))
+    report.changes.push(`download ${summary.state}: ${quote(summary.path ?? name)}`);
+  if (newTab) seen.signs.push('tab_opened');
+  if (download) seen.signs.push('download_started');
+  if (fileChooser && call.command !== 'upload') {
+    seen.signs.push('tree_delta');
+    report.changes.push('+ a file chooser, which was closed again: use upload');
+  }
+  leaveUnfinished(
+    tab,
+    watch.traffic.unfinished,
+    downloads.filter(({summary}) => summary.state === 'in_progress'),
+  );
+}
+
+export async function gather(action: Action, watch: Watch, element?: Located): Promise<Gathered> {
+  const {call, contribution} = action;
+  const {tab} = call;
+  const gathered: Gathered = {
+    seen: {
+      sent: call.sent,
+      ...contribution.seen,
+      signs: [...(contribution.seen?.signs ?? []), ...watch.traffic.signs()],
+    },
+    report: {...contribution.report, changes: [...(contribution.report?.changes ?? [])], unattributed: [], late: []},
+    blindSpots: watch.blindSpots,
+  };
+  const {seen, report} = gathered;
+  const canRead = () =>
+    !tab.obstacle() && !watch.lost && !call.signal.aborted && !tab.frames.destinationOf(tab.main.id);
+
+  try {
+    if (canRead() && !watch.isReplaced) await gatherPages(action, watch, gathered);
+  } catch (error) {
+    if (watch.survives(error)) await watch.settle();
+  }
+  const successor = watch.isReplaced
+    ? tab.main
+    : element && !element.frame.alive
+      ? tab.frames.byId.get(element.frame.id)
+      : undefined;
+  if (successor && canRead() && (!successor.parentId || mayRead(call.agent, call.originOf(successor))))
+    await gatherArrival(call, watch, successor, gathered);
+  else if (successor && !successor.parentId && !canRead()) seen.navigation = 'replaced';
+  else if (canRead()) await gatherFrames(call, watch, gathered).catch(ignore);
+  await gatherAside(call, watch, gathered);
+
+  const errors = watch.isReplaced ? [] : watch.traffic.errors();
+  if (errors.length) seen.signs.push('script_error');
+  if (!watch.isReplaced && tab.main.url !== watch.startUrl) {
+    seen.signs.push('url_changed');
+    report.url = clip(tab.main.url, 2000);
+  }
+  if (tab.dialog) {
+    const {origin, ...dialog} = tab.dialog;
+    report.dialog = mayRead(call.agent, origin) ? dialog : {type: dialog.type, message: ''};
+  }
+  Object.assign(report, {errors, requests: watch.traffic.listed(), pending: tab.dialog ? [] : watch.pending});
+  seen.dialogOpen = !!tab.dialog;
+  seen.lost ??= tab.state === 'closed' ? 'tab_closed' : tab.state === 'crashed' ? 'read_failed' : watch.lost;
+  seen.pending = watch.pending.length > 0;
+  seen.blind = gathered.blindSpots.length > 0;
+  return gathered;
+}

@@ -1,0 +1,122 @@
+// Which requests and errors during a watch are the action's, and what they show.
+import {getDomain} from 'tldts';
+import {clip} from '../../../shared/text';
+import type {Sign} from '../../../shared/verdict';
+import type {Work} from '../../../shared/work';
+import type {Call} from '../call';
+import {mayRead} from '../consent';
+import {hasFailed, isWrite, summarise, type LoggedRequest} from '../tab/requests';
+
+/** What the page may need before it can show the outcome. */
+const AWAITED = new Set(['Fetch', 'XHR', 'Script', 'Stylesheet', 'Document']);
+const TELEMETRY =
+  /analytics|telemetry|metrics|beacon|sentry|doubleclick|\/(collect|track|pixel|rum|envelope|logs?|events?)\b/i;
+const MOST_LISTED = 10;
+
+const siteOf = (url: string) => getDomain(url, {allowPrivateDomains: true}) ?? URL.parse(url)?.hostname;
+
+/** Another site's API takes JSON, forms or credentials. Telemetry is sent so that nothing need be asked first. */
+function isTelemetry({url, documentUrl, type, method, headers}: LoggedRequest): boolean {
+  if (type === 'Document' || !documentUrl.startsWith('http') || siteOf(url) === siteOf(documentUrl)) return false;
+  const header = (name: string) => Object.entries(headers).find(([key]) => key.toLowerCase() === name)?.[1];
+  const looksLikeApi =
+    method !== 'POST' || !!header('authorization') || /json|form|xml|proto/.test(header('content-type') ?? '');
+  return type === 'Ping' || TELEMETRY.test(url) || !looksLikeApi;
+}
+
+export class Traffic {
+  private readonly started: LoggedRequest[] = [];
+  private readonly since = performance.now();
+  /** What the hooks saw the page do by itself. */
+  foreign = {requests: [] as string[], errors: [] as string[]};
+
+  constructor(private readonly call: Call) {
+    call.tab.onRequest = (request) => this.started.push(request);
+  }
+
+  /** The action's own requests. */
+  get requests(): LoggedRequest[] {
+    const foreign = Map.groupBy(this.foreign.requests, (url) => url.split('#')[0]);
+    const foreignIds = new Set<string>();
+    return this.started.filter((request) => {
+      // A redirect keeps its request's id.
+      if (foreignIds.has(request.requestId) || foreign.get(request.url)?.pop())
+        return !foreignIds.add(request.requestId);
+      // Under draft access a blocked write is named, whoever it was for.
+      return request.error === 'blocked' ? isWrite(request) && !isTelemetry(request) : !isTelemetry(request);
+    });
+  }
+
+  get unfinished(): LoggedRequest[] {
+    const {frames} = this.call.tab;
+    const isOrphan = ({frameId, type, startedAt}: LoggedRequest) => {
+      const frame = frames.byId.get(frameId ?? '');
+      return type === 'Document'
+        ? !frames.destinationOf(frameId ?? '')
+        : !!frameId && (!frame || frame.bornAt > startedAt);
+    };
+    return this.requests.filter(
+      (request) => !request.done && (AWAITED.has(request.type) || isWrite(request)) && !isOrphan(request),
+    );
+  }
+
+  /** The hooks also follow fetch and XHR, but only those that the debugger does not take for telemetry are awaited. */
+  work(fromHooks: Work[]): Work[] {
+    const isKnown = ({kind, label}: Work) =>
+      kind === 'request' &&
+      this.started.some((request) => request.url === label.split('#')[0] && (!request.done || isTelemetry(request)));
+    const requests = this.unfinished.map((request): Work => {
+      const {method, url} = this.summarise(request);
+      return {kind: 'request', label: `${method} ${url}`, delayMs: 0, dueInMs: 0, repeats: false};
+    });
+    return [...requests, ...fromHooks.filter((work) => !isKnown(work))];
+  }
+
+  errors(): string[] {
+    const {tab, agent} = this.call;
+    // A script from another origin shows the page no more of its error than this.
+    const isForeign = ({text, source = '', origin}: (typeof tab.console.all)[number]) =>
+      this.foreign.errors.some((each) =>
+        each === 'Script error.' ? !source.startsWith(origin) : text.includes(each.replace(/^Uncaught /, '')),
+      );
+    const thrown = tab.console.all.filter(
+      (message) =>
+        message.uncaught && message.at >= this.since && mayRead(agent, message.origin) && !isForeign(message),
+    );
+    return [...new Set(thrown.map(({text}) => clip(text, 300)))].slice(0, 5);
+  }
+
+  signs(): Sign[] {
+    const writes = this.requests.filter((request) => isWrite(request) && request.done);
+    // A write that was tried again and went through, as after a refreshed token, has not failed.
+    const lasting = writes.filter(
+      (write, index) => !writes.slice(index + 1).some((later) => later.url === write.url && later.body === write.body),
+    );
+    return lasting.map((write) =>
+      write.error === 'blocked' ? 'write_blocked' : hasFailed(write) ? 'write_failed' : 'request_sent',
+    );
+  }
+
+  /** The writes and the failures, failures first. */
+  listed() {
+    const isNotable = (request: LoggedRequest) =>
+      request.done && (isWrite(request) || (hasFailed(request) && AWAITED.has(request.type)));
+    const notable = this.requests.filter((request) => isNotable(request) && this.mayShow(request));
+    const kept = new Set(notable.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a))).slice(0, MOST_LISTED));
+    return notable.filter((request) => kept.has(request)).map((request) => this.summarise(request));
+  }
+
+  private mayShow = (request: LoggedRequest) => mayShowRequest(this.call, request);
+
+  private summarise(request: LoggedRequest) {
+    const summary = summarise(request, this.call.originOf(this.call.tab.main));
+    return this.mayShow(request) ? summary : {...summary, url: URL.parse(request.url)?.origin ?? ''};
+  }
+}
+
+/** What a frame without access asks for says something of its content. */
+export function mayShowRequest({agent, tab}: Call, {documentUrl, frameId}: LoggedRequest): boolean {
+  const frame = tab.frames.byId.get(frameId ?? '');
+  const origin = documentUrl.startsWith('http') ? URL.parse(documentUrl)?.origin : frame && tab.frames.originOf(frame);
+  return mayRead(agent, origin ?? '');
+}

@@ -1,0 +1,240 @@
+// Watches a tab for as long as an action's own work needs, and no longer.
+import {Failure} from '../../../shared/failure';
+import {WATCH_MS} from '../../../shared/limits';
+import type {Loss} from '../../../shared/verdict';
+import {holdsWatch, isPending, type Progress, type Work} from '../../../shared/work';
+import type {Call} from '../call';
+import {mayRead} from '../consent';
+import {ignore} from '../deadline';
+import type {Located} from '../locate';
+import type {Frame} from '../tab/frames';
+import {noteStuck} from '../tab/page';
+import {isWrite} from '../tab/requests';
+import {signalFor, visibleFrames} from '../visible-frames';
+import {printChanges} from './late';
+import {Traffic} from './traffic';
+
+/** Observers, media queries and other frames answer a little later, and cannot be asked whether they will. */
+const GRACE_MS = {unchanged: 50, frames: 20};
+/** Once a new document shows something, it gets this long to finish drawing. */
+const DRAWING_MS = 1500;
+const LOOK_EVERY_MS = 200;
+
+const task = (label: string): Work => ({kind: 'task', label, delayMs: 0, dueInMs: 0, repeats: false});
+
+export class Watch {
+  readonly document: Frame;
+  readonly startUrl: string;
+  readonly traffic: Traffic;
+  /** The documents that have a baseline. */
+  frames: Frame[] = [];
+  blindSpots: string[] = [];
+  /** What changed just before the input, which may be the pointer's doing. */
+  meanwhile: string[] = [];
+  pending: string[] = [];
+  lost?: Loss;
+  /** The pages have handed in their findings, and so have stopped watching. */
+  finished = false;
+  startedAt = performance.now();
+  private readonly bornAt = performance.now();
+  private parsedAt?: number;
+  private hasContent = false;
+  private lookedAt = 0;
+  private mustLook = true;
+  private changed = false;
+
+  /** `patient` is for a navigation, which may take all the time that the call has. */
+  constructor(
+    private readonly call: Call,
+    private readonly patient: boolean,
+  ) {
+    this.document = call.tab.main;
+    this.startUrl = this.document.url;
+    this.traffic = new Traffic(call);
+  }
+
+  get isReplaced() {
+    return !this.document.alive;
+  }
+
+  /** Frames that loaded during the watch. */
+  get newFrames(): Frame[] {
+    return [...this.call.tab.frames.byId.values()].filter(({parentId, bornAt}) => parentId && bornAt > this.bornAt);
+  }
+
+  async takeBaseline(element: Located | undefined, usesKeys: boolean) {
+    const {call} = this;
+    const {scopes, excluded} = await visibleFrames(call);
+    this.blindSpots = excluded;
+    this.frames = scopes.map(({frame}) => frame);
+    if (element && !this.frames.includes(element.frame)) throw new Failure('NOT_ACTIONABLE', 'its frame is hidden');
+    await this.inEachFrame(async (frame, page) => {
+      const meanwhile = await page.begin({target: frame === element?.frame ? element.handle : undefined, usesKeys});
+      this.meanwhile.push(...printChanges(call.tab, frame, meanwhile));
+    });
+  }
+
+  /** After a dialog: the pages could not be asked before it was answered. */
+  async resume() {
+    this.frames = (await visibleFrames(this.call)).scopes.map(({frame}) => frame);
+    await this.inEachFrame((_, page) => page.resume());
+  }
+
+  /** A frame that fails to answer becomes a blind spot. The page itself failing is an error. */
+  async inEachFrame<Result>(ask: (frame: Frame, page: ReturnType<Call['page']>) => Promise<Result>): Promise<Result[]> {
+    const {call} = this;
+    const answers = this.frames
+      .filter(({alive}) => alive)
+      .map(async (frame) => {
+        try {
+          return [await ask(frame, call.page(frame, signalFor(call, frame)))];
+        } catch (error) {
+          if (!frame.parentId || call.tab.obstacle()) throw error;
+          if (frame.alive) this.blindSpots.push(`a frame from ${call.originOf(frame)}, which stopped answering`);
+          this.frames = this.frames.filter((each) => each !== frame);
+          return [];
+        }
+      });
+    return (await Promise.all(answers)).flat();
+  }
+
+  /** `isMet` is the action's `expect`, which holds the watch until it is true. */
+  async settle(isMet?: () => Promise<boolean>) {
+    const {tab, signal, deadline} = this.call;
+    this.startedAt = performance.now();
+    for (let askedAt = 0; !tab.obstacle();) {
+      const stepStarted = performance.now();
+      try {
+        const isQuiet = (await this.step()) || this.remainingMs <= 0;
+        const isWriting = this.traffic.unfinished.some(isWrite);
+        if (isMet && (isQuiet || (!isWriting && !this.isReplaced && performance.now() - askedAt > LOOK_EVERY_MS))) {
+          askedAt = performance.now();
+          if ((await isMet()) || deadline.spareMs <= 0) return;
+        } else if (isQuiet) return;
+        // A large page is given as long to itself as the last look took.
+        const pause = Math.max(isQuiet ? 25 : 2, performance.now() - stepStarted, Math.min(20, this.elapsedMs / 20));
+        const main = tab.main;
+        const {parsed} = main;
+        await tab.until(
+          () => tab.main !== main || main.parsed !== parsed || tab.obstacle(),
+          Math.min(pause, deadline.spareMs),
+          signal,
+        );
+      } catch (error) {
+        if (!this.survives(error)) return;
+      }
+    }
+  }
+
+  /** Notes why the page could not be watched. Returns whether watching can go on. */
+  survives(error: unknown): boolean {
+    const {tab, signal} = this.call;
+    const {code} = Failure.from(signal.aborted ? signal.reason : error);
+    if (code === 'ABORTED' || code === 'PERM_DENIED') throw Failure.from(signal.aborted ? signal.reason : error);
+    if (tab.obstacle()) return false;
+    if (code === 'STALE_REF' && this.isReplaced) return true;
+    if (code === 'TIMEOUT' && tab.frames.destinationOf(tab.main.id)) this.pending = ['a new page'];
+    else if (code === 'TIMEOUT') this.lost = 'page_unresponsive';
+    else this.lost = tab.session.isAttached ? 'read_failed' : 'connection_lost';
+    if (this.lost === 'page_unresponsive') noteStuck(tab, tab.main);
+    return false;
+  }
+
+  private get elapsedMs() {
+    return performance.now() - this.startedAt;
+  }
+
+  private get remainingMs(): number {
+    const {spareMs} = this.call.deadline;
+    const isGoing = !!this.call.tab.frames.destinationOf(this.call.tab.main.id);
+    if (this.parsedAt !== undefined && !isGoing) {
+      return Math.min(spareMs, this.parsedAt + (this.hasContent ? DRAWING_MS : WATCH_MS) - performance.now());
+    }
+    if (this.isReplaced && !isGoing)
+      return Math.min(spareMs, this.call.tab.main.bornAt + 2 * WATCH_MS - performance.now());
+    return this.patient && isGoing ? spareMs : Math.min(spareMs, WATCH_MS - this.elapsedMs);
+  }
+
+  /** Returns whether nothing holds the watch. */
+  private async step(): Promise<boolean> {
+    const {tab, signal} = this.call;
+    const going = () => {
+      const destination = tab.frames.destinationOf(tab.main.id);
+      return destination === undefined
+        ? undefined
+        : [task(`a new page from ${URL.parse(destination)?.origin ?? 'history'}`)];
+    };
+    // Chrome holds every call to a page that is being left.
+    const work = going() ?? (await tab.race(this.isReplaced ? this.loadingWork() : this.pageWork(), signal, going));
+    const progress: Progress = {
+      changed: this.changed || this.isReplaced,
+      loading: this.isReplaced,
+      elapsedMs: this.elapsedMs,
+      remainingMs: this.remainingMs,
+    };
+    this.pending = [...new Set(work.filter((each) => isPending(each, progress)).map(({label}) => label))].slice(0, 5);
+    if (!this.changed && work.some((each) => each.kind === 'timer' && !isPending(each, progress)))
+      this.blindSpots.push('a timer that runs much later');
+
+    const isHeld = work.some((each) => holdsWatch(each, progress));
+    const hasLooked = this.mustLook;
+    this.mustLook = !isHeld || performance.now() - this.lookedAt > LOOK_EVERY_MS;
+    const graceMs = !this.changed ? GRACE_MS.unchanged : this.frames.length > 1 ? GRACE_MS.frames : 0;
+    return !isHeld && (this.isReplaced || (hasLooked && this.elapsedMs >= graceMs));
+  }
+
+  private async pageWork(): Promise<Work[]> {
+    const look = this.mustLook;
+    const pulses = await this.inEachFrame((_, page) => page.pulse(look));
+    if (look) this.lookedAt = performance.now();
+    this.changed = pulses.some(({changed}) => changed);
+    this.traffic.foreign = {
+      requests: pulses.flatMap(({foreign}) => foreign.requests),
+      errors: pulses.flatMap(({foreign}) => foreign.errors),
+    };
+    const work = [...this.traffic.work(pulses.flatMap((pulse) => pulse.work)), ...(await this.workAside())];
+    if (!this.changed && pulses.some(({strayTimers}) => strayTimers)) {
+      // Its delay is unknown, so it may be about to show the outcome, or never.
+      this.blindSpots.push('a timer whose delay could not be learnt');
+      if (this.remainingMs > 30) work.push(task('a timer'));
+    }
+    return work;
+  }
+
+  /** Frames, tabs and downloads that are on their way. */
+  private async workAside(): Promise<Work[]> {
+    const {tab, agent} = this.call;
+    const {frames, happenings} = tab;
+    const work: Work[] = [];
+    if (performance.now() < happenings.awaitedUntil) work.push(task('a new tab or a download'));
+    for (const download of happenings.downloads) {
+      if ((await download.refresh()).state === 'in_progress') work.push(task(`the download of ${download.name}`));
+    }
+    for (const id of happenings.tabs) {
+      const opened = await chrome.tabs.get(id).catch(ignore);
+      if (opened?.status === 'loading' && !opened.url && this.elapsedMs < 1500) work.push(task('a new tab'));
+    }
+    if ([...frames.byId.keys()].some((id) => frames.destinationOf(id))) work.push(task('a frame'));
+    for (const frame of this.newFrames) {
+      if (frame.failed || performance.now() - frame.bornAt > DRAWING_MS || !mayRead(agent, frames.originOf(frame)))
+        continue;
+      const state = await this.call.page(frame, signalFor(this.call, frame)).loading().catch(ignore);
+      if (state && (state.readyState !== 'complete' || state.work.some(({kind}) => kind === 'request')))
+        work.push(task('a frame'));
+    }
+    return work;
+  }
+
+  private async loadingWork(): Promise<Work[]> {
+    const {call} = this;
+    const frame = call.tab.main;
+    this.parsedAt = frame.parsed && this.parsedAt && this.parsedAt > frame.bornAt ? this.parsedAt : undefined;
+    if (frame.failed || !call.originOf(frame).startsWith('http') || !mayRead(call.agent, call.originOf(frame)))
+      return [];
+    if (!frame.parsed) return [task('the rest of the page')];
+    this.parsedAt ??= performance.now();
+    const {readyState, hasContent, work} = await call.page(frame).loading();
+    this.hasContent = hasContent;
+    return [...this.traffic.work(work), ...(readyState === 'complete' ? [] : [task('the rest of the page')])];
+  }
+}

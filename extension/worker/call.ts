@@ -1,0 +1,92 @@
+// One request while it runs: who asked, in which tab, by when, and what is known of it so far.
+import type {Activity, Described} from '../../shared/activity';
+import type {Args, CommandName} from '../../shared/commands';
+import {Failure} from '../../shared/failure';
+import type {Result} from '../../shared/results';
+import type {Agent} from './agents';
+import {authorize, type Proposal} from './consent';
+import {abortable, type Deadline} from './deadline';
+import type {Located} from './locate';
+import type {Frame} from './tab/frames';
+import {pageOf} from './tab/page';
+import type {Tab} from './tab/tab';
+
+export type Handler<Name extends CommandName> = (call: Call<Name>) => Promise<Result<Name>>;
+
+const LEVELS = ['none', 'local_state', 'external', 'process'];
+const ATTACH_MS = 2500;
+
+export const described = ({role, name, hint, context, secret}: Located): Described => ({
+  role,
+  name,
+  hint,
+  context,
+  secret: secret || undefined,
+});
+
+export class Call<Name extends CommandName = CommandName> {
+  /** Set just before the first click, key or value goes out. */
+  sent = false;
+  /** What the timeline and the ledger are told besides the reply. */
+  readonly facts: Pick<Activity, 'level' | 'origin' | 'element' | 'destination'> = {};
+  /** Settles once the intent is on record. Nothing is sent before. */
+  recorded: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly agent: Agent,
+    readonly command: Name,
+    readonly args: Args<Name>,
+    readonly deadline: Deadline,
+    /** Missing when the command needs none, or the agent has none. */
+    public ownTab?: Tab,
+  ) {}
+
+  get signal() {
+    return this.deadline.signal;
+  }
+
+  get tab(): Tab {
+    return this.ownTab ?? this.agent.tab(this.args.tab);
+  }
+
+  page = (frame: Frame, signal = this.signal) => pageOf(this.tab, frame, signal);
+  originOf = (frame: Frame) => this.tab.frames.originOf(frame);
+
+  async authorize(proposal: Proposal) {
+    const {level, origin, element, destination} = proposal;
+    if (LEVELS.indexOf(level) >= LEVELS.indexOf(this.facts.level ?? 'none')) Object.assign(this.facts, {level, origin});
+    if (element) this.facts.element = described(element);
+    if (destination) this.facts.destination = described(destination);
+    await authorize(this, proposal);
+  }
+
+  /** Takes hold of the tab, waking it if Chrome has put it to sleep. */
+  async attach() {
+    const {tab, signal} = this;
+    if (tab.session.isAttached && tab.main.id) return;
+    if ((await chrome.tabs.get(tab.id)).discarded) await chrome.tabs.reload(tab.id);
+    const attached = tab.session.attach().then(() => true);
+    // A page that is on its way holds the debugger's commands, and is worth waiting for.
+    while (!(await Promise.race([abortable(attached, signal), tab.until(() => tab.obstacle(), ATTACH_MS, signal)]))) {
+      if ((await chrome.tabs.get(tab.id)).status === 'loading') continue;
+      throw new Failure('TIMEOUT', 'the page is not responding', {
+        hint: 'It may show a dialog that only the user can answer. Otherwise close the tab.',
+      });
+    }
+  }
+
+  /** The tab's document, once the agent may read it. */
+  async document(): Promise<Frame> {
+    await this.attach();
+    const {tab} = this;
+    for (;;) {
+      const frame = tab.main;
+      await this.authorize({level: 'none', origin: this.originOf(frame)});
+      const obstacle = tab.obstacle();
+      if (obstacle) throw obstacle;
+      if (frame.failed)
+        throw new Failure('NOT_ACTIONABLE', `${frame.url} did not load`, {hint: 'Use reload, back or open.'});
+      if (frame.alive) return frame;
+    }
+  }
+}

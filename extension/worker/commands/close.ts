@@ -1,0 +1,24 @@
+import type {Report} from '../../../shared/report';
+import {classify, HINTS} from '../../../shared/verdict';
+import type {Handler} from '../call';
+import {abortable, ignore} from '../deadline';
+
+export const close: Handler<'close'> = async (call) => {
+  const {tab, signal} = call;
+  await abortable(call.recorded, signal);
+  // With the debugger there, a page that asks before it is left can be told apart from one that hangs.
+  if (!tab.main.stuck) await call.attach().catch(ignore);
+  const earlier = tab.dialog;
+  call.sent = true;
+  void chrome.tabs.remove(tab.id).catch(ignore);
+  await tab.until(
+    () => tab.state === 'closed' || (tab.dialog && tab.dialog !== earlier),
+    call.deadline.spareMs,
+    signal,
+  );
+
+  if (tab.state === 'closed') return {verdict: 'changed', reason: 'tab_closed', sent: true, next: 'proceed'};
+  const assessment = classify({sent: true, signs: [], dialogOpen: !!tab.dialog, pending: true});
+  const dialog: Report['dialog'] = tab.dialog && {type: tab.dialog.type, message: ''};
+  return {...assessment, sent: true, hint: HINTS[assessment.reason], dialog};
+};

@@ -1,0 +1,42 @@
+import {Failure} from '../../../shared/failure';
+import {formatLine} from '../../../shared/outline';
+import {isSecretName} from '../../../shared/secrets';
+import {defineAction} from '../action/pipeline';
+
+export const dialog = defineAction<'dialog', undefined>({
+  async subject(call) {
+    await call.attach();
+    if (!call.tab.dialog)
+      throw new Failure('NOT_ACTIONABLE', 'no dialog is open', {
+        hint: 'A dialog drawn by the page is answered with click.',
+      });
+    return undefined;
+  },
+  level(_, {tab: {dialog: open}, args, facts}) {
+    const {type = '', message = '', origin} = open ?? {};
+    facts.element = {
+      role: type,
+      name: message,
+      secret: (type === 'prompt' && message.split(/\W+/).some(isSecretName)) || undefined,
+    };
+    return {level: args.accept && type !== 'alert' ? 'external' : 'none', origin};
+  },
+
+  async perform({action, args: {accept, text}, call}) {
+    const {tab, signal} = call;
+    const open = tab.dialog;
+    if (!open) throw new Failure('NOT_ACTIONABLE', 'the dialog has been answered by someone else');
+    if (text && call.facts.element?.secret) tab.secrets.learn(text);
+    const watch = await action.begin(undefined, {page: false});
+    call.sent = true;
+    await tab.session.send('Page.handleJavaScriptDialog', {accept, promptText: text ?? open.default_text}, {signal});
+    await tab.until(() => tab.dialog !== open, 1000, signal);
+    action.contribute({
+      seen: {signs: ['tree_delta'], delivered: true},
+      report: {changes: [`- ${formatLine({role: open.type, name: open.message})}`]},
+    });
+
+    if (open.type !== 'beforeunload' || !accept) await watch.resume();
+    else tab.frames.expectNavigation(tab.main.id, '');
+  },
+});

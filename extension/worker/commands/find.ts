@@ -1,0 +1,24 @@
+import type {Result} from '../../../shared/results';
+import {parseTarget} from '../../../shared/target';
+import type {Call, Handler} from '../call';
+import {cursorFor, resume, subjectOf} from '../cursors';
+import {locate, scopeOf, search, toMatch, type Targeting} from '../locate';
+
+async function findFrom(call: Call, {target, within}: Targeting, from: number, most: number): Promise<Result<'find'>> {
+  const selector = parseTarget(target);
+  if (selector.kind === 'ref' || selector.kind === 'point') {
+    const portrait = await locate(call, {target}, 'watching');
+    return {matches: [toMatch(call, {frame: portrait.frame, portrait})], total: 1, subject: subjectOf([])};
+  }
+  const {found, total, excluded} = await search(call, selector, await scopeOf(call, {within}), {from, most});
+  const matches = found.map((each) => toMatch(call, each));
+  const left = total - from - found.length;
+  if (left <= 0) return {matches, total, subject: subjectOf(excluded)};
+  const cursor = cursorFor(call, 'find', (next, limit) => findFrom(next, {target, within}, from + most, limit));
+  return {matches, total, subject: subjectOf([`${left} more matches: continue with cursor`, ...excluded]), cursor};
+}
+
+export const find: Handler<'find'> = (call) => {
+  const {cursor, limit} = call.args;
+  return cursor ? resume(call, cursor, limit) : findFrom(call, call.args, 0, limit);
+};

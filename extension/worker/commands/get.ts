@@ -1,0 +1,21 @@
+import {clip} from '../../../shared/text';
+import {boxInTab} from '../action/aiming';
+import type {Handler} from '../call';
+import {pageThroughText, resume} from '../cursors';
+import {locate, toMatch} from '../locate';
+
+export const get: Handler<'get'> = async (call) => {
+  const {cursor, max_chars} = call.args;
+  if (cursor) return resume(call, cursor, max_chars);
+  const {frame, handle} = await locate(call, call.args, 'watching');
+  const details = await call.page(frame).details(handle);
+  const {x, y, width, height} = await boxInTab(call, frame, details.box);
+  const box = {x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height)};
+  const {tag, attributes, options, value, text} = details;
+  const facts = {...toMatch(call, {frame, portrait: details}), tag, attributes, options, box};
+  // A field has a value and no text, so one budget serves both.
+  const isField = !text && (details.secret || value !== '' || /^(input|textarea|select)$/.test(tag));
+  const shape = (part: string) =>
+    isField ? {...facts, text: '', value: part} : {...facts, text: part, value: clip(value, 300) || undefined};
+  return pageThroughText(call, isField ? value : text, max_chars, shape);
+};

@@ -1,0 +1,16 @@
+import {defineAction} from '../action/pipeline';
+import {locate} from '../locate';
+
+export const hover = defineAction<'hover'>({
+  subject: (call) => locate(call, call.args, 'pointer'),
+  level: () => 'local_state',
+  evenIfDisabled: true,
+  async perform({action, element, args: {offset}, call}) {
+    const aimed = await action.aim(element, {offset});
+    await action.begin(element);
+    await action.arm('hover', element, aimed);
+    call.sent = true;
+    await action.hover(element, aimed);
+    await call.page(element.frame).nextFrames();
+  },
+});

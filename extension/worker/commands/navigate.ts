@@ -1,0 +1,128 @@
+import {Failure} from '../../../shared/failure';
+import {clip, quote} from '../../../shared/text';
+import type {Action} from '../action/action';
+import {defineAction} from '../action/pipeline';
+import type {Call} from '../call';
+import {isIsolated, mayRead} from '../consent';
+import {abortable, ignore} from '../deadline';
+import type {Method, Params} from '../tab/protocol';
+
+const LOCAL = /^(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)/i;
+const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i;
+
+/** As people type addresses: the scheme may be left out. */
+export function webAddress(written: string): URL {
+  const url = URL.parse(HAS_SCHEME.test(written) ? written : `${LOCAL.test(written) ? 'http' : 'https'}://${written}`);
+  if (!url || /^[/.]/.test(written)) {
+    throw new Failure('PROTOCOL', `open: ${quote(clip(written, 80))} is not an address`, {
+      hint: 'Give a whole one, such as https://example.com/path.',
+    });
+  }
+  if (/^https?:$/.test(url.protocol) || url.href === 'about:blank') return url;
+  throw new Failure('PERM_DENIED', `agents may not open ${url.protocol} addresses`, {
+    hint: 'Only http and https pages can be opened.',
+  });
+}
+
+const withoutFragment = (url: string) => url.split('#')[0];
+
+/** The old page gets a baseline only when it may stay, as it does on a step within one document. */
+async function leave<Name extends Method>(
+  action: Action,
+  method: Name,
+  params: Params<Name>,
+  to: string,
+  mayStay: boolean,
+) {
+  const {tab, signal, agent} = action.call;
+  const origin = action.call.originOf(tab.main);
+  const isReadable =
+    origin.startsWith('http') && !tab.main.failed && !tab.main.stuck && tab.state === 'open' && mayRead(agent, origin);
+  const watch = await action.begin(undefined, {page: mayStay && isReadable, patient: true});
+  action.call.sent = true;
+  tab.frames.expectNavigation(tab.main.id, to);
+  const before = tab.main;
+  // A crashed tab takes the same commands. The answer comes only with the new page, which the watch waits for.
+  const answered = tab.session.send(method, params, {signal}).then(() => true);
+  const hasStarted = () => tab.main !== before || !!tab.dialog || tab.state === 'closed' || undefined;
+  await tab.race(Promise.race([answered, tab.until(ignore, 100, signal)]), signal, hasStarted);
+  if (tab.state === 'crashed') await tab.until(hasStarted, action.call.deadline.spareMs, signal);
+  if (!watch.frames.length) watch.blindSpots.push('the page, which stayed');
+}
+
+async function holdTab(call: Call): Promise<undefined> {
+  await call.attach();
+  const obstacle = call.tab.state === 'crashed' ? undefined : call.tab.obstacle();
+  if (obstacle) throw obstacle;
+  return undefined;
+}
+
+export async function goTo(action: Action, url: string) {
+  const mayStay = url.includes('#') && withoutFragment(url) === withoutFragment(action.call.tab.main.url);
+  await leave(action, 'Page.navigate', {url}, url, mayStay);
+}
+
+export const open = defineAction<'open', undefined>({
+  async subject(call) {
+    webAddress(call.args.url);
+    if (call.ownTab || (call.args.tab !== undefined && !call.args.new_tab)) await holdTab(call);
+    return undefined;
+  },
+  level(_, {args}) {
+    const {href, origin} = webAddress(args.url);
+    return {level: 'none', url: href, origin: href === 'about:blank' ? href : origin};
+  },
+  async perform({action, args, call}) {
+    if (!call.ownTab) {
+      await abortable(call.recorded, call.signal);
+      // It starts blank so that the debugger is there before the page's first script.
+      const {id = 0} = await chrome.tabs.create({url: 'about:blank', active: await isIsolated()});
+      call.ownTab = call.agent.adopt(id);
+      action.contribute({report: {tab: {id, url: webAddress(args.url).href}}});
+    }
+    call.agent.use(call.tab);
+    await call.attach();
+    await goTo(action, webAddress(args.url).href);
+  },
+});
+
+async function historyEntry(call: Call, step: number) {
+  const {currentIndex, entries} = await call.tab.session.send('Page.getNavigationHistory', undefined, {
+    signal: call.signal,
+  });
+  const entry = entries[currentIndex + step];
+  if (entry?.url.startsWith('http')) return entry;
+  throw new Failure('NOT_ACTIONABLE', `there is no page to go ${step < 0 ? 'back' : 'forward'} to`, {
+    hint: 'Use open.',
+  });
+}
+
+const stepThroughHistory = <Name extends 'back' | 'forward'>(step: number) =>
+  defineAction<Name, undefined>({
+    subject: holdTab,
+    level: async (_, call) => ({level: 'none', origin: new URL((await historyEntry(call, step)).url).origin}),
+    async perform({action, call}) {
+      const {id, url} = await historyEntry(call, step);
+      await leave(
+        action,
+        'Page.navigateToHistoryEntry',
+        {entryId: id},
+        url,
+        url.startsWith(call.originOf(call.tab.main)),
+      );
+    },
+  });
+
+export const back = stepThroughHistory<'back'>(-1);
+export const forward = stepThroughHistory<'forward'>(1);
+
+export const reload = defineAction<'reload', undefined>({
+  subject: holdTab,
+  level: () => 'none',
+  async perform({action, call: {tab}}) {
+    const {method = 'GET'} = tab.requests.ofDocument(tab.main.loaderId) ?? {};
+    // Reloading the answer to a form would send the form again, so its address is opened afresh instead.
+    if (method === 'GET' && !tab.main.predatesHooks) await leave(action, 'Page.reload', {}, tab.main.url, false);
+    else await leave(action, 'Page.navigate', {url: withoutFragment(tab.main.url) ?? ''}, tab.main.url, false);
+  },
+});

@@ -1,0 +1,26 @@
+import {clip} from '../../../shared/text';
+import type {Handler} from '../call';
+import {FILE_CHARS, pageThroughText, resume, saveText, subjectOf} from '../cursors';
+import {scopeOf} from '../locate';
+import {visibleFrames} from '../visible-frames';
+
+export const read: Handler<'read'> = async (call) => {
+  const {cursor, max_chars, file} = call.args;
+  if (cursor) return resume(call, cursor, max_chars);
+  const {scopes, excluded} = await visibleFrames(call, await scopeOf(call, call.args));
+  const parts = await Promise.all(scopes.map(({frame, within}) => call.page(frame).markdown(within, !frame.parentId)));
+  const withFrames = (text = ''): string =>
+    text.replace(/\0(\w+)/g, (_, id) => withFrames(parts[scopes.findIndex(({frame}) => frame.id === id)]?.text));
+
+  const text = withFrames(parts[0]?.text).trim();
+  const leftOut = parts[0]?.leftOut.length
+    ? [`${parts[0].leftOut.join(', ')}: read with a target`, ...excluded]
+    : excluded;
+  const {url, title} = await call.page(call.tab.main).identify();
+  const page = {url: clip(url, 2000), title: clip(title, 200)};
+  if (file || Math.min(text.length, max_chars) > FILE_CHARS) {
+    const {path} = await saveText('page.md', call.tab.mask(text));
+    return {...page, text: '', path, subject: subjectOf(leftOut)};
+  }
+  return pageThroughText(call, text, max_chars, (part) => ({...page, text: part}), leftOut);
+};

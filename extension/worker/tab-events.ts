@@ -1,0 +1,58 @@
+// Routes Chrome's events to the agents' tabs. Any other tab's events end here.
+import {agentsRestored, ownerOf, tabWithId} from './agents';
+import {ignore} from './deadline';
+import {returnFocus} from './focus';
+import {Download} from './tab/downloads';
+import type {DebuggerEvent} from './tab/protocol';
+import type {Tab} from './tab/tab';
+
+/** By the address that each was opened with. */
+const recentlyOpened = new Map<string, Tab>();
+
+async function adoptOpened({sourceTabId, tabId, url}: chrome.webNavigation.WebNavigationSourceCallbackDetails) {
+  await agentsRestored;
+  const agent = ownerOf(sourceTabId);
+  const opener = agent?.tabs.get(sourceTabId);
+  // A tab that has been let go is in the user's hands, and so is what they open from it.
+  if (!agent || !opener?.session.isAttached) return;
+  agent.adopt(tabId);
+  recentlyOpened.set(url, opener);
+  setTimeout(() => recentlyOpened.delete(url), 30_000);
+  opener.happenings.tabs.push(tabId);
+  opener.happenings.awaitedUntil = 0;
+  opener.notify();
+  await returnFocus(tabId).catch(ignore);
+}
+
+/** A link that opens a tab only to download something: the download is the opener's. */
+function claimDownload({url, finalUrl}: chrome.downloads.DownloadItem) {
+  const opener = recentlyOpened.get(url);
+  recentlyOpened.delete(url);
+  opener?.happenings.downloads.push(new Download(url, finalUrl.split(/[?#]/)[0]?.split('/').pop() ?? ''));
+  opener?.notify();
+}
+
+export function listenToTabs() {
+  chrome.debugger.onEvent.addListener(({tabId, sessionId}, method, params) => {
+    tabWithId(tabId)?.hear({method, params, sessionId} as DebuggerEvent);
+  });
+  chrome.debugger.onDetach.addListener(({tabId}) => tabWithId(tabId)?.detached());
+  chrome.webNavigation.onCreatedNavigationTarget.addListener((details) => void adoptOpened(details));
+  chrome.downloads.onCreated.addListener(claimDownload);
+
+  chrome.tabs.onRemoved.addListener((tabId) => {
+    const tab = tabWithId(tabId);
+    ownerOf(tabId)?.disown(tabId);
+    if (!tab) return;
+    tab.state = 'closed';
+    tab.notify();
+  });
+  // Discarding a tab can give it a new id.
+  chrome.tabs.onReplaced.addListener((newId, oldId) => {
+    const agent = ownerOf(oldId);
+    if (!agent) return;
+    agent.disown(oldId);
+    const tab = agent.adopt(newId, {group: false});
+    if (agent.current === oldId) agent.use(tab);
+  });
+}

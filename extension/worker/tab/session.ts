@@ -1,0 +1,115 @@
+// The debugger's hold on one tab: attaching, sending with a deadline, and getting back after a detach.
+import {Failure, messageOf} from '../../../shared/failure';
+import hooks from '../../page/hooks/main.ts?source';
+import {abortable, ignore} from '../deadline';
+import {clearForeignFrames, isForeignFrameError} from './foreign-frames';
+import type {DebuggerEvent, Method, Params, Returned} from './protocol';
+
+export interface SendOptions {
+  sessionId?: string;
+  signal?: AbortSignal;
+}
+
+const HOUSEKEEPING_MS = 10_000;
+const ATTACH_TRIES = 4;
+/** Chrome says these before it hands a command to the page, so the command may be sent again. */
+const wasNeverSent = (error: unknown) => /not attached/.test(messageOf(error)) || isForeignFrameError(error);
+
+export class Session {
+  private attaching?: Promise<void>;
+
+  /** `hear` also gets the frames that were there before attaching, as if they had just loaded. */
+  constructor(
+    private readonly tabId: number,
+    private readonly hear: (event: DebuggerEvent, isReplay: boolean) => void,
+  ) {}
+
+  get isAttached() {
+    return !!this.attaching;
+  }
+
+  attach(): Promise<void> {
+    const attaching = (this.attaching ??= this.open());
+    attaching.catch(() => this.attaching === attaching && this.lost());
+    return attaching;
+  }
+
+  lost() {
+    this.attaching = undefined;
+  }
+
+  async detach() {
+    this.lost();
+    await chrome.debugger.detach({tabId: this.tabId}).catch(ignore);
+  }
+
+  async send<Name extends Method>(
+    method: Name,
+    params?: Params<Name>,
+    options: SendOptions = {},
+  ): Promise<Returned<Name>> {
+    const {sessionId, signal = AbortSignal.timeout(HOUSEKEEPING_MS)} = options;
+    signal.throwIfAborted();
+    const attaching = this.attach();
+    await abortable(attaching, signal);
+    try {
+      return await abortable(this.post(method, params, sessionId), signal);
+    } catch (error) {
+      if (!wasNeverSent(error)) throw error;
+      if (this.attaching === attaching) this.lost();
+      await abortable(this.attach(), signal);
+      return abortable(this.post(method, params, sessionId), signal);
+    }
+  }
+
+  /** Readies a cross-site frame or a worker, which waits for this before it runs. */
+  async adopt(sessionId: string, type: string) {
+    const ready = type === 'iframe' ? this.prepare(sessionId) : this.post('Network.enable', {}, sessionId);
+    await Promise.allSettled([ready, this.post('Runtime.runIfWaitingForDebugger', undefined, sessionId)]);
+  }
+
+  private post<Name extends Method>(method: Name, params?: Params<Name>, sessionId?: string) {
+    const target = {tabId: this.tabId, sessionId};
+    return chrome.debugger.sendCommand(target, method, params as Record<string, unknown>) as Promise<Returned<Name>>;
+  }
+
+  private async open() {
+    for (let tries = 1; ; tries++) {
+      try {
+        await chrome.debugger.attach({tabId: this.tabId}, '1.3').catch(async (error: unknown) => {
+          if (!/already attached/.test(messageOf(error))) throw error;
+          // It is ours, left by a worker that was stopped. Starting over replays the state of the page.
+          await chrome.debugger.detach({tabId: this.tabId});
+          await chrome.debugger.attach({tabId: this.tabId}, '1.3');
+        });
+        // A tab in the background would otherwise get no frames, slow timers and no focus.
+        await Promise.all([this.prepare(), this.post('Emulation.setFocusEmulationEnabled', {enabled: true})]);
+        return;
+      } catch (error) {
+        const mayPass = wasNeverSent(error) || /Detached while/.test(messageOf(error));
+        if (!mayPass) throw new Failure('NOT_ACTIONABLE', `the tab cannot be controlled: ${messageOf(error)}`);
+        await clearForeignFrames(this.tabId, tries >= ATTACH_TRIES);
+      }
+    }
+  }
+
+  private async prepare(sessionId?: string) {
+    const filter = [{type: 'iframe'}, {type: 'worker'}];
+    const replay = ({frame, childFrames = []}: Returned<'Page.getFrameTree'>['frameTree']) => {
+      this.hear({method: 'Page.frameNavigated', params: {frame, type: 'Navigation'}, sessionId}, true);
+      childFrames.forEach(replay);
+    };
+    await Promise.all([
+      this.post('Page.enable', {}, sessionId),
+      this.post('Page.getFrameTree', undefined, sessionId).then(({frameTree}) => replay(frameTree)),
+      this.post('Runtime.enable', undefined, sessionId),
+      this.post('Network.enable', {maxPostDataSize: 65_536, maxTotalBufferSize: 20_000_000}, sessionId),
+      this.post('Page.addScriptToEvaluateOnNewDocument', {source: hooks, runImmediately: true}, sessionId),
+      this.post(
+        'Target.setAutoAttach',
+        {autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter},
+        sessionId,
+      ),
+    ]);
+  }
+}

@@ -1,0 +1,129 @@
+// A snapshot: the lines of every visible frame, in one outline, within a budget.
+import {formatLine} from '../../shared/outline';
+import type {Snapshot} from '../../shared/report';
+import {clip} from '../../shared/text';
+import type {OutlineLine} from '../page/read/outline';
+import type {Call} from './call';
+import {mayRead} from './consent';
+import {cursorFor, subjectOf} from './cursors';
+import {showRef} from './refs';
+import type {Frame} from './tab/frames';
+import {visibleFrames, type Scope} from './visible-frames';
+
+const DEEPEST = 12;
+const REF_CHARS = 8;
+const SIGNPOST_SHARE = 0.1;
+
+interface Level extends Scope {
+  depth: number;
+  reading?: number;
+  /** Fetched and not yet taken, last first. */
+  lines: OutlineLine[];
+  done?: boolean;
+}
+
+type Placed = OutlineLine & {in: Frame};
+
+/** Hands out a tab's lines one at a time, going down into each frame as it comes. */
+export class Reader {
+  private readonly levels: Level[];
+  private readonly returned: Placed[] = [];
+
+  constructor(
+    scope: Scope,
+    private readonly readable: Scope[],
+  ) {
+    this.levels = [{...scope, depth: 0, lines: []}];
+  }
+
+  async next(call: Call, chars: number): Promise<Placed | undefined> {
+    if (this.returned.length) return this.returned.pop();
+    for (let level; (level = this.levels.at(-1));) {
+      const line = level.lines.pop();
+      if (line) {
+        const inner = this.readable.find(
+          ({frame}) => frame.id === line.frame && mayRead(call.agent, call.originOf(frame)),
+        );
+        const depth = level.depth + line.depth;
+        if (inner) this.levels.push({...inner, depth: depth + 1, lines: []});
+        return {...line, depth, in: level.frame};
+      }
+      if (level.done || !level.frame.alive) this.levels.pop();
+      else {
+        const page = call.page(level.frame);
+        level.reading ??= await page.startReading(level.within, chars);
+        const {lines, done} = await page.continueReading(level.reading, chars);
+        Object.assign(level, {lines: lines.reverse(), done});
+      }
+    }
+    return undefined;
+  }
+
+  putBack(line: Placed) {
+    this.returned.push(line);
+  }
+}
+
+function render(line: OutlineLine, ref?: string): string {
+  return line.remark ? `(${line.remark})` : ' '.repeat(Math.min(line.depth, DEEPEST)) + formatLine(line, ref);
+}
+
+export const printLine = (call: Call, line: Placed) =>
+  render(line, line.shown && showRef(call.tab, line.in, line.shown));
+
+async function signposts(call: Call, {frame, within}: Scope, taken: Placed[], chars: number): Promise<string[]> {
+  const isShown = ({role, name}: {role: string; name: string}) =>
+    taken.some((line) => line.role === role && !!name && line.name.startsWith(name));
+  const lines = ['(not shown yet)'];
+  let used = 16;
+  for (const post of await call.page(frame).signposts(within)) {
+    if (isShown(post)) continue;
+    if ((used += formatLine(post).length + REF_CHARS + 2) > chars) break;
+    lines.push(printLine(call, {...post, depth: 1, in: frame}));
+  }
+  return lines.length > 1 ? lines : [];
+}
+
+async function take(
+  call: Call,
+  reader: Reader,
+  maxChars: number,
+  excluded: string[],
+  first?: Scope,
+): Promise<Snapshot> {
+  const taken: Placed[] = [];
+  const sizeOf = (line: Placed) => render(line).length + 1 + (line.shown ? REF_CHARS : 0);
+  let used = 0;
+  let line: Placed | undefined;
+  while ((line = await reader.next(call, maxChars)) && (used + sizeOf(line) <= maxChars || !taken.length)) {
+    taken.push(line);
+    used += sizeOf(line);
+  }
+  if (line) reader.putBack(line);
+  while (line && first && taken.length > 1 && used > maxChars * (1 - SIGNPOST_SHARE)) {
+    const last = taken.pop() as Placed;
+    used -= sizeOf(last);
+    reader.putBack(last);
+  }
+
+  const lines = taken.map((each) => clip(printLine(call, each), maxChars));
+  if (line && first) lines.push(...(await signposts(call, first, taken, maxChars - used)));
+  const {url, title} = await call.page(call.tab.main).identify();
+  const page = {url: clip(url, 2000), title: clip(title, 200), text: lines.join('\n')};
+  if (!line) return {...page, subject: subjectOf(excluded)};
+  const cursor = cursorFor(call, 'snapshot', (next, chars) => take(next, reader, chars, excluded));
+  return {...page, subject: subjectOf(['the rest of the page: continue with cursor', ...excluded]), cursor};
+}
+
+export async function takeSnapshot(
+  call: Call,
+  scope: Scope,
+  maxChars: number,
+  alsoExcluded: string[] = [],
+): Promise<Snapshot> {
+  const {frame} = scope;
+  if (!call.originOf(frame).startsWith('http')) return {url: frame.url, title: '', text: '', subject: subjectOf([])};
+  const {scopes, excluded} = await visibleFrames(call, scope);
+  const loading = call.tab.main.parsed || alsoExcluded.length ? alsoExcluded : ['what is still loading'];
+  return take(call, new Reader(scope, scopes), maxChars, [...excluded, ...loading], scope);
+}
