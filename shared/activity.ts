@@ -40,3 +40,15 @@ export interface Activity extends Intent {
   /** Without the bulk of a reading or of a new page's view. */
   reply: Envelope;
 }
+
+/** Something that the user decided: an answer, a change of access, a hand-over, a stop. */
+export interface Decision {
+  id: string;
+  at: number;
+  /** Such as `allowed`, `denied`, `access_set` or `stopped`. */
+  decision: string;
+  /** In one sentence, with secrets masked. */
+  summary: string;
+  agent?: string;
+  origin?: string;
+}

@@ -62,6 +62,8 @@ interface Results {
   verify: Held;
   /** `sent` and `next` sum up the steps; `skipped` counts those that did not run. */
   batch: Pick<Report, 'sent' | 'next'> & {steps: Envelope[]; skipped?: number};
+  ask_user: {url: string; note?: string; view?: Snapshot};
+  stop: {stopped: true};
   eval: {value?: unknown; path?: string; bytes?: number};
   status: {version: string; agent: string; isolated: boolean; tab?: TabSummary};
   commands: {commands: {name: string; group: string; summary: string; level: string; args: object}[]};

@@ -81,7 +81,7 @@ const OWN_WORDS = new Set(['verdict', 'reason', 'next', 'code', 'command', 'ref'
 /** A copy with `mask` applied to every string that may have come from a page. */
 export function maskDeep<Value>(value: Value, mask: (text: string) => string): Value {
   if (typeof value === 'string') return mask(value) as Value;
-  if (Array.isArray(value)) return value.map((item: unknown) => maskDeep(item, mask)) as Value;
+  if (Array.isArray(value)) return (value as unknown[]).map((item) => maskDeep(item, mask)) as Value;
   if (!value || typeof value !== 'object') return value;
   const fields = Object.entries(value).map(([key, field]) => [key, OWN_WORDS.has(key) ? field : maskDeep(field, mask)]);
   return Object.fromEntries(fields) as Value;

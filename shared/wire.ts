@@ -1,5 +1,6 @@
 // What the three processes say to each other. None of it can widen what an agent may do.
-import type {Activity, Intent} from './activity';
+import type {Activity, Decision} from './activity';
+import type {LedgerServices} from './ledger/services';
 import type {Envelope, ErrorBody} from './envelope';
 import type {SavedFile} from './results';
 
@@ -23,9 +24,7 @@ export interface Reply {
 }
 
 /** What the extension may ask of the host, which has the disk. */
-export interface HostServices {
-  /** Answers once the intent is on record. A failure stops the action before it is sent. */
-  recordIntent: (intent: Intent) => null;
+export interface HostServices extends LedgerServices {
   saveFile: (file: {name: string; content: string; encoding: 'utf8' | 'base64'}) => SavedFile;
   inspectFiles: (paths: string[]) => {path: string; name: string; bytes: number; modified: number}[];
   /** Base64. */
@@ -41,7 +40,7 @@ export type ToBrowser =
 export type FromBrowser =
   | {type: 'hello'; version: string; profileId: string}
   | Reply
-  | {type: 'activity'; activity: Activity}
+  | {type: 'activity'; activity: Activity | Decision}
   | {type: 'question'; question: number; service: keyof HostServices; input: unknown};
 
 export type FromAgent = Call | Cancel;

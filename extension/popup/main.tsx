@@ -13,7 +13,7 @@ function Popup({connection, timeline}: State) {
     <main>
       <h1>{connection.connected ? 'Connected' : 'Not connected'}</h1>
       <ol>
-        {timeline.toReversed().map(({id, command, target, reply}) => (
+        {timeline.map(({id, command, target, reply}) => (
           <li key={id}>
             {command} {target}: {bodyOf(reply).verdict ?? (reply.ok ? 'done' : reply.error.code)}
           </li>

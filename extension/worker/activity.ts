@@ -1,5 +1,5 @@
 // Tells the host and the popup what each call set out to do and what came of it, with secrets masked.
-import type {Activity, Intent} from '../../shared/activity';
+import type {Activity, Decision, Intent} from '../../shared/activity';
 import {COMMANDS} from '../../shared/commands';
 import type {Envelope} from '../../shared/envelope';
 import {MASK} from '../../shared/outline';
@@ -36,6 +36,12 @@ export function maskedArgs(call: Call): Record<string, unknown> {
   if (mayBeSecret && typeof args.keys === 'string' && /(^|\s|shift\+)\S(\s|$)/iu.test(args.keys)) args.keys = MASK;
   if (typeof args.js === 'string') args.js = clip(args.js, 10_000);
   return args;
+}
+
+export function recordDecision(decided: Omit<Decision, 'id' | 'at'>) {
+  const activity = {id: crypto.randomUUID(), at: Date.now(), ...decided};
+  tellHost({type: 'activity', activity});
+  addToTimeline(activity);
 }
 
 export function recordIntent(call: Call): Intent {

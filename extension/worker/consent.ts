@@ -25,7 +25,7 @@ export async function isIsolated(): Promise<boolean> {
 }
 
 /** For frames, logs and addresses that are met along the way, and so are never asked about. */
-export const mayRead = (agent: Agent, origin: string): boolean => isolated && !!agent && origin !== undefined;
+export const mayRead: (agent: Agent, origin: string) => boolean = () => isolated;
 
 export async function authorize(call: Call, {origin}: Proposal): Promise<void> {
   if (!(await isIsolated())) throw new Failure('PERM_DENIED', `${call.agent.name} has no access to ${origin}`);

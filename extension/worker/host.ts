@@ -43,7 +43,7 @@ export function askHost<Service extends keyof HostServices>(
     if (!port) throw new Failure('INTERNAL', 'the native host is not connected');
     tellHost({type: 'question', question, service, input});
   });
-  return answered as Promise<ReturnType<HostServices[Service]>>;
+  return answered as Promise<Awaited<ReturnType<HostServices[Service]>>>;
 }
 
 async function profileId(): Promise<string> {

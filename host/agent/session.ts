@@ -78,11 +78,12 @@ export class Session {
   private async findHost(): Promise<Link> {
     await this.sockets();
     const deadline = performance.now() + CONNECT_MS[this.options.isolated ? 'isolated' : 'personal'];
-    for (; performance.now() < deadline; await sleep(20)) {
+    while (performance.now() < deadline) {
       for (const path of await this.sockets()) {
         const link = await Link.open(path).catch(() => undefined);
         if (link) return link;
       }
+      await sleep(20);
     }
     throw new Failure('INTERNAL', 'no browser is connected');
   }

@@ -37,7 +37,8 @@ function prepareProfile(folder: string): string {
 
 /** Lifts consent through the debugging pipe, which only the process that started the browser holds. */
 async function markIsolated(send: SendToBrowser, signal: AbortSignal) {
-  for (; ; await sleep(10, undefined, {signal})) {
+  for (;;) {
+    await sleep(10, undefined, {signal});
     const {targetInfos} = await send<{targetInfos: {targetId: string; url: string}[]}>('Target.getTargets');
     const targetId = targetInfos.find(({url}) => url.startsWith(`chrome-extension://${EXTENSION_ID}/`))?.targetId;
     if (!targetId) continue;

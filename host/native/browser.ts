@@ -1,6 +1,6 @@
 import {EventEmitter} from 'node:events';
 import type {Readable, Writable} from 'node:stream';
-import type {Activity} from '../../shared/activity';
+import type {Activity, Decision} from '../../shared/activity';
 import {CHUNK_CHARS, joining, split} from '../../shared/chunks';
 import type {Envelope} from '../../shared/envelope';
 import {Failure} from '../../shared/failure';
@@ -11,7 +11,7 @@ import {encodeFrame, readFrames} from './framing';
 
 interface Events {
   hello: [Extract<FromBrowser, {type: 'hello'}>];
-  activity: [Activity];
+  activity: [Activity | Decision];
 }
 
 /** The extension, as the native host sees it. */
@@ -56,13 +56,13 @@ export class Browser extends EventEmitter<Events> {
         this.calls.resolve(message.call, message.envelope);
         break;
       case 'question':
-        this.answer(message);
+        void this.answer(message);
     }
   }
 
-  private answer({question, service, input}: Extract<FromBrowser, {type: 'question'}>) {
+  private async answer({question, service, input}: Extract<FromBrowser, {type: 'question'}>) {
     try {
-      this.send({type: 'answer', question, result: this.services[service](input as never)});
+      this.send({type: 'answer', question, result: await Promise.resolve(this.services[service](input as never))});
     } catch (error) {
       this.send({type: 'answer', question, error: Failure.from(error).toJSON()});
     }

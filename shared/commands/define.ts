@@ -53,7 +53,10 @@ export const parsedBy = (parse: (text: string) => unknown) =>
 
 /** One of some words, in any letter case. */
 export const word = <const Words extends readonly [string, ...string[]]>(words: Words) =>
-  z.preprocess((given: Words[number]) => (typeof given === 'string' ? given.toLowerCase() : given), z.enum(words));
+  z.preprocess<unknown, z.ZodEnum<z.core.util.ToEnum<Words[number]>>, Words[number]>(
+    (given: unknown) => (typeof given === 'string' ? given.toLowerCase() : given),
+    z.enum(words),
+  );
 
 export const target = parsedBy(parseTarget).describe('A ref such as @e12, or a role and name such as button "Save".');
 export const within = target.optional().describe('Look for the target only inside this one.');

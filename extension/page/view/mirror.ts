@@ -150,7 +150,7 @@ export class Mirror {
   private replaceAll(diff?: Diff<Element>) {
     const {root, nodes} = this.tree;
     nodes.delete(root.element);
-    root.element = document.documentElement ?? document.createElement('html');
+    root.element = document.firstElementChild ?? document.createElement('html');
     nodes.set(root.element, root);
     refresh(this.tree, [root], diff);
   }

@@ -7,6 +7,12 @@ import type {Method, Params} from '../tab/protocol';
 
 export type Button = 'left' | 'right' | 'middle';
 
+interface ClickOptions {
+  button?: Button;
+  count?: number;
+  modifiers?: Modifier[];
+}
+
 const IS_MAC = navigator.userAgent.includes('Macintosh');
 const MODIFIER_BITS = {Alt: 1, Control: 2, Meta: 4, Shift: 8};
 const BUTTON_BITS = {left: 1, right: 2, middle: 4};
@@ -38,13 +44,15 @@ export class Input {
     this.call.tab.pointer = {x, y};
   }
 
-  async click(point: Point, {button = 'left' as Button, count = 1, modifiers = [] as Modifier[]}) {
+  async click(point: Point, {button = 'left', count = 1, modifiers = []}: ClickOptions = {}) {
     for (let clickCount = 1; clickCount <= count; clickCount++) {
-      await Promise.all([true, false].map((isDown) => this.button(point, isDown, {button, clickCount, modifiers})));
+      await Promise.all(
+        [true, false].map((isDown) => this.button(point, isDown, {button, count: clickCount, modifiers})),
+      );
     }
   }
 
-  button({x, y}: Point, isDown: boolean, {button = 'left', clickCount = 1, modifiers = [] as Modifier[]} = {}) {
+  button({x, y}: Point, isDown: boolean, {button = 'left', count: clickCount = 1, modifiers = []}: ClickOptions = {}) {
     const type = isDown ? 'mousePressed' : 'mouseReleased';
     const buttons = isDown ? BUTTON_BITS[button] : 0;
     return this.send('Input.dispatchMouseEvent', {

@@ -15,7 +15,7 @@ export const check = defineAction<'check'>({
       throw new Failure('NOT_ACTIONABLE', 'a radio button cannot be unchecked', {hint: 'Check another in its group.'});
     }
     const {point} = await action.pointAt(element);
-    await action.input.click(point, {});
+    await action.input.click(point);
 
     action.afterSettling = async () => {
       const page = call.page(element.frame);

@@ -2,6 +2,8 @@ export {check} from './check';
 export {click} from './click';
 export {close} from './close';
 export {consoleMessages as console} from './console';
+export * from './consent';
+export * from './evidence';
 export {dialog} from './dialog';
 export {drag} from './drag';
 export {evaluate as eval} from './eval';

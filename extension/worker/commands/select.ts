@@ -38,7 +38,7 @@ async function selectAria(action: Action, list: Located, wanted: string[]) {
   const clickOn = async (portrait: Portrait) => {
     const element = await inspect(call, {frame: list.frame, portrait}, 'pointer');
     if (element.disabled) throw new Failure('NOT_ACTIONABLE', `${inWords(element)} is disabled`);
-    await action.input.click((await action.pointAt(element)).point, {});
+    await action.input.click((await action.pointAt(element)).point);
     await page.nextFrames();
   };
 

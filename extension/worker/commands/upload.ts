@@ -20,7 +20,7 @@ async function inputBehind(action: Action, button: Located): Promise<Located> {
   const {call} = action;
   const {tab, signal} = call;
   holdFileChooser(action, button);
-  await action.input.click((await action.pointAt(button)).point, {});
+  await action.input.click((await action.pointAt(button)).point);
   await tab.until(
     () => tab.happenings.fileChooser ?? tab.obstacle(),
     Math.min(CHOOSER_MS, call.deadline.spareMs),

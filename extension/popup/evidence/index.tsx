@@ -1,0 +1,2 @@
+export const ClaimsView = () => null;
+export const LedgerSettings = () => null;

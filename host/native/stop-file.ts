@@ -1,0 +1,3 @@
+import type {Browser} from './browser';
+
+export const watchStopFile: (browser: Browser) => void = () => undefined;
