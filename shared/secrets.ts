@@ -83,6 +83,8 @@ export function maskDeep<Value>(value: Value, mask: (text: string) => string): V
   if (typeof value === 'string') return mask(value) as Value;
   if (Array.isArray(value)) return (value as unknown[]).map((item) => maskDeep(item, mask)) as Value;
   if (!value || typeof value !== 'object') return value;
-  const fields = Object.entries(value).map(([key, field]) => [key, OWN_WORDS.has(key) ? field : maskDeep(field, mask)]);
-  return Object.fromEntries(fields) as Value;
+  const fields: [string, unknown][] = Object.entries(value);
+  return Object.fromEntries(
+    fields.map(([key, field]) => [key, OWN_WORDS.has(key) ? field : maskDeep(field, mask)]),
+  ) as Value;
 }

@@ -13,7 +13,8 @@ import {askHooks} from './hooks/channel';
 import {observer, runningObserver} from './observer';
 import {valueOf} from './view/facts';
 import {Guard, type Device} from './watch/guard';
-import {listChanges, takeLate, Watch} from './watch/watch';
+import {listChanges, takeLate} from './watch/changes';
+import {Watch} from './watch/watch';
 
 let watch: Watch | undefined;
 let writing: Writing | undefined;

@@ -96,7 +96,7 @@ export class Describer extends Printer {
     const row = rowOf(node);
     // A container is the same container whatever comes and goes within it.
     const isNamed = CONTROLS.has(node.facts.role) || !node.facts.role;
-    const name = node.facts.role ? this.nameOf(node) : isSmall(node) && node.operable ? textOf(node) : '';
+    const name = node.facts.role ? this.nameOf(node) : (this.ownLine(node)?.name ?? '');
     const around = row && isNamed ? textOf(row).replace(TIMES, '') : '';
     return {handle: handleOf(node.element), identity: hash(`${node.facts.role}\n${name}\n${around}`)};
   }

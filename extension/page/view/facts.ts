@@ -56,7 +56,7 @@ export function presenceOf(element: Element, {role, boxed, withdrawn}: Facts): P
   const style = getComputedStyle(element);
   if (style.display !== 'contents' && !element.checkVisibility()) return 'gone';
   // A see-through control is usually the real one, laid over a drawing of it.
-  const takesInput = (CONTROLS.has(role) || element instanceof SVGElement) && style.pointerEvents !== 'none';
+  const takesInput = (CONTROLS.has(role) || element instanceof SVGGeometryElement) && style.pointerEvents !== 'none';
   if (style.opacity === '0' && !takesInput && !LIVE.has(element.localName)) return 'gone';
   return style.visibility === 'visible' ? 'shown' : 'unseen';
 }

@@ -4,10 +4,11 @@ import {clip, squash} from '../../../shared/text';
 import {isSecret, secrets} from '../secrets';
 import {contentName, Namer, textOf} from './names';
 import {hintFor, looksOperable} from './operable';
-import {CELLS, CONTROLS, GROUPS, NAMED_BY_CONTENT} from './roles';
+import {CELLS, CONTROLS, DIALOGS, GROUPS, NAMED_BY_CONTENT} from './roles';
 import {ancestry, walk, type ViewNode} from './tree';
 
 export const NAME_CHARS = 150;
+const SIMPLE_NODES = 60;
 const VALUE_CHARS = 300;
 const CELL_BREAK = '\u0000';
 /** Roles that say nothing unless they have a name. */
@@ -35,10 +36,14 @@ export function isOperable(node: ViewNode): boolean {
 export const flowsInline = (node: ViewNode) =>
   (node.facts.inline || (CELLS.has(node.facts.role) && !node.facts.states)) && !isOperable(node);
 
-function holdsControls(root: ViewNode): boolean {
-  let found = false;
-  walk(root, (node) => !(found ||= node !== root && node.presence === 'shown' && CONTROLS.has(node.facts.role)));
-  return found;
+/** Small, and with no controls inside: one thing to click, not a surface that holds others. */
+function isSimple(root: ViewNode): boolean {
+  let left = root.element instanceof SVGSVGElement && root.element.clientWidth > 100 ? 0 : SIMPLE_NODES;
+  walk(root, (node) => {
+    if (node !== root && node.presence === 'shown' && CONTROLS.has(node.facts.role)) left = 0;
+    return --left > 0;
+  });
+  return left > 0;
 }
 
 /** A node's runs of text and the children between them. */
@@ -84,15 +89,16 @@ export class Printer extends Namer {
     if (!facts.role && !operable) return undefined;
 
     let name = this.nameOf(node);
-    if (!name && operable && !holdsControls(node)) name = contentName(node);
+    const isLeaf = operable && isSimple(node);
+    if (!name && isLeaf) name = contentName(node);
     if (!name && !operable && QUIET.has(facts.role)) return undefined;
     const states = facts.states ? facts.states.split(',') : [];
     if (operable && element.getAttribute('draggable') === 'true') states.push('draggable');
     if (operable && facts.role) states.push('clickable');
     const line: Line = {role: facts.role || 'clickable', name: clip(name, NAME_CHARS), states};
     // A name such as × or 🗑 says little more than none.
-    const needsHint = (operable || CONTROLS.has(facts.role)) && !/[\p{L}\p{N}]/u.test(name);
-    if (needsHint) line.hint = clip(secrets.mask(squash(hintFor(element))), 40) || undefined;
+    const needsHint = (operable || CONTROLS.has(facts.role)) && !DIALOGS.has(facts.role) && !/[\p{L}\p{N}]/u.test(name);
+    if (needsHint) line.hint = clip(secrets.mask(squash(hintFor(element, isLeaf || !operable))), 40) || undefined;
     if (facts.value) line.value = isSecret(element, name) ? MASK : clip(secrets.hide(facts.value), VALUE_CHARS);
     return line;
   }

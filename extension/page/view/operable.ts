@@ -16,6 +16,12 @@ export function hasHandler(element: Element): boolean {
 }
 
 export function looksOperable(element: Element): boolean {
+  if (!invitesInput(element)) return false;
+  const {width, height} = element.getBoundingClientRect();
+  return element instanceof SVGGeometryElement ? width + height > 0 : width * height > 0;
+}
+
+function invitesInput(element: Element): boolean {
   if (element === document.body || element === document.documentElement) return false;
   if (element instanceof HTMLLabelElement && element.control?.checkVisibility()) return false;
   if (element.getAttribute('draggable') === 'true') return true;
@@ -33,8 +39,8 @@ const NOISE = /^(fa[srlb]?|fa-(fw|lg|solid|regular)|bi|btn|button|icon|material-
 const ICON = /^(?:fa|bi|mdi|icon|glyphicon|lucide|codicon|ti|ri|octicon)-(.+)$|^(.+)-icon$/;
 
 /** A guess at the purpose of an element that has no name, from its markup. */
-export function hintFor(element: Element): string {
-  const family = [element, ...[...element.querySelectorAll('*')].slice(0, 8)];
+export function hintFor(element: Element, fromInside = true): string {
+  const family = [element, ...(fromInside ? element.querySelectorAll('*').values().take(8) : [])];
   const first = (pick: (each: Element) => string | null | undefined) => family.map(pick).find(Boolean);
   const fileName = (address?: string | null) =>
     address && !/^(data|blob|javascript):/.test(address) ? /([\w.-]+)\/?(?:\?.*)?$/.exec(address)?.[1] : undefined;
@@ -43,6 +49,12 @@ export function hintFor(element: Element): string {
     classes(each)
       .flatMap((name) => ICON.exec(name)?.slice(1) ?? [])
       .find(Boolean);
+
+  // A wrapper often tells parts of one class apart: `port` in `port-input` and in `port-output`.
+  const [own, parent] = [classes(element), element.parentElement];
+  const finer = parent && classes(parent).find((name) => own.some((each) => name.startsWith(`${each}-`)));
+  const byClass =
+    finer ?? (own.slice(0, 2).join(' ') || parent?.id || (parent && classes(parent)[0]) || element.localName);
 
   return (
     first(
@@ -57,9 +69,6 @@ export function hintFor(element: Element): string {
       (name) => name && !NOISE.test(name),
     ) ??
     fileName(element.getAttribute('href')) ??
-    (classes(element).slice(-2).join(' ') ||
-      classes(element.parentElement ?? element)
-        .slice(-2)
-        .join(' '))
+    byClass
   );
 }

@@ -10,15 +10,10 @@ import {askHooks, type Tally} from '../hooks/channel';
 import {observer, type Credit, type Listener} from '../observer';
 import {CONTROLS, TEXT_FIELDS} from '../view/roles';
 import {collect, type ViewNode} from '../view/tree';
+import {listChanges, MOST_CHANGES, takeLate, type ChangeList} from './changes';
 import {placeOf} from './churn';
 import type {Guard} from './guard';
 import {StyleChanges} from './styles';
-
-export interface ChangeList {
-  /** `source` is there for what deserves a ref. */
-  listed: Change<Shown | undefined>[];
-  total: number;
-}
 
 export interface Pulse {
   work: Work[];
@@ -42,33 +37,11 @@ export interface Findings {
   reshown: Shown[];
 }
 
-const MOST_CHANGES = 30;
-const MOST_REMOVALS = 5;
 const UNSEEN_TRACES = {
   clipboard: 'the clipboard, which the page wrote to',
   worker: 'a worker',
   media: 'sound or video',
 };
-
-export function listChanges(diff: Diff<Element>): ChangeList {
-  const all = diff.changes();
-  const describer = new Describer();
-  let removals = 0;
-  const kept = all.filter(({kind}) => (kind !== 'removed' && kind !== 'moved') || removals++ < MOST_REMOVALS);
-  // Alerts first: among many changes they are the ones that must not be cut.
-  const urgent = (change: Change<Element>) =>
-    Number(kept.length > MOST_CHANGES && /^(alert|status)/.test(change.line.role));
-  const listed = kept
-    .toSorted((a, b) => urgent(b) - urgent(a))
-    .slice(0, MOST_CHANGES)
-    .map((change) => {
-      const node = describer.nodes.get(change.source);
-      const isThere = node && change.kind !== 'removed' && change.kind !== 'passed';
-      const deservesRef = isThere && change.line.role && (node.operable || CONTROLS.has(node.facts.role));
-      return {...change, source: deservesRef ? describer.shown(node) : undefined};
-    });
-  return {listed, total: all.length};
-}
 
 function selectionNow(): string {
   const focused = focusedElement();
@@ -289,10 +262,4 @@ export class Watch implements Listener {
         ];
       });
   }
-}
-
-export function takeLate(): ChangeList {
-  const late = listChanges(observer().late);
-  observer().late = new Diff();
-  return late;
 }

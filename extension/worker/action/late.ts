@@ -1,7 +1,7 @@
 // Effects that land after an action's reply. The tab's next action tells them.
 import {formatChange} from '../../../shared/diff';
 import {count, quote} from '../../../shared/text';
-import type {ChangeList} from '../../page/watch/watch';
+import type {ChangeList} from '../../page/watch/changes';
 import type {Agent} from '../agents';
 import {mayRead} from '../consent';
 import {showRef} from '../refs';
