@@ -43,5 +43,22 @@ export type FromBrowser =
   | {type: 'activity'; activity: Activity | Decision}
   | {type: 'question'; question: number; service: keyof HostServices; input: unknown};
 
-export type FromAgent = Call | Cancel;
-export type ToAgent = Reply;
+/** The host's first words to an agent. Its shape holds across versions, so that a mismatch can be told. */
+export interface Greeting {
+  type: 'greeting';
+  host: string;
+  extension: string;
+}
+
+/** All that `tabwitness watch` is told of a call or a decision: any agent could be listening. */
+export interface Headline {
+  at: number;
+  agent?: string;
+  command: string;
+  target?: string;
+  verdict: string;
+  duration_ms?: number;
+}
+
+export type FromAgent = Call | Cancel | {type: 'watch'};
+export type ToAgent = Greeting | Reply | {type: 'headline'; headline: Headline};

@@ -1,90 +1,153 @@
-import {randomBytes} from 'node:crypto';
-import {existsSync, readdirSync} from 'node:fs';
-import {join, resolve} from 'node:path';
-import {setTimeout as sleep} from 'node:timers/promises';
-import {COMMANDS, isCommand, type Request} from '../../shared/commands';
+import {resolve} from 'node:path';
 import type {Envelope} from '../../shared/envelope';
 import {Failure} from '../../shared/failure';
-import {refusal} from '../../shared/reply';
-import {parseRequest} from '../../shared/request';
+import {LOCAL_COMMANDS} from '../../shared/ledger/local-commands';
+import {DEFAULT_TIMEOUT_MS, LIMITS} from '../../shared/limits';
+import {answer, refusal} from '../../shared/reply';
 import {lostReport} from '../../shared/verdict';
-import {startIsolated, type IsolatedBrowser} from '../launch/isolated';
-import {homeFolder} from '../paths';
-import {Link} from './link';
+import type {LocalContext} from '../ledger/local';
+import {Connection, type BrowserChoice} from './connection';
+import {closeAll, runningHosts, versionMismatch} from './hosts';
+import type {Link} from './link';
+import {TABLE} from './table';
 
-export interface SessionOptions {
+export interface SessionOptions extends BrowserChoice {
+  /** The name that the user sees. Calls under one name share tabs and refs. Default: a fresh one. */
   agent?: string;
-  isolated?: boolean;
-  headed?: boolean;
 }
 
-const CONNECT_MS = {isolated: 15_000, personal: 2000};
+export type CallOptions = Pick<LocalContext, 'signal' | 'onProgress'>;
+type Args = Record<string, unknown>;
 
-/** Paths mean what they mean in the agent's folder, not in the browser's. */
-function withAbsolutePaths(request: Request): object {
-  if (request.command === 'upload') return {...request.args, files: request.args.files.map((file) => resolve(file))};
-  if (request.command !== 'batch') return request.args;
-  const steps = request.args.steps.map(({command, args}) => ({
-    command,
-    args: withAbsolutePaths(parseRequest(command, args)),
-  }));
-  return {...request.args, steps};
+const definitionOf = (command: string) => TABLE.find(({name}) => name === command);
+const parse = async (command: string, args: unknown) =>
+  (await import('../../shared/request')).parseRequest(command, args);
+
+export const freshAgentName = (stem = 'agent') => `${stem}-${crypto.randomUUID().slice(0, 8)}`;
+
+function checkedName(given: string): string {
+  const name = given.trim().normalize('NFC');
+  if (name && name.length <= LIMITS.agentNameChars && !/[\p{C}\p{Zl}\p{Zp}]/u.test(name)) return name;
+  throw new Failure('PROTOCOL', `an agent's name is 1 to ${LIMITS.agentNameChars} printable characters`, {
+    hint: 'Give another, such as --agent research.',
+  });
 }
 
-/** An agent's way to the browser. It connects when first needed, and again after a loss. */
+/** Paths mean what they mean in the agent's folder, not in the browser's. `args` has not been checked yet. */
+function withAbsolutePaths(command: unknown, args?: Args): Args | undefined {
+  const {files, steps} = args ?? {};
+  if (command === 'upload' && Array.isArray(files))
+    return {...args, files: files.map((file: unknown) => (file && typeof file === 'string' ? resolve(file) : file))};
+  if (command !== 'batch' || !Array.isArray(steps)) return args;
+  const resolved = (steps as ({command?: unknown; args?: Args} | null)[]).map((step) =>
+    step?.args ? {...step, args: withAbsolutePaths(step.command, step.args)} : step,
+  );
+  return {...args, steps: resolved};
+}
+
+/** An agent's way to the browser. */
 export class Session {
-  private readonly agent: string;
-  private browser?: Promise<IsolatedBrowser>;
-  private link?: Link;
-  private connecting?: Promise<Link>;
+  readonly agent: string;
+  private readonly connection: Connection;
+  /** By `tab`: the calls still running, and whether one of them is answered in this process. */
+  private readonly lanes = new Map<unknown, {done: Promise<unknown>; hasLocal: boolean}>();
 
-  constructor(private readonly options: SessionOptions) {
-    this.agent = options.agent ?? `agent-${randomBytes(2).toString('hex')}`;
+  /** `check` refuses a bad request at once. Without it the extension does, and zod need not be loaded. */
+  constructor(
+    private readonly options: SessionOptions,
+    private readonly check?: (command: string, args: Args) => unknown,
+  ) {
+    this.agent = checkedName(options.agent ?? freshAgentName());
+    this.connection = new Connection(options);
   }
 
   /** Always answers with an envelope. A call that was cut off is never sent again. */
-  async call(command: string, args?: unknown, signal?: AbortSignal): Promise<Envelope> {
+  call(command: string, args: Args = {}, options: CallOptions = {}): Promise<Envelope> {
+    if (command === 'stop') return this.stop(args);
+    const isLocal = command === 'commands' || LOCAL_COMMANDS.has(command);
+    const run = () => (isLocal ? this.answerHere(command, args, options) : this.send(command, args, options.signal));
+
+    // The extension keeps a tab's calls in order, but it does not see those that are answered here.
+    const {tab} = args;
+    const earlier = this.lanes.get(tab);
+    const hasLocal = isLocal || !!earlier?.hasLocal;
+    const reply = earlier && hasLocal ? earlier.done.then(run) : run();
+    const done: Promise<unknown> = Promise.all([reply, earlier?.done]).then(
+      () => this.lanes.get(tab)?.done === done && this.lanes.delete(tab),
+    );
+    this.lanes.set(tab, {done, hasLocal});
+    return reply;
+  }
+
+  close() {
+    return this.connection.close();
+  }
+
+  private async answerHere(command: string, args: Args, options: CallOptions): Promise<Envelope> {
     const started = performance.now();
-    const acts = isCommand(command) && COMMANDS[command].acts;
-    let evidence: object = {sent: false};
+    let evidence = definitionOf(command)?.acts ? {sent: false} : undefined;
     try {
-      const request = parseRequest(command, args);
-      const link = await this.connect();
-      evidence = lostReport();
-      return await link.call({agent: this.agent, command, args: withAbsolutePaths(request)}, signal);
-    } catch (error) {
-      const failure = Failure.from(error);
-      return refusal(command, acts ? failure.withEvidence({...evidence}) : failure, started);
-    }
-  }
-
-  async close() {
-    this.link?.close();
-    await (await this.browser?.catch(() => undefined))?.close();
-  }
-
-  private async connect(): Promise<Link> {
-    if (this.link?.isOpen && !this.connecting) return this.link;
-    this.connecting ??= this.findHost().finally(() => (this.connecting = undefined));
-    return (this.link = await this.connecting);
-  }
-
-  private async sockets(): Promise<string[]> {
-    if (this.options.isolated) return [(await (this.browser ??= startIsolated(this.options))).socket];
-    const folder = join(homeFolder(), 'sockets');
-    return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
-  }
-
-  private async findHost(): Promise<Link> {
-    await this.sockets();
-    const deadline = performance.now() + CONNECT_MS[this.options.isolated ? 'isolated' : 'personal'];
-    while (performance.now() < deadline) {
-      for (const path of await this.sockets()) {
-        const link = await Link.open(path).catch(() => undefined);
-        if (link) return link;
+      const request = await parse(command, args);
+      if (request.command === 'commands') {
+        const {describeCommands} = await import('../../shared/describe-commands');
+        return answer(command, describeCommands(request.args.name), started);
       }
-      await sleep(20);
+      const {answerLocally} = await import('../ledger/local');
+      const toBrowser = (name: string, given: object) => {
+        if (definitionOf(name)?.acts) evidence &&= {sent: true};
+        return this.send(name, given as Args, options.signal);
+      };
+      const hasBrowser = () => this.connection.hasBrowser();
+      const context = {...options, agent: this.agent, toBrowser, hasBrowser};
+      return await (answerLocally(request, context) ?? toBrowser(command, args));
+    } catch (error) {
+      return refusal(command, evidence ? Failure.from(error).withEvidence(evidence) : error, started);
     }
-    throw new Failure('INTERNAL', 'no browser is connected');
+  }
+
+  private async send(command: string, args: Args, signal?: AbortSignal, over?: Link): Promise<Envelope> {
+    const started = performance.now();
+    const definition = definitionOf(command);
+    const refuse = (error: unknown, evidence: object) =>
+      refusal(command, definition?.acts ? Failure.from(error).withEvidence({...evidence}) : error, started);
+
+    let link: Link;
+    try {
+      this.check?.(command, args);
+      link = over ?? (await this.connection.link());
+      const mismatch = command !== 'stop' && versionMismatch(link.greeting);
+      if (mismatch) throw mismatch;
+      if (signal?.aborted) throw new Failure('ABORTED', 'the agent cancelled the call', {hint: 'Nothing was sent.'});
+    } catch (error) {
+      // A mistake in the request is the first thing to mend, browser or no browser.
+      const cause = await parse(command, args).then(
+        () => error,
+        (mistake: unknown) => mistake,
+      );
+      return refuse(cause, {sent: false});
+    }
+
+    const dueMs = Math.min(DEFAULT_TIMEOUT_MS, Number(args.timeout_ms) || Infinity);
+    try {
+      const request = {agent: this.agent, command, args: withAbsolutePaths(command, args) ?? {}};
+      const reply = await link.call(request, dueMs, signal);
+      // The extension's refusal of a request that it could not parse says nothing of sending.
+      if (reply.ok || reply.error.code !== 'PROTOCOL' || reply.error.evidence || !definition?.acts) return reply;
+      return {...reply, error: {...reply.error, evidence: {sent: false}}};
+    } catch (error) {
+      return refuse(error, lostReport());
+    }
+  }
+
+  /** With no profile named, every one stops: this is no moment to ask which. */
+  private async stop(args: Args): Promise<Envelope> {
+    const hosts = this.options.isolated || this.options.profile !== undefined ? [] : await runningHosts();
+    const replies = await Promise.all(
+      hosts.map(async ({link, failure}) =>
+        link ? this.send('stop', args, undefined, link) : refusal('stop', failure),
+      ),
+    );
+    closeAll(hosts);
+    return replies.find(({ok}) => !ok) ?? replies[0] ?? this.send('stop', args);
   }
 }

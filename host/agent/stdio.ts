@@ -3,12 +3,13 @@ import type {Envelope, RequestId} from '../../shared/envelope';
 import {Failure} from '../../shared/failure';
 import {LIMITS} from '../../shared/limits';
 import {refusal} from '../../shared/reply';
-import {leadingId, readRequestLine} from '../../shared/request';
+import {leadingId, parseRequest, readRequestLine} from '../../shared/request';
 import {readLines} from '../lines';
-import type {Session} from './session';
+import {Session, type SessionOptions} from './session';
 
 /** One JSON request a line in, one envelope a line out. Resolves once all that was read is answered. */
-export async function serveStdio(session: Session) {
+export async function serveStdio(options: SessionOptions) {
+  const session = new Session(options, parseRequest);
   const {stdin, stdout} = process;
   const inFlight = new Set<Promise<void>>();
   const regulate = () => {
@@ -43,8 +44,7 @@ export async function serveStdio(session: Session) {
 
   readLines(stdin, onLine, {maxBytes: LIMITS.lineBytes, onTooLong});
   stdout.on('drain', regulate);
-  // The agent has gone: leaving closes the socket, which cancels what it asked for.
-  stdout.on('error', () => process.exit(1));
   await once(stdin, 'end');
   await Promise.all(inFlight);
+  await session.close();
 }

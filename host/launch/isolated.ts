@@ -13,6 +13,7 @@ import {writeHostManifest, writeLauncher} from './host-manifest';
 
 export interface IsolatedBrowser {
   socket: string;
+  isRunning: () => boolean;
   close: () => Promise<void>;
 }
 
@@ -90,7 +91,7 @@ export async function startIsolated({headed = false}): Promise<IsolatedBrowser> 
     const send = devtoolsPipe(browser);
     await send('Extensions.loadUnpacked', {path: join(distFolder(), 'extension')});
     await markIsolated(send, signal);
-    return {socket, close};
+    return {socket, close, isRunning: () => browser.exitCode === null && !browser.signalCode};
   } catch (error) {
     await close();
     throw new Failure('INTERNAL', `${binary} did not start: ${messageOf(error)}. ${lastWords}`.trim(), {

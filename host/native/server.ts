@@ -1,16 +1,21 @@
+import type {EventEmitter} from 'node:events';
 import {chmodSync, rmSync} from 'node:fs';
 import {createServer, type Socket} from 'node:net';
 import {dirname} from 'node:path';
 import type {Envelope} from '../../shared/envelope';
 import {LIMITS} from '../../shared/limits';
 import {refusal} from '../../shared/reply';
-import type {Call, FromAgent, ToAgent} from '../../shared/wire';
+import type {Call, FromAgent, Greeting, Headline, ToAgent} from '../../shared/wire';
 import {readLines} from '../lines';
 import {privateFolder} from '../paths';
 
-export type Run = (call: Call, signal: AbortSignal) => Promise<Envelope>;
+export interface Service {
+  greeting: Greeting;
+  run: (call: Call, signal: AbortSignal) => Promise<Envelope>;
+  headlines: EventEmitter<{headline: [Headline]}>;
+}
 
-function serveAgent(socket: Socket, run: Run) {
+function serveAgent(socket: Socket, {greeting, run, headlines}: Service) {
   const running = new Map<number, AbortController>();
   const send = (message: ToAgent) => socket.write(`${JSON.stringify(message)}\n`);
 
@@ -21,10 +26,15 @@ function serveAgent(socket: Socket, run: Run) {
     running.delete(call.call);
     send({type: 'reply', call: call.call, envelope});
   };
+  const tell = (headline: Headline) => {
+    // A watcher that has stopped reading must not fill the host's memory.
+    if (socket.writableLength < LIMITS.lineBytes) send({type: 'headline', headline});
+  };
   const hear = (line: string) => {
     try {
       const message = JSON.parse(line) as FromAgent;
       if (message.type === 'call') void start(message);
+      else if (message.type === 'watch') headlines.off('headline', tell).on('headline', tell);
       else running.get(message.call)?.abort();
     } catch {
       socket.destroy();
@@ -35,14 +45,16 @@ function serveAgent(socket: Socket, run: Run) {
   socket.on('error', () => socket.destroy());
   // Nothing runs without a caller waiting.
   socket.on('close', () => running.forEach((controller) => controller.abort()));
+  socket.on('close', () => headlines.off('headline', tell));
+  send(greeting);
 }
 
 /** Serves agents on a socket that only this user can open. */
-export function listen(path: string, run: Run) {
+export function listen(path: string, service: Service) {
   if (process.platform !== 'win32') {
     chmodSync(privateFolder(dirname(path)), 0o700);
     // A profile has one host at a time, so a socket that is still there belongs to one that is gone.
     rmSync(path, {force: true});
   }
-  return createServer((socket) => serveAgent(socket, run)).listen(path);
+  return createServer((socket) => serveAgent(socket, service)).listen(path);
 }

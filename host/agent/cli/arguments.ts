@@ -1,0 +1,94 @@
+// A command's arguments as a shell gives them, and back. All of it follows from the command's JSON Schema.
+import {readFileSync} from 'node:fs';
+import type {CommandDescription, Schema} from '../../../shared/describe-commands';
+import {Failure} from '../../../shared/failure';
+import {count} from '../../../shared/text';
+import {shellWord} from '../../shell';
+
+type Args = Record<string, unknown>;
+
+export const flagOf = (argument: string) => `--${argument.replaceAll('_', '-')}`;
+export const typesOf = ({type = [], anyOf = []}: Schema): string[] => [type, ...anyOf.map(typesOf)].flat();
+export const isSwitch = (schema: Schema) => schema.type === 'boolean';
+const itemsOf = (schema: Schema): Schema | undefined => schema.items ?? schema.anyOf?.map(itemsOf).find(Boolean);
+const takesWords = (schema: Schema = {}) => itemsOf(schema)?.type === 'string';
+
+const mistake = (message: string, hint: string) => new Failure('PROTOCOL', message, {hint});
+
+function fromJson(name: string, text: string): unknown {
+  try {
+    return JSON.parse((text === '-' ? readFileSync(0, 'utf8') : text).trim());
+  } catch {
+    throw mistake(`${name} is not valid JSON`, 'Put the JSON in single quotes, or give - and pipe it in.');
+  }
+}
+
+/** A word of the wrong kind stays as it is, for the command's own check to name. */
+function scalar(schema: Schema, word: string): unknown {
+  const types = typesOf(schema);
+  if (types.includes('string')) return word;
+  if (types.includes('boolean') && /^(true|false)$/i.test(word)) return word.toLowerCase() === 'true';
+  return types.some((type) => type === 'integer' || type === 'number') && /^-?\d*\.?\d+$/.test(word) ? +word : word;
+}
+
+function objectFrom(name: string, schema: Schema, words: string[]): Args {
+  const parts = words.map((word) => {
+    const [, key, value = ''] = /^([^={]+)=(.*)$/s.exec(word) ?? [];
+    if (key) return {[key]: scalar(schema.properties?.[key] ?? {}, value)};
+    if (word === '-' || word.trimStart().startsWith('{')) return fromJson(name, word) as Args;
+    throw mistake(`${name} is neither key=value nor JSON`, `Write ${flagOf(name)} key=value, once for each key.`);
+  });
+  return parts.reduce((all, part) => ({...all, ...part}), {});
+}
+
+function valueFrom(name: string, schema: Schema, words: string[]): unknown {
+  const types = typesOf(schema);
+  const [word = ''] = words;
+  if (takesWords(schema)) return words.length === 1 && types.includes('string') ? word : words;
+  if (types.includes('object') && !types.includes('string')) return objectFrom(name, schema, words);
+  if (words.length > 1) throw mistake(`${flagOf(name)} is given ${count(words.length, 'time')}`, 'Give it once.');
+  return types.includes('array') ? fromJson(name, word) : scalar(schema, word);
+}
+
+/** `flags` holds each flag's words by argument name. Loose words go to the positional arguments that are left. */
+export function argsFrom(command: CommandDescription, flags: Record<string, string[]>, loose: string[]): Args {
+  const {properties = {}} = command.args;
+  const given = {...flags};
+  const left = [...loose];
+  for (const name of command.positional) {
+    if (left.length) given[name] ??= left.splice(0, takesWords(properties[name]) ? left.length : 1);
+  }
+  if (left.length) {
+    throw mistake(
+      `${command.name}: ${count(left.length, 'word')} too many`,
+      `Quote an argument that has spaces, as in 'button "Save"'. See \`tabwitness ${command.name} --help\`.`,
+    );
+  }
+  const entries = Object.entries(given).map(([name, words]) => [name, valueFrom(name, properties[name] ?? {}, words)]);
+  return Object.fromEntries(entries) as Args;
+}
+
+function wordsOf(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  if (Array.isArray(value)) return value.every((item) => typeof item === 'string') ? value : [JSON.stringify(value)];
+  if (!value || typeof value !== 'object') return [JSON.stringify(value)];
+  const entries = Object.entries(value);
+  if (entries.some(([, part]) => typeof part === 'object')) return [JSON.stringify(value)];
+  return entries.map(([key, part]) => `${key}=${String(part)}`);
+}
+
+/** The line that a user would type for these arguments. */
+export function shellLine({name, positional}: CommandDescription, args: object): string {
+  const given = new Map<string, unknown>(Object.entries(args));
+  const words = [name];
+  for (const argument of positional) {
+    if (!given.has(argument)) break;
+    words.push(...wordsOf(given.get(argument)));
+    given.delete(argument);
+  }
+  for (const [argument, value] of given) {
+    if (typeof value === 'boolean') words.push(flagOf(value ? argument : `no_${argument}`));
+    else words.push(...wordsOf(value).flatMap((word) => [flagOf(argument), word]));
+  }
+  return ['tabwitness', ...words.map((word) => shellWord(word))].join(' ');
+}

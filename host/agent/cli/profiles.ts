@@ -1,0 +1,19 @@
+import {answer} from '../../../shared/reply';
+import {knownProfiles, renameProfile} from '../../profiles';
+import {closeAll, runningHosts} from '../hosts';
+import {show} from './output';
+import type {CommonFlags} from './table-commands';
+
+export async function listProfiles(flags: CommonFlags) {
+  const started = performance.now();
+  const hosts = await runningHosts();
+  closeAll(hosts);
+  const profiles = knownProfiles().map(({name, id}) => ({name, connected: hosts.some((host) => host.id === id)}));
+  const lines = profiles.map(({name, connected}) => `${name.padEnd(16)} ${connected ? 'connected' : 'not connected'}`);
+  show(answer('profiles', {profiles}, started), flags, lines.join('\n') || 'No browser profile has connected yet.');
+}
+
+export async function rename(from: string, to: string, flags: CommonFlags) {
+  renameProfile(from, to);
+  await listProfiles(flags);
+}

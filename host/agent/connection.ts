@@ -1,0 +1,105 @@
+import {Failure} from '../../shared/failure';
+import type {IsolatedBrowser} from '../launch/isolated';
+import {profileNamed, unknownProfile, type Profile} from '../profiles';
+import {ambiguity, closeAll, reach, runningHosts, type Host} from './hosts';
+import type {Link} from './link';
+
+export interface BrowserChoice {
+  /** Which browser profile, when several are connected. */
+  profile?: string;
+  /** Start a private browser with an empty profile, where nobody is asked for consent. */
+  isolated?: boolean;
+  /** Show the isolated browser. */
+  headed?: boolean;
+}
+
+const CONNECT_MS = {isolated: 15_000, personal: 2000};
+
+/** The link to one browser, made when first needed and again after a loss. */
+export class Connection {
+  private browser?: Promise<IsolatedBrowser>;
+  private current?: Link;
+  private connecting?: Promise<Link>;
+  /** After a loss it goes back to the same profile: another holds other logins. */
+  private used?: Profile;
+  private isClosed = false;
+
+  constructor(private readonly choice: BrowserChoice) {
+    if (choice.isolated && choice.profile !== undefined)
+      throw new Failure('PROTOCOL', 'an isolated browser has no profile', {hint: 'Give --isolated or --profile.'});
+    if (choice.headed && !choice.isolated)
+      throw new Failure('PROTOCOL', 'only an isolated browser can be headed', {hint: 'Add --isolated.'});
+  }
+
+  get isOpen() {
+    return !!this.current?.isOpen;
+  }
+
+  /** Callers are answered in the order in which they asked. */
+  link(): Promise<Link> {
+    if (this.current?.isOpen && !this.connecting) return Promise.resolve(this.current);
+    return (this.connecting ??= this.connect().finally(() => (this.connecting = undefined)));
+  }
+
+  async hasBrowser(): Promise<boolean> {
+    if (this.choice.isolated) return !!this.browser;
+    if (this.isOpen) return true;
+    const hosts = await this.candidates();
+    closeAll(hosts);
+    return hosts.length > 0;
+  }
+
+  async close() {
+    this.isClosed = true;
+    await this.connecting?.catch(() => undefined);
+    this.current?.close();
+    await (await this.browser?.catch(() => undefined))?.close();
+  }
+
+  private async startBrowser() {
+    const earlier = await this.browser?.catch(() => undefined);
+    if (earlier?.isRunning()) return;
+    await earlier?.close();
+    await (this.browser = import('../launch/isolated').then(({startIsolated}) => startIsolated(this.choice)));
+  }
+
+  private async candidates(): Promise<Host[]> {
+    if (this.browser) {
+      const host = await reach({name: 'isolated', id: 'isolated'}, (await this.browser).socket);
+      return host ? [host] : [];
+    }
+    if (this.used) return runningHosts([this.used]);
+    if (this.choice.profile === undefined) return runningHosts();
+    const named = profileNamed(this.choice.profile);
+    return runningHosts(named ? [named] : []);
+  }
+
+  private async connect(): Promise<Link> {
+    if (this.choice.isolated && !this.isClosed) await this.startBrowser();
+    const deadline = Date.now() + CONNECT_MS[this.choice.isolated ? 'isolated' : 'personal'];
+    while (!this.isClosed) {
+      const hosts = await this.candidates();
+      const [host] = hosts;
+      if (hosts.length > 1) {
+        closeAll(hosts);
+        throw ambiguity(hosts);
+      }
+      if (host?.failure) throw host.failure;
+      if (host) return (this.current = (this.used = host).link);
+      if (Date.now() > deadline) throw this.absence();
+      await new Promise((done) => setTimeout(done, 20));
+    }
+    throw new Failure('ABORTED', 'this connection has been closed', {hint: 'Connect again.'});
+  }
+
+  private absence(): Failure {
+    const {profile} = this.choice;
+    const name = this.used?.name ?? profile;
+    // Now that the agent is told, it may go on in whichever browser the user opens next.
+    this.used = undefined;
+    if (profile !== undefined && !profileNamed(profile)) return unknownProfile(profile);
+    return new Failure('INTERNAL', `no browser is connected${name ? ` as profile ${name}` : ''}`, {
+      hint: 'Open the browser that has the extension. If it is open, run `tabwitness doctor`.',
+    });
+  }
+}

@@ -1,0 +1,55 @@
+// The browser profiles that have ever connected. Each is a file, called by the profile's name and holding
+// its id, so the file system keeps names apart even when two hosts start at once.
+import {existsSync, readdirSync, readFileSync, renameSync, writeFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {Failure} from '../shared/failure';
+import {clip, fold, quote} from '../shared/text';
+import {homeFolder, privateFolder} from './paths';
+
+export interface Profile {
+  name: string;
+  id: string;
+}
+
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,39}$/u;
+const folder = () => join(homeFolder(), 'profiles');
+
+export function knownProfiles(): Profile[] {
+  const names = existsSync(folder()) ? readdirSync(folder()).filter((name) => NAME.test(name)) : [];
+  return names.map((name) => ({name, id: readFileSync(join(folder(), name), 'utf8').trim()}));
+}
+
+export const profileNamed = (name: string) => knownProfiles().find((profile) => fold(profile.name) === fold(name));
+
+export function unknownProfile(name: string): Failure {
+  const names = knownProfiles().map((profile) => profile.name);
+  return new Failure('NOT_FOUND', `there is no profile ${quote(clip(name, 60))}`, {
+    hint: names.length ? `The profiles are: ${names.join(', ')}.` : 'None has connected yet. Run `tabwitness doctor`.',
+  });
+}
+
+export function registerProfile(id: string) {
+  if (knownProfiles().some((profile) => profile.id === id)) return;
+  for (let number = 1; ; number++) {
+    try {
+      const name = number === 1 ? 'default' : `profile-${number}`;
+      writeFileSync(join(privateFolder(folder()), name), id, {flag: 'wx'});
+      return;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    }
+  }
+}
+
+export function renameProfile(from: string, to: string) {
+  const profile = profileNamed(from);
+  if (!profile) throw unknownProfile(from);
+  if (!NAME.test(to)) {
+    throw new Failure('PROTOCOL', `${quote(clip(to, 60))} cannot name a profile`, {
+      hint: 'Use up to 40 letters, digits, hyphens and underscores.',
+    });
+  }
+  if ((profileNamed(to) ?? profile).id !== profile.id)
+    throw new Failure('PROTOCOL', `another profile is called ${quote(to)}`, {hint: 'Rename that one first.'});
+  renameSync(join(folder(), profile.name), join(folder(), to));
+}
