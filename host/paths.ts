@@ -35,3 +35,6 @@ export function socketPath(folder: string, id: string): string {
   }
   return join(short, `${digest(folder)}-${id}.sock`);
 }
+
+/** Where the isolated browser that is kept between an agent's calls from a shell is reached. */
+export const keptSocketPath = (agent: string) => socketPath(homeFolder(), `kept-${digest(agent)}`);

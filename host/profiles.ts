@@ -1,10 +1,11 @@
 // The browser profiles that have ever connected. Each is a file, called by the profile's name and holding
 // its id, so the file system keeps names apart even when two hosts start at once.
-import {existsSync, readdirSync, readFileSync, renameSync, writeFileSync} from 'node:fs';
+import {existsSync, linkSync, readdirSync, renameSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {Failure} from '../shared/failure';
 import {clip, fold, quote} from '../shared/text';
 import {homeFolder, privateFolder} from './paths';
+import {readStored, storedText} from './stored';
 
 export interface Profile {
   name: string;
@@ -16,7 +17,9 @@ const folder = () => join(homeFolder(), 'profiles');
 
 export function knownProfiles(): Profile[] {
   const names = existsSync(folder()) ? readdirSync(folder()).filter((name) => NAME.test(name)) : [];
-  return names.map((name) => ({name, id: readFileSync(join(folder(), name), 'utf8').trim()}));
+  const remedy = 'Delete it and restart the browser. The profile gets a new name.';
+  const read = (name: string) => readStored<Profile>(join(folder(), name), ({id}) => typeof id === 'string', remedy);
+  return names.map((name) => ({name, id: read(name).id}));
 }
 
 export const profileNamed = (name: string) => knownProfiles().find((profile) => fold(profile.name) === fold(name));
@@ -30,11 +33,13 @@ export function unknownProfile(name: string): Failure {
 
 export function registerProfile(id: string) {
   if (knownProfiles().some((profile) => profile.id === id)) return;
-  for (let number = 1; ; number++) {
+  // A link appears whole or not at all, and never replaces a file.
+  const draft = join(privateFolder(folder()), `.${id}`);
+  writeFileSync(draft, storedText({id}));
+  for (let number = 1; existsSync(draft); number++) {
     try {
-      const name = number === 1 ? 'default' : `profile-${number}`;
-      writeFileSync(join(privateFolder(folder()), name), id, {flag: 'wx'});
-      return;
+      linkSync(draft, join(folder(), number === 1 ? 'default' : `profile-${number}`));
+      rmSync(draft);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
     }

@@ -15,3 +15,5 @@ export const DEFAULT_TIMEOUT_MS = 10_000;
 export const PATIENT_TIMEOUT_MS = 30_000;
 export const WATCH_MS = 5000;
 export const DEFAULT_MAX_CHARS = 5000;
+/** How long an isolated browser waits for the next call from a shell. */
+export const KEPT_MINUTES = 5;

@@ -117,7 +117,11 @@ function replyLines(reply: Envelope): string[] {
 }
 
 export function render(reply: Envelope): string {
-  // These may be JSON lines or CSV, bound for a pipe.
-  const asItIs = reply.ok ? renderEvidence(reply.command ?? '', reply.data) : undefined;
-  return asItIs ?? replyLines(reply).map(oneLine).join('\n');
+  // These may be JSON lines or CSV, bound for a pipe, so their line ends stay as they are.
+  const own = reply.ok ? renderEvidence(reply.command ?? '', reply.data) : undefined;
+  if (own === undefined) return replyLines(reply).map(oneLine).join('\n');
+  return own
+    .split(/(\r?\n)/)
+    .map((part, index) => (index % 2 ? part : oneLine(part)))
+    .join('');
 }

@@ -12,6 +12,9 @@ export interface Call {
   args: object;
 }
 
+/** The extension refuses a nameless command at once, whatever its queues hold, and so shows that it is alive. */
+export const PING = {agent: '', command: '', args: {}};
+
 export interface Cancel {
   type: 'cancel';
   call: number;

@@ -1,5 +1,6 @@
 import {Failure} from '../../shared/failure';
 import type {IsolatedBrowser} from '../launch/isolated';
+import {keptSocketPath} from '../paths';
 import {profileNamed, unknownProfile, type Profile} from '../profiles';
 import {ambiguity, closeAll, reach, runningHosts, type Host} from './hosts';
 import type {Link} from './link';
@@ -24,14 +25,18 @@ export class Connection {
   private used?: Profile;
   private isClosed = false;
 
-  constructor(private readonly choice: BrowserChoice) {
+  /** An isolated browser that is `keptFor` an agent outlives this process. */
+  constructor(
+    private readonly choice: BrowserChoice,
+    private readonly keptFor?: string,
+  ) {
     if (choice.isolated && choice.profile !== undefined)
       throw new Failure('PROTOCOL', 'an isolated browser has no profile', {hint: 'Give --isolated or --profile.'});
     if (choice.headed && !choice.isolated)
       throw new Failure('PROTOCOL', 'only an isolated browser can be headed', {hint: 'Add --isolated.'});
   }
 
-  get isOpen() {
+  private get isOpen() {
     return !!this.current?.isOpen;
   }
 
@@ -42,8 +47,7 @@ export class Connection {
   }
 
   async hasBrowser(): Promise<boolean> {
-    if (this.choice.isolated) return !!this.browser;
-    if (this.isOpen) return true;
+    if (this.isOpen || this.browser) return true;
     const hosts = await this.candidates();
     closeAll(hosts);
     return hosts.length > 0;
@@ -57,6 +61,7 @@ export class Connection {
   }
 
   private async startBrowser() {
+    if (this.keptFor) return (await import('../launch/kept')).startKeeper(this.keptFor, this.choice.headed);
     const earlier = await this.browser?.catch(() => undefined);
     if (earlier?.isRunning()) return;
     await earlier?.close();
@@ -64,8 +69,9 @@ export class Connection {
   }
 
   private async candidates(): Promise<Host[]> {
-    if (this.browser) {
-      const host = await reach({name: 'isolated', id: 'isolated'}, (await this.browser).socket);
+    if (this.choice.isolated) {
+      const socket = this.keptFor ? keptSocketPath(this.keptFor) : (await this.browser?.catch(() => undefined))?.socket;
+      const host = socket && (await reach({name: 'isolated', id: 'isolated'}, socket));
       return host ? [host] : [];
     }
     if (this.used) return runningHosts([this.used]);
@@ -75,8 +81,7 @@ export class Connection {
   }
 
   private async connect(): Promise<Link> {
-    if (this.choice.isolated && !this.isClosed) await this.startBrowser();
-    const deadline = Date.now() + CONNECT_MS[this.choice.isolated ? 'isolated' : 'personal'];
+    let deadline: number | undefined;
     while (!this.isClosed) {
       const hosts = await this.candidates();
       const [host] = hosts;
@@ -86,14 +91,21 @@ export class Connection {
       }
       if (host?.failure) throw host.failure;
       if (host) return (this.current = (this.used = host).link);
-      if (Date.now() > deadline) throw this.absence();
+      if (deadline && Date.now() > deadline) throw this.absence();
+      if (this.choice.isolated) await this.startBrowser();
+      deadline ??= Date.now() + CONNECT_MS[this.choice.isolated ? 'isolated' : 'personal'];
       await new Promise((done) => setTimeout(done, 20));
     }
     throw new Failure('ABORTED', 'this connection has been closed', {hint: 'Connect again.'});
   }
 
   private absence(): Failure {
-    const {profile} = this.choice;
+    const {profile, isolated} = this.choice;
+    if (isolated) {
+      return new Failure('INTERNAL', 'the isolated browser started, but did not reach its host', {
+        hint: 'On Windows, run `tabwitness install` first. A Snap or Flatpak browser may not start a host at all.',
+      });
+    }
     const name = this.used?.name ?? profile;
     // Now that the agent is told, it may go on in whichever browser the user opens next.
     this.used = undefined;

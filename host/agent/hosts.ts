@@ -16,7 +16,10 @@ export async function reach(profile: Profile, path = socketPath(homeFolder(), pr
     const {code, hung} = error as {code?: string; hung?: true};
     if (hung) {
       const hint = 'Restart the browser, or reload the extension at chrome://extensions.';
-      return {...profile, failure: new Failure('INTERNAL', `the host of profile ${profile.name} hangs`, {hint})};
+      return {
+        ...profile,
+        failure: new Failure('INTERNAL', `the browser of profile ${profile.name} does not answer`, {hint}),
+      };
     }
     if (code !== 'EPERM' && code !== 'EACCES') return undefined;
     const hint = `Some agent sandboxes block Unix sockets: allow this one, or run tabwitness outside the sandbox.`;

@@ -2,20 +2,23 @@ import {EventEmitter} from 'node:events';
 import {createConnection, type Socket} from 'node:net';
 import type {Envelope} from '../../shared/envelope';
 import {Pending} from '../../shared/pending';
-import type {Call, FromAgent, Greeting, Headline, ToAgent} from '../../shared/wire';
+import {PING, type Call, type FromAgent, type Greeting, type Headline, type ToAgent} from '../../shared/wire';
 import {readLines} from '../lines';
 
-/** How long a host may take over something that needs no page. */
-const SILENCE_MS = 3000;
+/** How long the browser may take over something that needs no page. */
+const SILENCE_MS = 2500;
+const PING_EVERY_MS = 500;
 
-/** One connection to one native host. */
+/** One connection to one native host. It keeps the process alive only while it waits for an answer. */
 export class Link extends EventEmitter<{greeting: []; headline: [Headline]; close: [Error]}> {
   greeting!: Greeting;
   private readonly calls = new Pending<Envelope>();
-  private probing?: Promise<unknown>;
+  private silence?: NodeJS.Timeout;
+  private readonly socket: Socket;
 
-  private constructor(private readonly socket: Socket) {
+  private constructor(readonly path: string) {
     super();
+    const socket = (this.socket = createConnection(path));
     let cause = new Error('the connection to the browser was lost');
     readLines(socket, (line) => {
       try {
@@ -25,19 +28,21 @@ export class Link extends EventEmitter<{greeting: []; headline: [Headline]; clos
         socket.destroy();
       }
     });
+    socket.on('data', () => this.endSilence());
     socket.on('error', (error: NodeJS.ErrnoException) => {
       if (error.code !== 'EPIPE' && error.code !== 'ECONNRESET') cause = error;
     });
-    socket.on('timeout', () => socket.destroy(Object.assign(new Error('the browser does not answer'), {hung: true})));
     socket.on('close', () => {
+      this.endSilence();
       this.calls.rejectAll(cause);
       this.emit('close', cause);
     });
   }
 
-  /** Resolves once the host has greeted, so nothing is ever sent to one that already hangs. */
+  /** Resolves once the host has greeted, so nothing is ever sent to a browser that already hangs. */
   static open(path: string): Promise<Link> {
-    const link = new Link(createConnection(path).setTimeout(SILENCE_MS));
+    const link = new Link(path);
+    link.expectAnswer();
     return new Promise((resolve, reject) => link.once('greeting', () => resolve(link)).once('close', reject));
   }
 
@@ -47,15 +52,15 @@ export class Link extends EventEmitter<{greeting: []; headline: [Headline]; clos
 
   /**
    * Rejects only if the connection is lost after the call went out. A call may rightly outlast `dueMs`, in a
-   * queue or before the user, so from then on it is the browser's silence that ends it.
+   * queue or before the user, so it is the browser's silence that ends it. Pings start in time to tell by then.
    */
   call(request: Omit<Call, 'type' | 'call'>, dueMs: number, signal?: AbortSignal): Promise<Envelope> {
     let cancel: () => void;
     const check = () => {
-      this.probe();
-      overdue = setTimeout(check, SILENCE_MS);
+      this.ping();
+      nextCheck = setTimeout(check, PING_EVERY_MS);
     };
-    let overdue = setTimeout(check, dueMs);
+    let nextCheck = setTimeout(check, Math.max(dueMs - SILENCE_MS, PING_EVERY_MS));
     return this.calls
       .ask((call) => {
         cancel = () => this.send({type: 'cancel', call});
@@ -63,7 +68,7 @@ export class Link extends EventEmitter<{greeting: []; headline: [Headline]; clos
         signal?.addEventListener('abort', cancel);
       })
       .finally(() => {
-        clearTimeout(overdue);
+        clearTimeout(nextCheck);
         signal?.removeEventListener('abort', cancel);
       });
   }
@@ -76,17 +81,24 @@ export class Link extends EventEmitter<{greeting: []; headline: [Headline]; clos
     this.socket.destroy();
   }
 
-  /** The extension refuses a nameless command at once, whatever its queues hold. */
-  private probe() {
-    if (this.probing) return;
-    const giveUp = setTimeout(() => this.socket.emit('timeout'), SILENCE_MS);
-    const done = () => {
-      clearTimeout(giveUp);
-      this.probing = undefined;
+  private ping() {
+    if (this.silence) return;
+    this.expectAnswer();
+    this.calls.ask((call) => this.send({type: 'call', call, ...PING})).catch(() => undefined);
+  }
+
+  private expectAnswer() {
+    const giveUp = () => {
+      if (this.silence === timer)
+        this.socket.destroy(Object.assign(new Error('the browser stopped answering'), {hung: true}));
     };
-    this.probing = this.calls
-      .ask((call) => this.send({type: 'call', call, agent: '', command: '', args: {}}))
-      .then(done, done);
+    // If it was this process that stood still, the answer is waiting and is read first.
+    const timer = (this.silence = setTimeout(() => setImmediate(giveUp), SILENCE_MS));
+  }
+
+  private endSilence() {
+    clearTimeout(this.silence);
+    this.silence = undefined;
   }
 
   private hear(message: ToAgent) {
@@ -94,7 +106,7 @@ export class Link extends EventEmitter<{greeting: []; headline: [Headline]; clos
     if (message.type === 'headline') this.emit('headline', message.headline);
     if (message.type !== 'greeting') return;
     this.greeting = message;
-    this.socket.setTimeout(0);
+    this.socket.unref();
     this.emit('greeting');
   }
 

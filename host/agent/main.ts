@@ -2,8 +2,10 @@
 // Whatever one call from a shell does not need is imported only when it is asked for.
 import {CommanderError, program} from 'commander';
 import {Failure} from '../../shared/failure';
+import {KEPT_MINUTES} from '../../shared/limits';
 import {VERSION} from '../../shared/product';
 import {refusal} from '../../shared/reply';
+import {spokenName} from './cli/arguments';
 import {show} from './cli/output';
 import {addTableCommands, type CommonFlags} from './cli/table-commands';
 
@@ -15,15 +17,32 @@ program
   .version(VERSION)
   .option('--agent <name>', 'The name that the user sees. Calls under one name share tabs and refs.')
   .option('--profile <name>', 'Which browser profile, when several are connected.')
-  .option('--isolated', 'Start a private browser with an empty profile, for as long as this runs.')
+  .option(
+    '--isolated',
+    `Use a private browser with an empty profile. From a shell it stays until its last tab is closed or ${KEPT_MINUTES} minutes pass.`,
+  )
   .option('--headed', 'Show the isolated browser.')
   .option('--json', 'Print the envelope instead of text.')
-  .configureHelp({showGlobalOptions: true, subcommandTerm: (command) => command.name()})
+  .configureHelp({showGlobalOptions: true, subcommandTerm: (command) => spokenName(command.name())})
   .configureOutput({outputError: () => undefined})
   .addHelpText('after', '\nExit codes: 0 done, 1 could not run, 2 a check failed, 3 sent, but next is not proceed.')
   .exitOverride();
 
 program.commandsGroup('Set up:');
+for (const [name, description] of [
+  ['install', 'Register the host with your browsers, and say what to do next.'],
+  ['uninstall', 'Remove what install wrote. The ledger stays.'],
+  ['doctor', 'Test each link to the browser, and name the fix for a broken one.'],
+] as const) {
+  const folders: string[] = [];
+  program
+    .command(name)
+    .description(description)
+    .option('--user-data-dir <folder>', 'For a browser that is started with this flag.', (folder) =>
+      folders.push(folder),
+    )
+    .action(async () => (await import('./cli/setup')).SETUP[name](folders, flags(), performance.now()));
+}
 program
   .command('profiles')
   .description('List the browser profiles, or rename one.')
@@ -33,6 +52,10 @@ program
   .action(async (from: string, to: string) => (await import('./cli/profiles')).rename(from, to, flags()));
 
 program.commandsGroup('Serve and follow:');
+program
+  .command('mcp')
+  .description('Serve MCP over stdio.')
+  .action(async () => (await import('./mcp/server')).serveMcp(flags()));
 program
   .command('stdio')
   .description('Serve JSON requests, one a line.')
@@ -47,9 +70,7 @@ program.helpCommand('help [command]', "Show a command's arguments and examples."
 process.stdout.on('error', () => process.exit(process.exitCode ?? 1));
 
 const words = addTableCommands(program, process.argv.slice(2));
-try {
-  await program.parseAsync(words, {from: 'user'});
-} catch (error) {
+program.parseAsync(words, {from: 'user'}).catch((error: unknown) => {
   const json = words.includes('--json');
   if (!(error instanceof CommanderError)) show(refusal(program.args[0], error), {json});
   else if (/help|version/.test(error.code)) process.exitCode = error.exitCode;
@@ -58,4 +79,4 @@ try {
     const hint = 'Add --help for the usage. Put -- before a value that starts with a hyphen.';
     show(refusal(undefined, new Failure('PROTOCOL', message, {hint})), {json});
   }
-}
+});

@@ -1,6 +1,6 @@
 import {resolve} from 'node:path';
 import type {Envelope} from '../../shared/envelope';
-import {Failure} from '../../shared/failure';
+import {Failure, messageOf} from '../../shared/failure';
 import {LOCAL_COMMANDS} from '../../shared/ledger/local-commands';
 import {DEFAULT_TIMEOUT_MS, LIMITS} from '../../shared/limits';
 import {answer, refusal} from '../../shared/reply';
@@ -16,8 +16,17 @@ export interface SessionOptions extends BrowserChoice {
   agent?: string;
 }
 
+interface Manner {
+  /** Refuses a bad request at once. Without it the extension does, and zod need not be loaded. */
+  check?: (command: string, args: Args) => unknown;
+  /** An isolated browser stays for the agent's next process. */
+  keepsBrowser?: boolean;
+}
+
 export type CallOptions = Pick<LocalContext, 'signal' | 'onProgress'>;
 type Args = Record<string, unknown>;
+
+export const TOO_LONG_HINT = 'Send less in one request. Files go by path, with upload.';
 
 const definitionOf = (command: string) => TABLE.find(({name}) => name === command);
 const parse = async (command: string, args: unknown) =>
@@ -31,6 +40,11 @@ function checkedName(given: string): string {
   throw new Failure('PROTOCOL', `an agent's name is 1 to ${LIMITS.agentNameChars} printable characters`, {
     hint: 'Give another, such as --agent research.',
   });
+}
+
+function checkSize(args: Args) {
+  if (Buffer.byteLength(JSON.stringify(args)) <= LIMITS.lineBytes) return;
+  throw new Failure('PROTOCOL', 'the request is over the limit of 16 MiB', {hint: TOO_LONG_HINT});
 }
 
 /** Paths mean what they mean in the agent's folder, not in the browser's. `args` has not been checked yet. */
@@ -52,18 +66,17 @@ export class Session {
   /** By `tab`: the calls still running, and whether one of them is answered in this process. */
   private readonly lanes = new Map<unknown, {done: Promise<unknown>; hasLocal: boolean}>();
 
-  /** `check` refuses a bad request at once. Without it the extension does, and zod need not be loaded. */
   constructor(
     private readonly options: SessionOptions,
-    private readonly check?: (command: string, args: Args) => unknown,
+    private readonly manner: Manner = {},
   ) {
     this.agent = checkedName(options.agent ?? freshAgentName());
-    this.connection = new Connection(options);
+    this.connection = new Connection(options, manner.keepsBrowser ? this.agent : undefined);
   }
 
   /** Always answers with an envelope. A call that was cut off is never sent again. */
   call(command: string, args: Args = {}, options: CallOptions = {}): Promise<Envelope> {
-    if (command === 'stop') return this.stop(args);
+    if (command === 'stop') return this.stop(args).catch((error: unknown) => refusal(command, error));
     const isLocal = command === 'commands' || LOCAL_COMMANDS.has(command);
     const run = () => (isLocal ? this.answerHere(command, args, options) : this.send(command, args, options.signal));
 
@@ -113,7 +126,8 @@ export class Session {
 
     let link: Link;
     try {
-      this.check?.(command, args);
+      this.manner.check?.(command, args);
+      checkSize(args);
       link = over ?? (await this.connection.link());
       const mismatch = command !== 'stop' && versionMismatch(link.greeting);
       if (mismatch) throw mismatch;
@@ -135,13 +149,16 @@ export class Session {
       if (reply.ok || reply.error.code !== 'PROTOCOL' || reply.error.evidence || !definition?.acts) return reply;
       return {...reply, error: {...reply.error, evidence: {sent: false}}};
     } catch (error) {
-      return refuse(error, lostReport());
+      const mayHaveActed = definition?.acts || command === 'eval';
+      const report = lostReport();
+      return refuse(new Failure('INTERNAL', messageOf(error), {hint: mayHaveActed ? report.hint : undefined}), report);
     }
   }
 
   /** With no profile named, every one stops: this is no moment to ask which. */
   private async stop(args: Args): Promise<Envelope> {
-    const hosts = this.options.isolated || this.options.profile !== undefined ? [] : await runningHosts();
+    const isChosen = this.options.isolated || this.options.profile !== undefined;
+    const hosts = isChosen ? [] : await runningHosts();
     const replies = await Promise.all(
       hosts.map(async ({link, failure}) =>
         link ? this.send('stop', args, undefined, link) : refusal('stop', failure),

@@ -5,11 +5,11 @@ import {LIMITS} from '../../shared/limits';
 import {refusal} from '../../shared/reply';
 import {leadingId, parseRequest, readRequestLine} from '../../shared/request';
 import {readLines} from '../lines';
-import {Session, type SessionOptions} from './session';
+import {Session, TOO_LONG_HINT, type SessionOptions} from './session';
 
 /** One JSON request a line in, one envelope a line out. Resolves once all that was read is answered. */
 export async function serveStdio(options: SessionOptions) {
-  const session = new Session(options, parseRequest);
+  const session = new Session(options, {check: parseRequest});
   const {stdin, stdout} = process;
   const inFlight = new Set<Promise<void>>();
   const regulate = () => {
@@ -35,11 +35,8 @@ export async function serveStdio(options: SessionOptions) {
     regulate();
   };
   const onTooLong = (start: string) => {
-    const hint = 'Send less in one request. Files go by path, with upload.';
-    write(
-      refusal(undefined, new Failure('PROTOCOL', 'the line is over the limit of 16 MiB', {hint})),
-      leadingId(start),
-    );
+    const failure = new Failure('PROTOCOL', 'the line is over the limit of 16 MiB', {hint: TOO_LONG_HINT});
+    write(refusal(undefined, failure), leadingId(start));
   };
 
   readLines(stdin, onLine, {maxBytes: LIMITS.lineBytes, onTooLong});

@@ -1,15 +1,15 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import {mkdtempSync, writeFileSync} from 'node:fs';
+import type {Socket} from 'node:net';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {Failure, messageOf} from '../../shared/failure';
-import {EXTENSION_ID} from '../../shared/product';
 import {distFolder, homeFolder, privateFolder, socketPath} from '../paths';
 import {devtoolsPipe, type SendToBrowser} from './devtools-pipe';
 import {findBrowser} from './find-browser';
-import {writeHostManifest, writeLauncher} from './host-manifest';
+import {EXTENSION_ORIGIN, writeHostManifest, writeLauncher} from './host-manifest';
 
 export interface IsolatedBrowser {
   socket: string;
@@ -26,8 +26,8 @@ const FLAGS = [
 
 function prepareProfile(folder: string): string {
   const profile = join(folder, 'profile');
-  const env = {TABWITNESS_HOME: homeFolder(), TABWITNESS_ISOLATED: folder};
-  writeHostManifest(profile, writeLauncher(folder, join(distFolder(), 'host', 'native.js'), env));
+  const script = join(distFolder(), 'host', 'native.js');
+  writeHostManifest(profile, writeLauncher(folder, script, {TABWITNESS_HOME: homeFolder()}));
   const preferences = {
     download: {default_directory: join(homeFolder(), 'downloads'), prompt_for_download: false},
     credentials_enable_service: false,
@@ -41,7 +41,7 @@ async function markIsolated(send: SendToBrowser, signal: AbortSignal) {
   for (;;) {
     await sleep(10, undefined, {signal});
     const {targetInfos} = await send<{targetInfos: {targetId: string; url: string}[]}>('Target.getTargets');
-    const targetId = targetInfos.find(({url}) => url.startsWith(`chrome-extension://${EXTENSION_ID}/`))?.targetId;
+    const targetId = targetInfos.find(({url}) => url.startsWith(EXTENSION_ORIGIN))?.targetId;
     if (!targetId) continue;
     const {sessionId} = await send<{sessionId: string}>('Target.attachToTarget', {targetId, flatten: true});
     const mark = {expression: 'chrome.storage.session.set({isolated: true})', awaitPromise: true};
@@ -55,7 +55,7 @@ async function markIsolated(send: SendToBrowser, signal: AbortSignal) {
 export async function startIsolated({headed = false}): Promise<IsolatedBrowser> {
   const binary = findBrowser();
   if (!binary) {
-    throw new Failure('INTERNAL', 'no Chrome, Chromium, Edge or Brave was found', {
+    throw new Failure('INTERNAL', 'no Chrome, Chromium, Edge, Brave or Vivaldi was found', {
       hint: 'Install one of them, or name its program in TABWITNESS_BROWSER.',
     });
   }
@@ -63,10 +63,12 @@ export async function startIsolated({headed = false}): Promise<IsolatedBrowser> 
   const socket = socketPath(folder, 'isolated');
   const janitor = spawn(process.execPath, [join(distFolder(), 'host', 'janitor.js'), folder, socket], {
     detached: true,
+    windowsHide: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   const cleared = once(janitor, 'exit');
   const close = async () => {
+    janitor.ref();
     janitor.stdin.end();
     await cleared;
   };
@@ -77,8 +79,8 @@ export async function startIsolated({headed = false}): Promise<IsolatedBrowser> 
   const browser = spawn(binary, [...flags, 'about:blank'], {
     detached: true,
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
-    // Chrome keeps its lock and its crash reports outside the profile.
-    env: {...process.env, TMPDIR: folder, CHROME_CONFIG_HOME: folder},
+    // Chrome keeps its lock and its crash reports outside the profile. The host inherits all of this.
+    env: {...process.env, TMPDIR: folder, CHROME_CONFIG_HOME: folder, TABWITNESS_ISOLATED: folder},
   });
   janitor.stdin.write(`${browser.pid ?? ''}`);
   let lastWords = '';
@@ -91,6 +93,8 @@ export async function startIsolated({headed = false}): Promise<IsolatedBrowser> 
     const send = devtoolsPipe(browser);
     await send('Extensions.loadUnpacked', {path: join(distFolder(), 'extension')});
     await markIsolated(send, signal);
+    // A script that never disconnects still ends, and the janitor clears up.
+    for (const held of [browser, janitor, janitor.stdin, ...browser.stdio]) (held as Socket | null)?.unref();
     return {socket, close, isRunning: () => browser.exitCode === null && !browser.signalCode};
   } catch (error) {
     await close();

@@ -5,17 +5,17 @@ import {dirname} from 'node:path';
 import type {Envelope} from '../../shared/envelope';
 import {LIMITS} from '../../shared/limits';
 import {refusal} from '../../shared/reply';
-import type {Call, FromAgent, Greeting, Headline, ToAgent} from '../../shared/wire';
+import {PING, type Call, type FromAgent, type Greeting, type Headline, type ToAgent} from '../../shared/wire';
 import {readLines} from '../lines';
 import {privateFolder} from '../paths';
 
 export interface Service {
   greeting: Greeting;
-  run: (call: Call, signal: AbortSignal) => Promise<Envelope>;
+  run: (call: Omit<Call, 'type' | 'call'>, signal: AbortSignal) => Promise<Envelope>;
   headlines: EventEmitter<{headline: [Headline]}>;
 }
 
-function serveAgent(socket: Socket, {greeting, run, headlines}: Service) {
+export function serveAgent(socket: Socket, {greeting, run, headlines}: Service) {
   const running = new Map<number, AbortController>();
   const send = (message: ToAgent) => socket.write(`${JSON.stringify(message)}\n`);
 
@@ -46,15 +46,15 @@ function serveAgent(socket: Socket, {greeting, run, headlines}: Service) {
   // Nothing runs without a caller waiting.
   socket.on('close', () => running.forEach((controller) => controller.abort()));
   socket.on('close', () => headlines.off('headline', tell));
-  send(greeting);
+  // No greeting comes from a browser that hangs, so the agent sends it nothing.
+  void run(PING, new AbortController().signal).then(() => send(greeting));
 }
 
-/** Serves agents on a socket that only this user can open. */
-export function listen(path: string, service: Service) {
+/** Listens on a socket that only this user can open. The caller has seen that nobody answers there. */
+export function listen(path: string, onConnection: (socket: Socket) => void) {
   if (process.platform !== 'win32') {
     chmodSync(privateFolder(dirname(path)), 0o700);
-    // A profile has one host at a time, so a socket that is still there belongs to one that is gone.
     rmSync(path, {force: true});
   }
-  return createServer((socket) => serveAgent(socket, service)).listen(path);
+  return createServer(onConnection).listen(path);
 }

@@ -1,6 +1,7 @@
 // Builds dist/extension and dist/host. Libraries are bundled, so dist/ runs wherever it is copied.
 import {chmodSync, writeFileSync} from 'node:fs';
 import {build, runnerImport} from 'vite';
+import {clientDeclarations} from './declarations.mjs';
 
 const precomputedTable = {
   name: 'precomputed-table',
@@ -12,30 +13,28 @@ const precomputedTable = {
   },
 };
 
-await build();
-await build({
-  configFile: false,
-  logLevel: 'warn',
-  publicDir: false,
-  plugins: [precomputedTable],
-  ssr: {noExternal: true},
-  build: {
-    ssr: true,
-    outDir: 'dist/host',
-    target: 'node20',
-    rolldownOptions: {
-      input: {
-        tabwitness: 'host/agent/main.ts',
-        native: 'host/native/main.ts',
-        janitor: 'host/launch/janitor.ts',
-      },
-      output: {
-        chunkFileNames: '[name]-[hash].js',
-        // Each file that Node loads costs a call from a shell about a millisecond.
-        codeSplitting: {groups: [{name: 'common', tags: ['$initial'], minShareCount: 2}]},
-      },
+const buildHost = (input, emptyOutDir = false) =>
+  build({
+    configFile: false,
+    logLevel: 'warn',
+    publicDir: false,
+    plugins: [precomputedTable],
+    ssr: {noExternal: true},
+    build: {
+      ...{ssr: true, outDir: 'dist/host', emptyOutDir, target: 'node20'},
+      rolldownOptions: {input, output: {chunkFileNames: '[name]-[hash].js'}, checks: {ineffectiveDynamicImport: false}},
     },
-  },
+  });
+
+await build();
+// Each file that Node loads costs a call from a shell about a millisecond, and built alone it needs only one.
+await buildHost({tabwitness: 'host/agent/main.ts'}, true);
+await buildHost({
+  native: 'host/native/main.ts',
+  client: 'host/agent/client.ts',
+  keeper: 'host/launch/keeper.ts',
+  janitor: 'host/launch/janitor.ts',
 });
 writeFileSync('dist/host/package.json', '{"type": "module"}\n');
+writeFileSync('dist/host/client.d.ts', clientDeclarations());
 chmodSync('dist/host/tabwitness.js', 0o755);

@@ -77,18 +77,26 @@ function wordsOf(value: unknown): string[] {
   return entries.map(([key, part]) => `${key}=${String(part)}`);
 }
 
-/** The line that a user would type for these arguments. */
-export function shellLine({name, positional}: CommandDescription, args: object): string {
-  const given = new Map<string, unknown>(Object.entries(args));
-  const words = [name];
+export const spokenName = (command: string) => command.replaceAll('_', ' ');
+
+/** The words that a shell would pass for these arguments. */
+export function shellWords({name, positional}: CommandDescription, args: object): string[] {
+  const given = new Map<string, unknown>(Object.entries(args).filter(([, value]) => value !== undefined));
+  const words = spokenName(name).split(' ');
   for (const argument of positional) {
-    if (!given.has(argument)) break;
-    words.push(...wordsOf(given.get(argument)));
+    const loose = wordsOf(given.get(argument) ?? []);
+    if (!loose.length || loose.some((word) => word.startsWith('-'))) break;
+    words.push(...loose);
     given.delete(argument);
   }
   for (const [argument, value] of given) {
-    if (typeof value === 'boolean') words.push(flagOf(value ? argument : `no_${argument}`));
-    else words.push(...wordsOf(value).flatMap((word) => [flagOf(argument), word]));
+    const flag = flagOf(value === false ? `no_${argument}` : argument);
+    if (typeof value === 'boolean') words.push(flag);
+    else words.push(...wordsOf(value).flatMap((word) => (word.startsWith('-') ? `${flag}=${word}` : [flag, word])));
   }
-  return ['tabwitness', ...words.map((word) => shellWord(word))].join(' ');
+  return words;
 }
+
+/** The line that a user would type. */
+export const shellLine = (command: CommandDescription, args: object) =>
+  ['tabwitness', ...shellWords(command, args).map(shellWord)].join(' ');

@@ -27,10 +27,10 @@ function coloured(reply: Envelope, stream: NodeJS.WriteStream): string {
     .replace(/^.*/, (line) => paint(outcome, line, stream));
 }
 
-/** Prints a reply and sets the exit code. `text` stands in for the usual rendering of a success. */
+/** Prints a reply and sets the exit code. `text` stands in for the usual rendering. */
 export function show(reply: Envelope, {json}: {json?: boolean}, text?: string) {
-  const stream = json || reply.ok ? process.stdout : process.stderr;
-  const output = json ? JSON.stringify(reply) : ((reply.ok ? text : undefined) ?? coloured(reply, stream));
+  const stream = json || reply.ok || text ? process.stdout : process.stderr;
+  const output = json ? JSON.stringify(reply) : (text ?? coloured(reply, stream));
   stream.write(!output || output.endsWith('\n') ? output : `${output}\n`);
   process.exitCode = exitCodeOf(reply);
 }

@@ -27,7 +27,7 @@ function helpFor({description = '', enum: choices, default: usual}: Schema): str
 }
 
 async function callOnce(command: string, args: Record<string, unknown>, flags: CommonFlags) {
-  const session = new Session({...flags, agent: flags.agent ?? SHELL_AGENT});
+  const session = new Session({...flags, agent: flags.agent ?? SHELL_AGENT}, {keepsBrowser: true});
   const reply = await session.call(command, args, {
     onProgress: ({done, total, message}) => process.stderr.write(`[${done}/${total}] ${oneLine(message)}\n`),
   });

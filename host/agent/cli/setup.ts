@@ -1,0 +1,34 @@
+import {Failure} from '../../../shared/failure';
+import {oneLine} from '../../../shared/render';
+import {answer, refusal} from '../../../shared/reply';
+import {doctor, type Check} from '../../install/doctor';
+import {install, installText} from '../../install/install';
+import {uninstall, uninstallText} from '../../install/uninstall';
+import {paint, show} from './output';
+import type {CommonFlags} from './table-commands';
+
+type Run = (userDataDirs: string[], flags: CommonFlags, started: number) => void | Promise<void>;
+
+function checkLines({link, ok, detail, fix}: Check): string[] {
+  const mark = ok ? paint('green', 'ok    ') : paint('red', 'BROKEN');
+  return [`${mark} ${link}: ${oneLine(detail)}`, ...(fix ? [`       fix: ${fix}`] : [])];
+}
+
+export const SETUP = {
+  install(userDataDirs, flags, started) {
+    const done = install(userDataDirs);
+    show(answer('install', done, started), flags, installText(done));
+  },
+  uninstall(userDataDirs, flags, started) {
+    const done = uninstall(userDataDirs);
+    show(answer('uninstall', done, started), flags, uninstallText(done));
+  },
+  async doctor(userDataDirs, flags, started) {
+    const checks = await doctor(flags, userDataDirs);
+    const first = checks.find(({ok}) => !ok);
+    const failure =
+      first && new Failure('INTERNAL', `${first.link}: ${first.detail}`, {hint: first.fix, evidence: {checks}});
+    const reply = failure ? refusal('doctor', failure, started) : answer('doctor', {checks}, started);
+    show(reply, flags, checks.flatMap(checkLines).join('\n'));
+  },
+} satisfies Record<string, Run>;

@@ -1,0 +1,74 @@
+import {McpServer, type ServerContext} from '@modelcontextprotocol/server';
+import {serveStdio, StdioServerTransport} from '@modelcontextprotocol/server/stdio';
+import {LIMITS} from '../../../shared/limits';
+import {VERSION} from '../../../shared/product';
+import {oneLine} from '../../../shared/render';
+import {refusal} from '../../../shared/reply';
+import {parseRequest} from '../../../shared/request';
+import {freshAgentName, Session, type SessionOptions} from '../session';
+import {toolResult} from './content';
+import {INSTRUCTIONS, requestFrom, TOOLS} from './tools';
+
+const PROGRESS_EVERY_MS = 2000;
+
+/** Tells the client that the call is alive, so that it does not give up on a long wait. */
+async function callWithProgress(
+  session: Session,
+  command: string,
+  args: Record<string, unknown>,
+  {mcpReq}: ServerContext,
+) {
+  const {signal, _meta: {progressToken} = {}} = mcpReq;
+  if (progressToken === undefined) return session.call(command, args, {signal});
+
+  let progress = 0;
+  let message = `Waiting for ${command}`;
+  const tell = () => {
+    const params = {progressToken, progress: ++progress, message};
+    if (!signal.aborted) mcpReq.notify({method: 'notifications/progress', params}).catch(() => undefined);
+  };
+  const timer = setInterval(tell, PROGRESS_EVERY_MS);
+  const reply = await session.call(command, args, {
+    signal,
+    onProgress(step) {
+      message = `[${step.done}/${step.total}] ${oneLine(step.message)}`;
+      tell();
+    },
+  });
+  clearInterval(timer);
+  return reply;
+}
+
+/** Serves until the client closes stdin. The browser is reached with the first call, as clients start probes. */
+export function serveMcp(options: SessionOptions) {
+  const start = (agent?: string) => new Session({...options, agent}, {check: parseRequest});
+  // Made at once, so that a wrong flag is refused at the start.
+  let session = start(options.agent);
+  let isNamed = options.agent !== undefined;
+
+  const makeServer = () => {
+    const mcp = new McpServer({name: 'tabwitness', version: VERSION}, {instructions: INSTRUCTIONS});
+    const {server} = mcp;
+    server.registerCapabilities({tools: {}});
+    server.setRequestHandler('tools/list', () => ({tools: TOOLS}));
+    server.setRequestHandler('tools/call', async ({params}, context) => {
+      // The user is asked in the client's name. Two windows of one client are still two agents.
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- it alone serves both revisions of the protocol
+      if (!isNamed) session = start(freshAgentName(server.getClientVersion()?.name.match(/[\w.-]{1,40}/)?.[0]));
+      isNamed = true;
+      try {
+        const {command, args} = requestFrom(params.name, params.arguments);
+        return await toolResult(await callWithProgress(session, command, args, context));
+      } catch (error) {
+        return toolResult(refusal(undefined, error));
+      }
+    });
+    return mcp;
+  };
+
+  // Past its buffer the transport closes, so it has room for a request that is then refused by name.
+  serveStdio(makeServer, {
+    transport: new StdioServerTransport(undefined, undefined, {maxBufferSize: 4 * LIMITS.lineBytes}),
+  });
+  process.stdin.once('end', () => void session.close());
+}

@@ -1,0 +1,55 @@
+// Keeps an isolated browser between an agent's calls from a shell, and passes their connections on to it.
+// It ends with the agent's last tab, or when no call has come for a while. Its stdout says why it could not start.
+import {once} from 'node:events';
+import {closeSync, existsSync} from 'node:fs';
+import {createConnection} from 'node:net';
+import {pipeline} from 'node:stream';
+import {Failure} from '../../shared/failure';
+import {DEFAULT_TIMEOUT_MS, KEPT_MINUTES} from '../../shared/limits';
+import {Connection} from '../agent/connection';
+import {Link} from '../agent/link';
+import {listen} from '../native/server';
+import {keptSocketPath} from '../paths';
+
+const [agent = '', mode] = process.argv.slice(2);
+const path = keptSocketPath(agent);
+
+async function keep() {
+  const link = await new Connection({isolated: true, headed: mode === 'headed'}).link();
+  // Two first calls may each have started a keeper.
+  if (await Link.open(path).catch(() => undefined)) process.exit();
+
+  let callers = 0;
+  let lastCall = Date.now();
+  const end = () => {
+    server.close();
+    process.exit();
+  };
+  const endIfUnused = async () => {
+    const asked = lastCall;
+    const reply = await link.call({agent, command: 'tabs', args: {}}, DEFAULT_TIMEOUT_MS);
+    if (!callers && asked === lastCall && !(reply.ok && (reply.data.tabs as unknown[]).length)) end();
+  };
+  const server = listen(path, (caller) => {
+    callers++;
+    lastCall = Date.now();
+    pipeline(caller, createConnection(link.path), caller, () => undefined);
+    caller.once('close', () => {
+      lastCall = Date.now();
+      if (!--callers) endIfUnused().catch(end);
+    });
+  });
+  await once(server, 'listening');
+  link.once('close', end);
+  setInterval(() => {
+    const isUnreachable = process.platform !== 'win32' && !existsSync(path);
+    if (!callers && (isUnreachable || Date.now() - lastCall > KEPT_MINUTES * 60_000)) end();
+  }, 1000);
+}
+
+try {
+  await keep();
+  closeSync(1);
+} catch (error) {
+  process.stdout.write(JSON.stringify(Failure.from(error)), () => process.exit(1));
+}
