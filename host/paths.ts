@@ -1,4 +1,3 @@
-import {createHash} from 'node:crypto';
 import {lstatSync, mkdirSync} from 'node:fs';
 import {homedir} from 'node:os';
 import {dirname, join, resolve} from 'node:path';
@@ -17,7 +16,9 @@ export function privateFolder(path: string): string {
   return path;
 }
 
-const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
+// Loading node:crypto takes a tenth of what a call from a shell may cost, and most need no digest.
+const digest = (text: string) =>
+  process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 16);
 const SOCKET_PATH_BYTES = 100;
 
 /** Where the host that was started with `folder` listens for the profile `id`. */

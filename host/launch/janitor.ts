@@ -4,10 +4,8 @@ import {rmSync} from 'node:fs';
 import {text} from 'node:stream/consumers';
 import {setTimeout as sleep} from 'node:timers/promises';
 
-const browser = Number(await text(process.stdin));
-
 /** Whether any of the browser's processes was still there. */
-function killBrowser(): boolean {
+function killBrowser(browser: number): boolean {
   try {
     return process.kill(process.platform === 'win32' ? browser : -browser, 'SIGKILL');
   } catch {
@@ -15,5 +13,7 @@ function killBrowser(): boolean {
   }
 }
 
-for (let tries = 0; browser && tries < 10 && killBrowser(); tries++) await sleep(20);
-for (const path of process.argv.slice(2)) rmSync(path, {recursive: true, force: true, maxRetries: 10});
+void text(process.stdin).then(async (id) => {
+  for (let tries = 0; id && tries < 10 && killBrowser(Number(id)); tries++) await sleep(20);
+  for (const path of process.argv.slice(2)) rmSync(path, {recursive: true, force: true, maxRetries: 10});
+});

@@ -47,9 +47,7 @@ async function keep() {
   }, 1000);
 }
 
-try {
-  await keep();
-  closeSync(1);
-} catch (error) {
-  process.stdout.write(JSON.stringify(Failure.from(error)), () => process.exit(1));
-}
+keep().then(
+  () => closeSync(1),
+  (error: unknown) => process.stdout.write(JSON.stringify(Failure.from(error)), () => process.exit(1)),
+);

@@ -22,7 +22,11 @@ const buildHost = (input, emptyOutDir = false) =>
     ssr: {noExternal: true},
     build: {
       ...{ssr: true, outDir: 'dist/host', emptyOutDir, target: 'node20'},
-      rolldownOptions: {input, output: {chunkFileNames: '[name]-[hash].js'}, checks: {ineffectiveDynamicImport: false}},
+      rolldownOptions: {
+        input, // Node starts CommonJS sooner, and `import` finds its exports all the same.
+        output: {format: 'cjs', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', comments: false},
+        checks: {ineffectiveDynamicImport: false},
+      },
     },
   });
 
@@ -35,6 +39,6 @@ await buildHost({
   keeper: 'host/launch/keeper.ts',
   janitor: 'host/launch/janitor.ts',
 });
-writeFileSync('dist/host/package.json', '{"type": "module"}\n');
+writeFileSync('dist/host/package.json', '{"type": "commonjs"}\n');
 writeFileSync('dist/host/client.d.ts', clientDeclarations());
 chmodSync('dist/host/tabwitness.js', 0o755);
