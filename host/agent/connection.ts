@@ -40,10 +40,10 @@ export class Connection {
     return !!this.current?.isOpen;
   }
 
-  /** Callers are answered in the order in which they asked. */
-  link(): Promise<Link> {
+  /** Callers are answered in the order in which they asked. `beforeWaiting` may throw to spare the wait. */
+  link(beforeWaiting?: () => Promise<unknown>): Promise<Link> {
     if (this.current?.isOpen && !this.connecting) return Promise.resolve(this.current);
-    return (this.connecting ??= this.connect().finally(() => (this.connecting = undefined)));
+    return (this.connecting ??= this.connect(beforeWaiting).finally(() => (this.connecting = undefined)));
   }
 
   async hasBrowser(): Promise<boolean> {
@@ -80,7 +80,7 @@ export class Connection {
     return runningHosts(named ? [named] : []);
   }
 
-  private async connect(): Promise<Link> {
+  private async connect(beforeWaiting?: () => Promise<unknown>): Promise<Link> {
     let deadline: number | undefined;
     while (!this.isClosed) {
       const hosts = await this.candidates();
@@ -92,6 +92,7 @@ export class Connection {
       if (host?.failure) throw host.failure;
       if (host) return (this.current = (this.used = host).link);
       if (deadline && Date.now() > deadline) throw this.absence();
+      if (!deadline) await beforeWaiting?.();
       if (this.choice.isolated) await this.startBrowser();
       deadline ??= Date.now() + CONNECT_MS[this.choice.isolated ? 'isolated' : 'personal'];
       await new Promise((done) => setTimeout(done, 20));

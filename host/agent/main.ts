@@ -1,82 +1,58 @@
 #!/usr/bin/env node
 // Whatever one call from a shell does not need is imported only when it is asked for.
-import {CommanderError, program} from 'commander';
-import {Failure} from '../../shared/failure';
-import {KEPT_MINUTES} from '../../shared/limits';
 import {VERSION} from '../../shared/product';
+import {oneLine} from '../../shared/render';
 import {refusal} from '../../shared/reply';
-import {spokenName} from './cli/arguments';
 import {show} from './cli/output';
-import {addTableCommands, type CommonFlags} from './cli/table-commands';
+import type {CommonFlags, SHELL_ONLY} from './cli/usage';
+import {readWords, UnknownWord} from './cli/words';
+import {Session} from './session';
 
-const flags = () => program.opts<CommonFlags>();
+type Args = Record<string, unknown>;
+type Run = (flags: CommonFlags, args: Args) => Promise<unknown>;
 
-program
-  .name('tabwitness')
-  .description('Lets agents work in your browser, and tells the truth about what each action did.')
-  .version(VERSION)
-  .option('--agent <name>', 'The name that the user sees. Calls under one name share tabs and refs.')
-  .option('--profile <name>', 'Which browser profile, when several are connected.')
-  .option(
-    '--isolated',
-    `Use a private browser with an empty profile. From a shell it stays until its last tab is closed or ${KEPT_MINUTES} minutes pass.`,
-  )
-  .option('--headed', 'Show the isolated browser.')
-  .option('--json', 'Print the envelope instead of text.')
-  .configureHelp({showGlobalOptions: true, subcommandTerm: (command) => spokenName(command.name())})
-  .configureOutput({outputError: () => undefined})
-  .addHelpText('after', '\nExit codes: 0 done, 1 could not run, 2 a check failed, 3 sent, but next is not proceed.')
-  .exitOverride();
+/** Stable, so that the tab and its refs carry over from one call to the next. */
+const SHELL_AGENT = 'cli';
 
-program.commandsGroup('Set up:');
-for (const [name, description] of [
-  ['install', 'Register the host with your browsers, and say what to do next.'],
-  ['uninstall', 'Remove what install wrote. The ledger stays.'],
-  ['doctor', 'Test each link to the browser, and name the fix for a broken one.'],
-] as const) {
-  const folders: string[] = [];
-  program
-    .command(name)
-    .description(description)
-    .option('--user-data-dir <folder>', 'For a browser that is started with this flag.', (folder) =>
-      folders.push(folder),
-    )
-    .action(async () => (await import('./cli/setup')).SETUP[name](folders, flags(), performance.now()));
+const setUp =
+  (name: 'install' | 'uninstall' | 'doctor'): Run =>
+  async (flags, {user_data_dir = []}) =>
+    (await import('./cli/setup')).SETUP[name](user_data_dir as string[], flags, performance.now());
+
+const RUN: Record<(typeof SHELL_ONLY)[number]['name'], Run> & Partial<Record<string, Run>> = {
+  install: setUp('install'),
+  uninstall: setUp('uninstall'),
+  doctor: setUp('doctor'),
+  profiles: async (flags) => (await import('./cli/profiles')).listProfiles(flags),
+  profiles_rename: async (flags, args) => (await import('./cli/profiles')).rename(args, flags),
+  mcp: async (flags) => (await import('./mcp/server')).serveMcp(flags),
+  stdio: async (flags) => (await import('./stdio')).serveStdio(flags),
+  watch: async (flags) => (await import('./cli/watch')).watch(flags),
+};
+
+async function callOnce(command: string, args: Args, flags: CommonFlags) {
+  const session = new Session({...flags, agent: flags.agent ?? SHELL_AGENT}, {keepsBrowser: true});
+  const reply = await session.call(command, args, {
+    onProgress: ({done, total, message}) => process.stderr.write(`[${done}/${total}] ${oneLine(message)}\n`),
+  });
+  show(reply, flags, command === 'commands' && reply.ok ? JSON.stringify(reply.data, null, 2) : undefined);
+  await session.close();
 }
-program
-  .command('profiles')
-  .description('List the browser profiles, or rename one.')
-  .action(async () => (await import('./cli/profiles')).listProfiles(flags()))
-  .command('rename <from> <to>')
-  .description('Give a profile another name.')
-  .action(async (from: string, to: string) => (await import('./cli/profiles')).rename(from, to, flags()));
 
-program.commandsGroup('Serve and follow:');
-program
-  .command('mcp')
-  .description('Serve MCP over stdio.')
-  .action(async () => (await import('./mcp/server')).serveMcp(flags()));
-program
-  .command('stdio')
-  .description('Serve JSON requests, one a line.')
-  .action(async () => (await import('./stdio')).serveStdio(flags()));
-program
-  .command('watch')
-  .description("Print each call's verdict as it happens.")
-  .action(async () => (await import('./cli/watch')).watch(flags()));
-program.helpCommand('help [command]', "Show a command's arguments and examples.");
+async function main(words: string[]) {
+  let command;
+  try {
+    const {usage, args, flags} = readWords(words);
+    command = usage?.name;
+    if (flags.version) console.log(VERSION);
+    else if (flags.help || !command) process.stdout.write((await import('./cli/help')).helpText(usage));
+    else await (RUN[command]?.(flags, args) ?? callOnce(command, args, flags));
+  } catch (error) {
+    const failure = error instanceof UnknownWord ? (await import('./cli/help')).withSuggestion(error) : error;
+    show(refusal(command, failure), {json: words.includes('--json')});
+  }
+}
 
+void main(process.argv.slice(2));
 // The reader has gone, as `head` does. Leaving closes the socket, which cancels whatever still runs.
 process.stdout.on('error', () => process.exit(process.exitCode ?? 1));
-
-const words = addTableCommands(program, process.argv.slice(2));
-program.parseAsync(words, {from: 'user'}).catch((error: unknown) => {
-  const json = words.includes('--json');
-  if (!(error instanceof CommanderError)) show(refusal(program.args[0], error), {json});
-  else if (/help|version/.test(error.code)) process.exitCode = error.exitCode;
-  else {
-    const message = error.message.replace(/^error: /, '').replaceAll('\n', ' ');
-    const hint = 'Add --help for the usage. Put -- before a value that starts with a hyphen.';
-    show(refusal(undefined, new Failure('PROTOCOL', message, {hint})), {json});
-  }
-});

@@ -128,7 +128,7 @@ export class Session {
     try {
       this.manner.check?.(command, args);
       checkSize(args);
-      link = over ?? (await this.connection.link());
+      link = over ?? (await this.connection.link(this.manner.check ? undefined : () => parse(command, args)));
       const mismatch = command !== 'stop' && versionMismatch(link.greeting);
       if (mismatch) throw mismatch;
       if (signal?.aborted) throw new Failure('ABORTED', 'the agent cancelled the call', {hint: 'Nothing was sent.'});

@@ -77,10 +77,12 @@ const isRunning = ({userDataDir}: BrowserHere) =>
   ['SingletonLock', 'lockfile'].some((lock) => existsSync(userDataDir) && readdirSync(userDataDir).includes(lock));
 
 async function connectedProfiles(withinMs: number): Promise<string[]> {
-  for (const deadline = Date.now() + withinMs; ; await sleep(100)) {
+  const deadline = Date.now() + withinMs;
+  for (;;) {
     const hosts = await runningHosts();
     closeAll(hosts);
     if (hosts.length || Date.now() >= deadline) return hosts.map(({name}) => name);
+    await sleep(100);
   }
 }
 

@@ -24,7 +24,13 @@ const buildHost = (input, emptyOutDir = false) =>
       ...{ssr: true, outDir: 'dist/host', emptyOutDir, target: 'node20'},
       rolldownOptions: {
         input, // Node starts CommonJS sooner, and `import` finds its exports all the same.
-        output: {format: 'cjs', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', comments: false},
+        output: {
+          format: 'cjs',
+          strict: true,
+          entryFileNames: '[name].js',
+          chunkFileNames: '[name]-[hash].js',
+          comments: false,
+        },
         checks: {ineffectiveDynamicImport: false},
       },
     },

@@ -1,4 +1,4 @@
-import {spawn} from 'node:child_process';
+import {execFile, spawn} from 'node:child_process';
 import {once} from 'node:events';
 import {mkdtempSync} from 'node:fs';
 import {tmpdir} from 'node:os';
@@ -11,9 +11,28 @@ export const freshFolder = (prefix = 'tw-test-') => mkdtempSync(join(tmpdir(), p
 /** An action's report, or any command's data, whether it succeeded or not. */
 export const reportOf = (envelope) => (envelope.ok ? envelope.data : envelope.error.evidence);
 
+/** Runs a program to its end. It never rejects: `code` is the exit code. */
+export function runProgram(program, words, {input = '', ...options} = {}) {
+  return new Promise((done) => {
+    const child = execFile(program, words, {maxBuffer: Infinity, ...options}, (error, stdout, stderr) =>
+      done({code: error ? (error.code ?? error.signal) : 0, stdout, stderr}),
+    );
+    child.stdin.on('error', () => {}).end(input);
+  });
+}
+
+/** One call of the built CLI. With `--json` the result has the `envelope`. */
+export async function runCli(words, {home, env, bin = BIN, ...options}) {
+  const ran = await runProgram(process.execPath, [bin, ...words], {
+    ...options,
+    env: {...process.env, TABWITNESS_HOME: home, ...env},
+  });
+  return words.includes('--json') ? {...ran, envelope: JSON.parse(ran.stdout)} : ran;
+}
+
 /** Drives the built `tabwitness stdio`. `agent.click({…})`, or any other command, resolves to its envelope. */
-export function startAgent({home, flags = [], env = {}}) {
-  const child = spawn(process.execPath, [BIN, 'stdio', ...flags], {
+export function startAgent({home, flags = [], env = {}, bin = BIN}) {
+  const child = spawn(process.execPath, [bin, 'stdio', ...flags], {
     env: {...process.env, TABWITNESS_HOME: home, ...env},
     stdio: ['pipe', 'pipe', 'inherit'],
   });

@@ -1,12 +1,14 @@
 // A command's arguments as a shell gives them, and back. All of it follows from the command's JSON Schema.
 import {readFileSync} from 'node:fs';
-import type {CommandDescription, Schema} from '../../../shared/describe-commands';
+import type {Schema} from '../../../shared/describe-commands';
 import {Failure} from '../../../shared/failure';
 import {count} from '../../../shared/text';
 import {shellWord} from '../../shell';
+import type {Usage} from './usage';
 
 type Args = Record<string, unknown>;
 
+export const spokenName = (command: string) => command.replaceAll('_', ' ');
 export const flagOf = (argument: string) => `--${argument.replaceAll('_', '-')}`;
 export const typesOf = ({type = [], anyOf = []}: Schema): string[] => [type, ...anyOf.map(typesOf)].flat();
 export const isSwitch = (schema: Schema) => schema.type === 'boolean';
@@ -51,7 +53,11 @@ function valueFrom(name: string, schema: Schema, words: string[]): unknown {
 }
 
 /** `flags` holds each flag's words by argument name. Loose words go to the positional arguments that are left. */
-export function argsFrom(command: CommandDescription, flags: Record<string, string[]>, loose: string[]): Args {
+export function argsFrom(
+  command: Pick<Usage, 'name' | 'args' | 'positional'>,
+  flags: Record<string, string[]>,
+  loose: string[],
+): Args {
   const {properties = {}} = command.args;
   const given = {...flags};
   const left = [...loose];
@@ -61,7 +67,7 @@ export function argsFrom(command: CommandDescription, flags: Record<string, stri
   if (left.length) {
     throw mistake(
       `${command.name}: ${count(left.length, 'word')} too many`,
-      `Quote an argument that has spaces, as in 'button "Save"'. See \`tabwitness ${command.name} --help\`.`,
+      `Quote an argument that has spaces, as in 'button "Save"'. See \`tabwitness ${spokenName(command.name)} --help\`.`,
     );
   }
   const entries = Object.entries(given).map(([name, words]) => [name, valueFrom(name, properties[name] ?? {}, words)]);
@@ -77,10 +83,8 @@ function wordsOf(value: unknown): string[] {
   return entries.map(([key, part]) => `${key}=${String(part)}`);
 }
 
-export const spokenName = (command: string) => command.replaceAll('_', ' ');
-
 /** The words that a shell would pass for these arguments. */
-export function shellWords({name, positional}: CommandDescription, args: object): string[] {
+export function shellWords({name, positional}: Usage, args: object): string[] {
   const given = new Map<string, unknown>(Object.entries(args).filter(([, value]) => value !== undefined));
   const words = spokenName(name).split(' ');
   for (const argument of positional) {
@@ -98,5 +102,5 @@ export function shellWords({name, positional}: CommandDescription, args: object)
 }
 
 /** The line that a user would type. */
-export const shellLine = (command: CommandDescription, args: object) =>
+export const shellLine = (command: Usage, args: object) =>
   ['tabwitness', ...shellWords(command, args).map(shellWord)].join(' ');

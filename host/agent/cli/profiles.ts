@@ -1,8 +1,9 @@
+import {Failure} from '../../../shared/failure';
 import {answer} from '../../../shared/reply';
 import {knownProfiles, renameProfile} from '../../profiles';
 import {closeAll, runningHosts} from '../hosts';
 import {show} from './output';
-import type {CommonFlags} from './table-commands';
+import type {CommonFlags} from './usage';
 
 export async function listProfiles(flags: CommonFlags) {
   const started = performance.now();
@@ -13,7 +14,11 @@ export async function listProfiles(flags: CommonFlags) {
   show(answer('profiles', {profiles}, started), flags, lines.join('\n') || 'No browser profile has connected yet.');
 }
 
-export async function rename(from: string, to: string, flags: CommonFlags) {
+export async function rename({from, to}: {from?: string; to?: string}, flags: CommonFlags) {
+  if (from === undefined || to === undefined)
+    throw new Failure('PROTOCOL', 'profiles rename needs two names', {
+      hint: 'Write `tabwitness profiles rename OLD NEW`.',
+    });
   renameProfile(from, to);
   await listProfiles(flags);
 }

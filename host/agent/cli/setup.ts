@@ -5,7 +5,7 @@ import {doctor, type Check} from '../../install/doctor';
 import {install, installText} from '../../install/install';
 import {uninstall, uninstallText} from '../../install/uninstall';
 import {paint, show} from './output';
-import type {CommonFlags} from './table-commands';
+import type {CommonFlags} from './usage';
 
 type Run = (userDataDirs: string[], flags: CommonFlags, started: number) => void | Promise<void>;
 

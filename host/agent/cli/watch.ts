@@ -5,7 +5,7 @@ import type {Headline} from '../../../shared/wire';
 import {knownProfiles, profileNamed, unknownProfile} from '../../profiles';
 import {runningHosts} from '../hosts';
 import {paint, type Colour} from './output';
-import type {CommonFlags} from './table-commands';
+import type {CommonFlags} from './usage';
 
 const LOOK_AGAIN_MS = 500;
 

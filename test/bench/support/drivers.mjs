@@ -1,11 +1,10 @@
 // The four ways in behind one interface. Run from the project's root, after a build.
-import {execFile} from 'node:child_process';
 import {mkdtempSync, rmSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import {Client} from '@modelcontextprotocol/client';
 import {StdioClientTransport} from '@modelcontextprotocol/client/stdio';
 import {runnerImport} from 'vite';
-import {BIN, freshFolder, startAgent} from '../../support/agent.js';
+import {BIN, freshFolder, runProgram, startAgent} from '../../support/agent.js';
 
 /** Imports a source or test file that plain Node cannot. */
 export const load = async (path) => (await runnerImport(resolve(path), {configFile: false})).module;
@@ -16,12 +15,10 @@ const {TABLE} = await load('host/agent/table.ts');
 const {startPersonalBrowser} = await load('test/support/personal.js');
 
 /** Runs Node to its end. */
-export const runNode = (words, env) =>
-  new Promise((done) =>
-    execFile(process.execPath, words, {env, maxBuffer: Infinity}, (error, stdout, stderr) =>
-      done({ok: !error || error.code === 3, text: stdout + stderr}),
-    ),
-  );
+export async function runNode(words, env) {
+  const {code, stdout, stderr} = await runProgram(process.execPath, words, {env});
+  return {ok: code === 0 || code === 3, text: stdout + stderr};
+}
 
 /**
  * Starts one browser that allows everything, and reaches it as one agent in four ways, which so share tabs and refs.

@@ -1,0 +1,121 @@
+import {Client as Client2} from '@modelcontextprotocol/client';
+import {StdioClientTransport as Transport2} from '@modelcontextprotocol/client/stdio';
+import {Client as Client1} from '@modelcontextprotocol/sdk/client/index.js';
+import {StdioClientTransport as Transport1} from '@modelcontextprotocol/sdk/client/stdio.js';
+import {getEncoding} from 'js-tiktoken';
+import {COMMANDS} from '../../shared/commands';
+import {BIN} from '../support/agent';
+import {COUNTER, useAllowingBrowser} from '../support/allowed';
+import {refIn} from '../support/refs';
+
+const world = useAllowingBrowser();
+const encoding = getEncoding('o200k_base');
+const ORDER = `<form onsubmit="fetch('/api/orders', {method: 'POST', body: new URLSearchParams(new FormData(this))})
+    .then(() => out.textContent = 'Order placed'); return false">
+  <label>Name <input name=who></label><label>Size <select name=size><option>Small<option>Large</select></label>
+  <button>Order</button></form><p id=out></p>`;
+
+async function connect({Client = Client2, Transport = Transport2, options, flags = [], home = world.home} = {}) {
+  const client = new Client({name: 'shop-bot', version: '1'}, options);
+  await client.connect(
+    new Transport({command: process.execPath, args: [BIN, 'mcp', ...flags], env: {TABWITNESS_HOME: home}}),
+  );
+  world.atEnd(() => client.close());
+  const use = async (name, args, how) => {
+    const result = await client.callTool({name, arguments: args}, ...(Client === Client1 ? [undefined, how] : [how]));
+    return {...result, text: result.content[0].text};
+  };
+  return {client, use};
+}
+
+describe.each([
+  ['1.x', {Client: Client1, Transport: Transport1}],
+  ['2.x', {}],
+  ['2.x on the 2026 revision', {options: {versionNegotiation: {mode: {pin: '2026-07-28'}}}}],
+])('the official client, %s,', (_, kind) => {
+  test('completes a job under its own name', async () => {
+    const {use} = await connect(kind);
+    world.site.requests.length = 0;
+
+    const {text: view} = await use('open', {url: world.site.publish(ORDER)});
+    await use('fill', {target: refIn(view, 'textbox "Name"'), value: 'Ann', tab: null});
+    await use('act', {command: 'select', target: 'combobox "Size"', value: 'Large'});
+    const ordered = await use('click', {target: 'button "Order"', expect: {text: 'Order placed'}});
+    const {content} = await use('screenshot', {});
+
+    expect(ordered.isError).toBeFalsy();
+    expect(ordered.text).toMatch(/^changed .*next: proceed[^]*Order placed/);
+    expect(world.site.writes().map(({body}) => body)).toEqual(['who=Ann&size=Large']);
+    expect(content[1]).toMatchObject({
+      type: 'image',
+      mimeType: 'image/png',
+      data: expect.stringMatching(/^iVBORw0KGgo/),
+    });
+    expect((await use('see', {command: 'status'})).text).toMatch(/agent: "shop-bot-\w+"/);
+  });
+
+  test('hears progress on a long wait, and frees the tab by cancelling it', async () => {
+    const {use} = await connect(kind);
+    await use('open', {url: world.site.publish(COUNTER)});
+    const controller = new AbortController();
+    const how = {signal: controller.signal, onprogress: ({message}) => controller.abort(message)};
+
+    await expect(use('see', {command: 'wait', text: 'Never', timeout_ms: 600_000}, how)).rejects.toThrow(
+      'Waiting for wait',
+    );
+
+    expect((await use('click', {target: 'Add to cart'})).text).toContain('Items in cart 1');
+  });
+});
+
+test('the tool list has every command in 2,300 tokens, and needs no browser', async () => {
+  const {tools} = await (await connect({home: world.folder()})).client.listTools();
+  const commandsOf = ({name, inputSchema}) => inputSchema.properties.command?.enum ?? [name];
+
+  expect(tools.flatMap(commandsOf).sort()).toEqual(Object.keys(COMMANDS).sort());
+  expect(encoding.encode(JSON.stringify(tools)).length).toBeLessThanOrEqual(2300);
+  const calledSafe = tools.filter(({annotations}) => annotations.readOnlyHint || annotations.destructiveHint === false);
+  expect(calledSafe.map(({name}) => name)).toEqual(expect.arrayContaining(['snapshot', 'see', 'screenshot']));
+  expect(calledSafe.flatMap(commandsOf).filter((name) => COMMANDS[name].acts || /eval|flow_run/.test(name))).toEqual(
+    [],
+  );
+});
+
+test('a simple click costs at most 38 tokens', async () => {
+  const {use} = await connect();
+  await use('open', {url: world.site.publish(COUNTER)});
+
+  const {text, content} = await use('click', {target: 'Add to cart'});
+
+  expect(text).toContain('Items in cart 1');
+  expect(content).toHaveLength(1);
+  expect(encoding.encode(text).length).toBeLessThanOrEqual(38);
+});
+
+test.each([
+  [
+    'an action through a read-only tool',
+    'see',
+    {command: 'click', target: 'Add to cart'},
+    'click is in the tool click',
+  ],
+  ['a command taken for a tool', 'press', {keys: 'Enter'}, 'press is in the tool act'],
+  ['a misspelt argument', 'click', {tagret: 'Add to cart'}, 'Did you mean "target"'],
+  ['an oversized request', 'eval', {js: `log.push('${'1'.repeat(17 << 20)}')`}, '16 MiB'],
+])('%s is an error that names the fix, and does nothing', async (_, tool, args, fix) => {
+  const {use} = await connect();
+  await use('open', {url: world.site.publish(COUNTER)});
+
+  expect(await use(tool, args)).toMatchObject({isError: true, text: expect.stringContaining(fix)});
+  expect((await use('eval', {js: 'log.length'})).text).toBe('value: 0');
+});
+
+test('a picture that a model would refuse stays in its file', async () => {
+  const {use} = await connect();
+  await use('open', {url: world.site.publish('<div style="height:9000px;width:10px">Tall</div>')});
+
+  const {content} = await use('screenshot', {target: 'css:div'});
+
+  expect(content.map(({type}) => type)).toEqual(['text', 'text']);
+  expect(content[1].text).toContain('too large');
+});
