@@ -100,7 +100,8 @@ describe('with a second profile', () => {
 
   test('a copy of its folder is a profile of its own while both run', async () => {
     const copy = world.folder();
-    cpSync(second.profile, copy, {recursive: true, filter: (path) => !/Singleton|Cache/.test(path)});
+    const storage = join('Default', 'Local Extension Settings');
+    cpSync(join(second.profile, storage), join(copy, storage), {recursive: true});
 
     await world.startBrowser(copy);
 

@@ -1,4 +1,4 @@
-import {McpServer, type ServerContext} from '@modelcontextprotocol/server';
+import {CLIENT_INFO_META_KEY, McpServer, type Implementation, type ServerContext} from '@modelcontextprotocol/server';
 import {serveStdio, StdioServerTransport} from '@modelcontextprotocol/server/stdio';
 import {LIMITS} from '../../../shared/limits';
 import {VERSION} from '../../../shared/product';
@@ -10,6 +10,13 @@ import {toolResult} from './content';
 import {INSTRUCTIONS, requestFrom, TOOLS} from './tools';
 
 const PROGRESS_EVERY_MS = 2000;
+
+/** The user is asked in the client's name. Two windows of one client are still two agents. */
+function agentNameFor({server}: McpServer, {mcpReq}: ServerContext): string {
+  const sentWithCall = (mcpReq.envelope as Partial<Record<string, Implementation>> | undefined)?.[CLIENT_INFO_META_KEY];
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- a 2025 client gives its name only at the start
+  return freshAgentName((sentWithCall ?? server.getClientVersion())?.name.match(/[\w.-]{1,40}/)?.[0]);
+}
 
 /** Tells the client that the call is alive, so that it does not give up on a long wait. */
 async function callWithProgress(
@@ -52,9 +59,7 @@ export function serveMcp(options: SessionOptions) {
     server.registerCapabilities({tools: {}});
     server.setRequestHandler('tools/list', () => ({tools: TOOLS}));
     server.setRequestHandler('tools/call', async ({params}, context) => {
-      // The user is asked in the client's name. Two windows of one client are still two agents.
-      // eslint-disable-next-line @typescript-eslint/no-deprecated -- it alone serves both revisions of the protocol
-      if (!isNamed) session = start(freshAgentName(server.getClientVersion()?.name.match(/[\w.-]{1,40}/)?.[0]));
+      if (!isNamed) session = start(agentNameFor(mcp, context));
       isNamed = true;
       try {
         const {command, args} = requestFrom(params.name, params.arguments);
