@@ -108,11 +108,10 @@ export class Connection {
       });
     }
     const name = this.used?.name ?? profile;
-    // Now that the agent is told, it may go on in whichever browser the user opens next.
-    this.used = undefined;
     if (profile !== undefined && !profileNamed(profile)) return unknownProfile(profile);
+    const restart = this.used ? ' To work in another profile, restart the agent.' : '';
     return new Failure('INTERNAL', `no browser is connected${name ? ` as profile ${name}` : ''}`, {
-      hint: 'Open the browser that has the extension. If it is open, run `tabwitness doctor`.',
+      hint: `Open the browser that has the extension. If it is open, run \`tabwitness doctor\`.${restart}`,
     });
   }
 }

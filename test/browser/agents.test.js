@@ -1,6 +1,6 @@
 import {cpSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {COUNTER, useAllowingBrowser} from '../support/allowed';
+import {COUNTER, useAllowingBrowser} from '../support/world';
 import {eventually} from '../support/personal';
 
 const world = useAllowingBrowser();
@@ -64,8 +64,10 @@ test('a browser that stops answering ends the call as unknown, and is sent nothi
 });
 
 describe('with a second profile', () => {
-  let second;
+  let second, earlier;
   beforeAll(async () => {
+    earlier = world.startAgent();
+    await earlier.status();
     second = await world.startBrowser();
     await connected('default', 'profile-2');
   });
@@ -106,6 +108,20 @@ describe('with a second profile', () => {
     await world.startBrowser(copy);
 
     expect(await connected('default', 'profile-2', 'work')).toBe(true);
+  });
+
+  test("an agent whose profile has gone does not move into another's logins", async () => {
+    await world.browser.stop();
+
+    for (let tries = 0; tries < 2; tries++)
+      expect((await earlier.status()).error.message).toBe('no browser is connected as profile default');
+  });
+
+  test('stop reaches every profile that is connected', async () => {
+    await world.cli(['stop']);
+
+    for (const profile of ['work', 'profile-2'])
+      expect((await world.cli(['open', world.site.origin, '--profile', profile])).stderr).toMatch(/^ABORTED/);
   });
 
   test('a name in a newer format is refused untouched', async () => {

@@ -5,7 +5,7 @@ import {stripVTControlCharacters} from 'node:util';
 import {shellWord} from '../../host/shell';
 import {COMMANDS} from '../../shared/commands';
 import {BIN, runProgram} from '../support/agent';
-import {COUNTER, useAllowingBrowser} from '../support/allowed';
+import {COUNTER, useAllowingBrowser} from '../support/world';
 import {eventually} from '../support/personal';
 import {refIn} from '../support/refs';
 

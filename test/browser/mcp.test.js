@@ -5,15 +5,11 @@ import {StdioClientTransport as Transport1} from '@modelcontextprotocol/sdk/clie
 import {getEncoding} from 'js-tiktoken';
 import {COMMANDS} from '../../shared/commands';
 import {BIN} from '../support/agent';
-import {COUNTER, useAllowingBrowser} from '../support/allowed';
+import {COUNTER, ORDER, useAllowingBrowser} from '../support/world';
 import {refIn} from '../support/refs';
 
 const world = useAllowingBrowser();
 const encoding = getEncoding('o200k_base');
-const ORDER = `<form onsubmit="fetch('/api/orders', {method: 'POST', body: new URLSearchParams(new FormData(this))})
-    .then(() => out.textContent = 'Order placed'); return false">
-  <label>Name <input name=who></label><label>Size <select name=size><option>Small<option>Large</select></label>
-  <button>Order</button></form><p id=out></p>`;
 
 async function connect({Client = Client2, Transport = Transport2, options, flags = [], home = world.home} = {}) {
   const client = new Client({name: 'shop-bot', version: '1'}, options);

@@ -6,7 +6,7 @@ import {flagOf, isSwitch, shellLine, spokenName, typesOf} from './arguments';
 import {COMMON_FLAGS, USAGES, type Usage} from './usage';
 import type {UnknownWord} from './words';
 
-export const EXIT_CODES = 'Exit codes: 0 done, 1 could not run, 2 a check failed, 3 sent, but next is not proceed.';
+const EXIT_CODES = 'Exit codes: 0 done, 1 could not run, 2 a check failed, 3 sent, but next is not proceed.';
 
 function placeholder(schema: Schema): string {
   const [type] = typesOf(schema);

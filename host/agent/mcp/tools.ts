@@ -53,11 +53,12 @@ function usage(command: CommandDescription): string {
 }
 
 const NOTES: Record<string, string> = {
+  batch: 'A step is {command, args}.',
   click: 'A target is @e3, button "Save", role:row or css:.a. expect is a condition, as wait takes.',
 };
 
 const onlyReads = ({name, group}: CommandDescription) => group === 'See' || MOVED[name] === 'see';
-/** Going to an address loses nothing. Whatever sends input or leaves a page may. */
+/** Whatever sends input or leaves a page may lose something. */
 const isHarmless = (command: CommandDescription) => !command.acts && command.level === 'none';
 
 function describe(name: string, commands: CommandDescription[]): Tool {
