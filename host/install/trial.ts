@@ -19,7 +19,7 @@ export async function tryHost(launcher: string): Promise<string> {
   const host = spawn(isWindows ? `"${launcher}"` : launcher, {
     env: {...process.env, TABWITNESS_ISOLATED: folder},
     shell: isWindows,
-    timeout: START_MS,
+    signal: AbortSignal.timeout(START_MS),
   });
   let [version, problem, errors] = ['', '', ''];
   host.stderr.on('data', (data: Buffer) => (errors += data.toString()));

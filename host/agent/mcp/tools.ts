@@ -10,7 +10,7 @@ const OWN_TOOL = new Set(['open', 'snapshot', 'screenshot', 'click', 'fill', 'ba
 const GROUP_TOOLS: Record<string, string> = {Go: 'go', See: 'see', Act: 'act', Check: 'prove'};
 const MOVED: Record<string, string> = {status: 'see', commands: 'see', wait: 'see', stop: 'go'};
 /** Left out of the list. They are accepted all the same, and `commands` describes them. */
-const UNLISTED = new Set(['verdict', 'offset', 'to_offset']);
+const ACTION_EXTRAS = new Set(['verdict', 'offset', 'to_offset']);
 /** Listed in a tool's schema, but not again after each of its commands. */
 const COMMON = new Set(['tab', 'timeout_ms', 'within', 'expect', 'max_chars', 'cursor']);
 
@@ -24,8 +24,8 @@ const toolOf = ({name, group}: CommandDescription) =>
 const MEMBERS = new Map<string, CommandDescription[]>();
 for (const command of TABLE) MEMBERS.set(toolOf(command), [...(MEMBERS.get(toolOf(command)) ?? []), command]);
 
-const listed = ({args}: CommandDescription) =>
-  Object.entries(args.properties ?? {}).filter(([name]) => !UNLISTED.has(name));
+const listed = ({args, acts}: CommandDescription) =>
+  Object.entries(args.properties ?? {}).filter(([name]) => !(acts && ACTION_EXTRAS.has(name)));
 
 function bare({type, anyOf, enum: choices, items}: Schema): Schema {
   if (anyOf) return {anyOf: anyOf.map(bare)};
