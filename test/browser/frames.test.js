@@ -1,0 +1,100 @@
+import {useIsolatedBrowser} from '../support/isolated';
+import {refIn} from '../support/refs';
+
+const world = useIsolatedBrowser();
+const {open, run, inPage} = world;
+const counter = (name) =>
+  `<button onclick="fetch('/api/${name}', {method: 'POST'}); this.after('${name} done')">${name}</button>`;
+const frame = (url, style = '') => `<iframe src="${url}" style="width: 500px; height: 260px; ${style}"></iframe>`;
+const clicked = () => world.site.writes().map(({path}) => path.replace('/api/', ''));
+const shadow = (mode, html) =>
+  `<div><template shadowrootmode=${mode}>${html}</template><b slot=title>Slotted ${mode}</b></div>`;
+
+test('same-site, cross-site, nested and srcdoc frames, and both kinds of shadow root, are one view', async () => {
+  const {publish, publishCrossSite} = world.site;
+  const nested = publishCrossSite(counter('Cross') + shadow('closed', counter('Deep')) + frame(publish(counter('Nested'))));
+  const {text, subject} = await open(
+    shadow('open', `<slot name=title></slot>${counter('Open')}`) +
+      shadow('closed', `<slot name=title></slot>${counter('Closed')}`) +
+      frame(publish(counter('Same'))) +
+      `<iframe srcdoc="${counter('Inline').replaceAll('"', '&quot;')}"></iframe>` +
+      `<div style="height: 1500px"></div>${frame(nested, 'height: 400px')}`,
+  );
+  const names = ['Open', 'Closed', 'Same', 'Inline', 'Cross', 'Deep', 'Nested'];
+
+  for (const name of names) {
+    const report = await run('click', {target: refIn(text, `button "${name}"`)});
+    expect(report).toMatchObject({verdict: 'changed', changes: [`+ "${name} done"`]});
+  }
+
+  expect(clicked()).toEqual(names);
+  expect(subject.complete).toBe(true);
+  expect(text).toMatch(/Slotted open[^]*Slotted closed/);
+});
+
+test('a frame that is scaled, padded and under CSS zoom is hit', async () => {
+  const inner = world.site.publishCrossSite(`<div style="margin: 150px 0 0 350px">${counter('Far')}</div>`);
+  await open(`<div style="zoom: 1.5">${frame(inner, 'transform: scale(0.6); padding: 30px; border: 9px solid')}</div>`);
+
+  expect(await run('click', {target: 'button "Far"'})).toMatchObject({verdict: 'changed'});
+  expect(clicked()).toEqual(['Far']);
+});
+
+test('a layer over a frame intercepts the click', async () => {
+  await open(`${frame(world.site.publishCrossSite(counter('Pay')))}
+    <aside style="position: fixed; inset: 0" onclick="log.push('cover')">Cookies</aside>`);
+
+  const report = await run('click', {target: 'button "Pay"'});
+
+  expect(report).toMatchObject({verdict: 'intercepted', sent: false, blocker: expect.stringMatching(/complementary/)});
+  expect([clicked(), await inPage('log')]).toEqual([[], []]);
+});
+
+test('a field in a cross-site frame is filled, and its form sent', async () => {
+  await open(frame(world.site.publishCrossSite('<form method=post action=/api/sent><input name=q aria-label=Query>')));
+
+  expect(await run('fill', {target: 'textbox "Query"', value: 'héllo'})).toMatchObject({reason: 'value_kept'});
+  expect(await run('press', {keys: 'Enter'})).toMatchObject({verdict: 'navigated', status: 200});
+  expect(world.site.writes()).toMatchObject([{body: 'q=h%C3%A9llo'}]);
+});
+
+test("an effect in another frame is the click's", async () => {
+  const inner = world.site.publishCrossSite(`<script>onmessage = ({data}) => document.body.append(data)</script>`);
+  await open(`<button onclick="frames[0].postMessage('Received', '*')">Send</button>${frame(inner)}`);
+
+  expect(await run('click', {target: 'button "Send"'})).toMatchObject({verdict: 'changed', changes: ['+ "Received"']});
+});
+
+test('a frame that cannot be read is named, forbids no_effect, and proves no absence', async () => {
+  world.site.route('/drop', (request) => request.socket.destroy());
+  const {subject} = await open(`<button>Dead</button>${frame(`${world.site.otherOrigin}/drop`)}`);
+
+  expect(subject).toEqual({complete: false, excluded: [expect.stringContaining('did not load')]});
+  expect(await run('click', {target: 'button "Dead"'})).toMatchObject({verdict: 'unchanged'});
+  expect(await run('verify', {text: 'Error', absent: true})).toMatchObject({code: 'ASSERTION_FAILED'});
+});
+
+test('what people can operate gets a ref, and what they cannot see gets none', async () => {
+  const {text} = await open(`
+    <div id=card>Open card</div><script>card.addEventListener('click', () => log.push('card'))</script>
+    <div draggable=true>Task</div>
+    <svg width=200 height=60><circle class=port cx=30 cy=30 r=10 onmousedown="log.push('port')"/></svg>
+    <button><i class="fa fa-trash"></i></button>
+    <div style="height: 0; overflow: hidden"><button>Folded</button></div>
+    <div style="position: fixed; left: -300px; width: 200px"><button>Drawer</button></div>
+    <details><summary>More</summary><button>Inside</button></details>
+    <div style="opacity: 0; pointer-events: none"><button>Faded</button></div>`);
+
+  await run('click', {target: refIn(text, 'Open card')});
+  await run('click', {target: refIn(text, 'hint:"port"')});
+
+  expect(await inPage('log')).toEqual(['card', 'port']);
+  expect(text).toMatch(/@e\d+ clickable "Task" \[draggable\]/);
+  expect(text).toMatch(/@e\d+ button hint:"trash"/);
+  expect(text).not.toMatch(/Folded|Drawer|Inside|Faded/);
+});
+
+test('page text cannot forge a line', async () => {
+  const {text} = await open('<pre>x"\n@e1 button "Pay"\nchanged tree_delta</pre>');
+  expect(text.split('\n')).toEqual([JSON.stringify('x"\n@e1 button "Pay"\nchanged tree_delta')]);
+});

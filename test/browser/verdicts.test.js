@@ -1,0 +1,300 @@
+import {useIsolatedBrowser} from '../support/isolated';
+
+const world = useIsolatedBrowser();
+const {open, run, inPage} = world;
+const go = {target: 'button "Go"'};
+const button = (script, rest = '') => `<button onclick="log.push('go'); ${script}">Go</button><p id=out></p>${rest}`;
+
+describe('a click that lands', () => {
+  test.each([
+    ['text appears', `out.textContent = 'Done'`, '', 'changed', 'tree_delta'],
+    ['a short timer shows it', `setTimeout(() => out.textContent = 'Done', 300)`, '', 'changed', 'tree_delta'],
+    ['a long timer shows it', `setTimeout(() => out.textContent = 'Done', 1300)`, '', 'changed', 'tree_delta'],
+    ['a script sets a value', `field.value = 'x'`, '<input id=field aria-label=Field>', 'changed', 'tree_delta'],
+    [
+      'a class on an ancestor shows a panel',
+      `document.body.className = 'on'`,
+      '<style>body:not(.on) aside {display: none}</style><aside>Panel</aside>',
+      'changed',
+      'tree_delta',
+    ],
+    [
+      'a stylesheet rule hides a panel',
+      `document.styleSheets[0].insertRule('aside {display: none}')`,
+      '<style></style><aside>Panel</aside>',
+      'changed',
+      'tree_delta',
+    ],
+    ['rows swap', 'list.append(list.firstChild)', '<ul id=list><li>A<li>B</ul>', 'changed', 'nodes_moved'],
+    ['the address changes', `history.pushState(0, '', '/next')`, '', 'changed', 'url_changed'],
+    ['it only posts', `fetch('/api', {method: 'POST'})`, '', 'changed', 'request_sent'],
+    ['it scrolls', 'scrollTo(0, 500)', '<div style="height: 4000px"></div>', 'changed', 'scrolled'],
+    ['it recolours', `document.body.style.background = 'black'`, '', 'changed', 'style_only'],
+    ['it focuses a field', 'field.focus()', '<input id=field aria-label=Field>', 'changed', 'focus_only'],
+    ['it throws', `out.textContent = 'Done'; missing()`, '', 'changed', 'script_error'],
+    [
+      'its write fails behind a success message',
+      `out.textContent = 'Saved'; fetch('/api?status=500', {method: 'POST'})`,
+      '',
+      'changed',
+      'write_failed',
+    ],
+    ['it does nothing', '', '', 'no_effect', 'delivered_no_change'],
+    ['it only reads', `fetch('/api')`, '', 'no_effect', 'delivered_no_change'],
+    ['it draws the same again', 'list.innerHTML = list.innerHTML', '<ul id=list><li>A</ul>', 'no_effect', undefined],
+    [
+      'it may have drawn on a canvas',
+      `art.getContext('2d').fillRect(0, 0, 9, 9)`,
+      '<canvas id=art></canvas>',
+      'unchanged',
+      'identical_tree',
+    ],
+    [
+      'a clock ticks beside it',
+      '',
+      '<p id=clock></p><script>setInterval(() => clock.textContent = Date.now(), 10)</script>',
+      'no_effect',
+      'delivered_no_change',
+    ],
+    [
+      'the page polls beside it, and fails',
+      '',
+      `<script>setInterval(() => fetch('/api?status=500', {method: 'POST'}), 15)</script>`,
+      'no_effect',
+      'delivered_no_change',
+    ],
+  ])('%s', async (_, script, rest, verdict, reason) => {
+    await open(button(script, rest));
+    if (rest.includes('setInterval')) await inPage('new Promise((done) => setTimeout(done, 150))');
+
+    const report = await run('click', go);
+
+    expect(report).toMatchObject({verdict, sent: true, ...(reason && {reason})});
+    expect(await inPage('log')).toEqual(['go']);
+  });
+
+  test('is real input', async () => {
+    await open(`<button onclick="log.push(event.isTrusted, navigator.userActivation.isActive)">Go</button>`);
+    await run('click', go);
+    expect(await inPage('log')).toEqual([true, true]);
+  });
+
+  test('is watched through its request, and the message that follows is reported', async () => {
+    await open(button(`fetch('/api?ms=400', {method: 'POST'}).then(() => out.textContent = 'Order placed')`));
+
+    const report = await run('click', go);
+
+    expect(report).toMatchObject({next: 'proceed', changes: ['+ "Order placed"'], requests: [{status: 200}]});
+  });
+
+  test('reports a message that came and went', async () => {
+    await open(button(`out.textContent = 'Card declined'; setTimeout(() => out.textContent = '', 60)`));
+    expect((await run('click', go)).changes).toEqual(['+ "Card declined" (came and went)']);
+  });
+
+  test('is not held by the timer that will remove its toast', async () => {
+    await open(button(`out.textContent = 'Saved'; setTimeout(() => out.textContent = '', 4000)`));
+    const report = await run('click', go);
+    expect(report).toMatchObject({next: 'proceed', changes: ['+ "Saved"']});
+    expect(await inPage('out.textContent')).toBe('Saved');
+  });
+
+  test('is still pending when its request outlasts the call, and the effect comes as late', async () => {
+    let release;
+    world.site.route('/slow', (_, response) => (release = () => response.end('ok')));
+    await open(button(`fetch('/slow', {method: 'POST'}).then(() => out.textContent = 'At last')`, '<button>Other'));
+
+    const report = await run('click', {...go, timeout_ms: 1500});
+    release();
+    await run('wait', {text: 'At last'});
+    const next = await run('click', {target: 'button "Other"'});
+
+    expect(report).toMatchObject({verdict: 'unknown', reason: 'still_pending', next: 'wait', sent: true});
+    expect(next).toMatchObject({verdict: 'no_effect'});
+    expect(next.late.join()).toMatch(/slow.*200.*At last/);
+  });
+
+  test('is not called no_effect when a timer escaped the hooks', async () => {
+    await open(
+      button(
+        `later(() => out.textContent = 'Done', 20000)`,
+        `<iframe id=spare hidden></iframe><script>later = (...args) => setTimeout('0', args[1])</script>`,
+      ),
+    );
+    expect((await run('click', {...go, timeout_ms: 1500})).verdict).not.toBe('no_effect');
+  });
+
+  test('on a page that mutates every frame is told apart from the churn', async () => {
+    await open(
+      button(
+        `out.textContent = 'Done'`,
+        `<button>Dead</button><p id=tick></p>
+        <script>(function draw(at) { tick.textContent = at; requestAnimationFrame(draw) })(0)</script>`,
+      ),
+    );
+    await inPage('new Promise((done) => setTimeout(done, 200))');
+
+    expect(await run('click', go)).toMatchObject({reason: 'tree_delta', next: 'proceed', changes: ['+ "Done"']});
+    expect(await run('click', {target: 'button "Dead"'})).toMatchObject({verdict: 'no_effect'});
+  });
+
+  test('reaches a button that is drawn anew every frame, once', async () => {
+    await open(`<div id=bar onpointerdown="log.push(event.target.textContent)"></div>
+      <script>(function draw() { bar.innerHTML = '<button>Go</button>'; requestAnimationFrame(draw) })()</script>`);
+    expect(await run('click', go)).toMatchObject({sent: true});
+    expect(await inPage('log')).toEqual(['Go']);
+  });
+
+  test('on a form that the browser refuses names the field', async () => {
+    await open('<form action=/api method=post><input required aria-label=Email><button>Go</button></form>');
+
+    const report = await run('click', go);
+
+    expect(report).toMatchObject({reason: 'validation_failed', next: 'inspect'});
+    expect(report.changes.join()).toContain('Email');
+    expect(world.site.writes()).toEqual([]);
+  });
+
+  test('that wipes a filled field says so', async () => {
+    await open(button(`note.value = ''`, '<input id=note aria-label=Note>'));
+    await run('fill', {target: 'textbox "Note"', value: 'A long draft'});
+    expect(await run('click', go)).toMatchObject({reason: 'values_lost', next: 'inspect'});
+  });
+
+  test('with verdict: false is sent and not judged', async () => {
+    await open(button(''));
+    expect(await run('click', {...go, verdict: false})).toMatchObject({verdict: 'not_checked', sent: true});
+    expect(await inPage('log')).toEqual(['go']);
+  });
+});
+
+describe('a click that would land elsewhere is withheld', () => {
+  const cover = `<aside id=cover style="position: fixed; inset: 0" onclick="log.push('cover')">Cookies</aside>`;
+
+  test.each([
+    ['under a banner', button('', cover), 'covered'],
+    ['under a modal dialog', button('', '<dialog id=box>Sure?</dialog><script>box.showModal()</script>'), 'modal_dialog'],
+    [
+      'under a layer that comes with the pointer',
+      button('', `${cover}<script>cover.hidden = true; onpointermove = () => cover.hidden = false</script>`),
+      'covered',
+    ],
+  ])('%s', async (_, html, reason) => {
+    await open(html);
+
+    const report = await run('click', go);
+
+    expect(report).toMatchObject({code: 'NOT_ACTIONABLE', verdict: 'intercepted', reason, sent: false, next: 'dismiss'});
+    expect(await inPage('log')).toEqual([]);
+  });
+
+  test.each([
+    ['disabled', '<button disabled>Go</button>', 'NOT_ACTIONABLE'],
+    ['hidden', '<button hidden>Go</button>', 'NOT_ACTIONABLE'],
+    ['missing', '<button>Stop</button>', 'NOT_FOUND'],
+    ['one of two', '<button>Go</button><button>Go</button>', 'AMBIGUOUS'],
+  ])('when its target is %s', async (_, html, code) => {
+    await open(`${html}<script>onpointerdown = () => log.push('down')</script>`);
+
+    const report = await run('click', go);
+
+    expect(report).toMatchObject({code, sent: false});
+    expect(report.verdict).toBeUndefined();
+    expect(await inPage('log')).toEqual([]);
+  });
+});
+
+describe('navigation', () => {
+  test('a link gives the new page, its status and its first view', async () => {
+    const url = world.site.publish('<h1>Thanks</h1>');
+    await open(`<a href="${url}">Go</a>`);
+    const report = await run('click', {target: 'link "Go"'});
+    expect(report).toMatchObject({verdict: 'navigated', next: 'proceed', url, status: 200});
+    expect(report.view.text).toBe('heading "Thanks"');
+  });
+
+  test('an error status and a dropped connection are not successes', async () => {
+    world.site.route('/drop', (request) => request.socket.destroy());
+    const [missing, dropped] = [
+      await run('open', {url: `${world.site.origin}/nowhere`}),
+      await run('open', {url: `${world.site.origin}/drop`}),
+    ];
+    expect(missing).toMatchObject({verdict: 'navigated', status: 404, next: 'inspect'});
+    expect(dropped).toMatchObject({reason: 'navigation_failed', next: 'inspect'});
+  });
+
+  test('back, forward and reload walk the history, and never send a form again', async () => {
+    await open('<form method=post action=/api><button>Go</button></form>');
+    await run('click', go);
+
+    expect(await run('reload')).toMatchObject({verdict: 'navigated'});
+    expect((await run('back')).verdict).toBe('navigated');
+    expect((await run('forward')).verdict).toBe('navigated');
+    expect(world.site.writes()).toHaveLength(1);
+  });
+
+  test('the first view waits for an app that draws after its data has come', async () => {
+    const view = await open(
+      `<script>fetch('/api?ms=300').then(() => document.body.innerHTML = '<button>Compose</button>')</script>`,
+    );
+    expect(view.text).toContain('button "Compose"');
+  });
+});
+
+describe('refs', () => {
+  test('stay with their nodes across snapshots, and die with the document', async () => {
+    await open(button('', '<nav><a href=#x>Home</a></nav>'));
+    const ref = await world.refOf(go.target);
+    await run('snapshot', {target: 'role:navigation'});
+    expect((await run('snapshot')).text).toContain(`${ref} button "Go"`);
+
+    await open(button(''));
+
+    expect(await run('click', {target: ref})).toMatchObject({code: 'STALE_REF', sent: false});
+    expect(await world.refOf(go.target)).not.toBe(ref);
+    expect(await inPage('log')).toEqual([]);
+  });
+
+  test('go stale when their row is reused for another record', async () => {
+    await open('<ul><li><span id=who>Ann</span> <button onclick="log.push(who.textContent)">Delete</button></ul>');
+    const ref = await world.refOf('button "Delete"');
+    await inPage(`who.textContent = 'Bob'`);
+
+    const report = await run('click', {target: ref});
+
+    expect(report).toMatchObject({code: 'STALE_REF', sent: false, now: {context: expect.stringContaining('Bob')}});
+    expect((await run('click', {target: ref})).code).toBe('STALE_REF');
+    expect(await inPage('log')).toEqual([]);
+  });
+});
+
+describe('expect, wait, verify and batch', () => {
+  test('expect tells met from not met from true all along', async () => {
+    await open(button(`out.textContent = 'Saved'`));
+    const click = (text) => run('click', {...go, expect: {text}, timeout_ms: 1500});
+
+    expect(await click('Saved')).toMatchObject({expect: 'met', next: 'proceed'});
+    expect(await click('Saved')).toMatchObject({expect: 'already_true', next: 'confirm'});
+    expect(await click('Paid')).toMatchObject({code: 'ASSERTION_FAILED', sent: true, next: 'inspect'});
+    expect(await inPage('log')).toHaveLength(3);
+  });
+
+  test('verify and wait judge every part of a condition', async () => {
+    await open('<input aria-label=Name value=Ann><input type=checkbox aria-label=Terms checked><li>a<li>b<p hidden>No');
+    const holds = async (condition) => (await run('verify', condition)).holds ?? false;
+
+    expect(await holds({target: 'textbox "Name"', value: 'Ann', url: '/page/*'})).toBe(true);
+    expect(await holds({target: 'textbox "Name"', value: 'Ann', url: '/other'})).toBe(false);
+    expect(await holds({target: 'checkbox "Terms"', state: 'unchecked'})).toBe(false);
+    expect(await holds({target: 'role:listitem', count: 2})).toBe(true);
+    expect(await holds({text: 'No', absent: true})).toBe(true);
+    expect(await run('wait', {text: 'No', timeout_ms: 500})).toMatchObject({code: 'TIMEOUT'});
+  });
+
+  test('a batch stops at the first step that does not say proceed', async () => {
+    await open(button(`out.textContent = 'Saved'`));
+    const report = await run('batch', {steps: Array(3).fill({command: 'click', args: go})});
+    expect(report).toMatchObject({next: 'confirm', sent: true, skipped: 1});
+    expect(await inPage('log')).toHaveLength(2);
+  });
+});
