@@ -128,7 +128,11 @@ export const reading = {
   labelled,
   conceal,
   reveal,
-  markdown: (within: number | undefined, isTop: boolean) => markdownOf(nodeAt(within), isTop && !within),
+
+  markdown(within: number | undefined, isTop: boolean) {
+    observer().syncLayout();
+    return markdownOf(nodeAt(within, {sweep: false}), isTop && !within);
+  },
 
   findCollection(within?: number) {
     const collection = mainCollection(nodeAt(within));

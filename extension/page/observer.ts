@@ -34,6 +34,13 @@ class Observer {
     return this.mirror.tree;
   }
 
+  /** Makes the mirror fit to be shown. */
+  syncLayout() {
+    this.sync();
+    if (!this.listener) this.mirror.reflow();
+    return this.mirror.tree;
+  }
+
   private diffFor(credit: Credit) {
     return credit === 'late' ? this.late : credit === 'churn' ? undefined : this.listener?.diffs[credit];
   }

@@ -76,8 +76,12 @@ describe('tabs', () => {
 describe('files', () => {
   test.each([
     ['a link', '<a href=/report>Go</a>'],
+    ['a download link to a slow server', '<a href="/api?ms=400&body=a,b" download>Go</a>'],
     ['a link to a new tab', '<a href=/report target=_blank>Go</a>'],
-    ['a blob', `<button onclick="link.href = URL.createObjectURL(new Blob(['a,b'])); link.click()">Go</button><a id=link download=b.csv></a>`],
+    [
+      'a blob',
+      `<button onclick="link.href = window.URL.createObjectURL(new Blob(['a,b'])); link.click()">Go</button><a id=link download=b.csv></a>`,
+    ],
   ])('a download by %s is reported with its finished file', async (_, html) => {
     world.site.route('/report', (_, response) => {
       response.writeHead(200, {'content-disposition': 'attachment; filename=report.csv'}).write('a,');

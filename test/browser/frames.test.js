@@ -12,7 +12,9 @@ const shadow = (mode, html) =>
 
 test('same-site, cross-site, nested and srcdoc frames, and both kinds of shadow root, are one view', async () => {
   const {publish, publishCrossSite} = world.site;
-  const nested = publishCrossSite(counter('Cross') + shadow('closed', counter('Deep')) + frame(publish(counter('Nested'))));
+  const nested = publishCrossSite(
+    counter('Cross') + shadow('closed', counter('Deep')) + frame(publish(counter('Nested'))),
+  );
   const {text, subject} = await open(
     shadow('open', `<slot name=title></slot>${counter('Open')}`) +
       shadow('closed', `<slot name=title></slot>${counter('Closed')}`) +
@@ -38,6 +40,11 @@ test('a frame that is scaled, padded and under CSS zoom is hit', async () => {
 
   expect(await run('click', {target: 'button "Far"'})).toMatchObject({verdict: 'changed'});
   expect(clicked()).toEqual(['Far']);
+});
+
+test('a dead button in a frame has no effect, though the frame takes the focus', async () => {
+  await open(frame(world.site.publishCrossSite('<button>Dead</button>')));
+  expect(await run('click', {target: 'button "Dead"'})).toMatchObject({verdict: 'no_effect'});
 });
 
 test('a layer over a frame intercepts the click', async () => {

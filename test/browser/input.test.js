@@ -33,7 +33,9 @@ describe('fill', () => {
     ['a cut', 'field.value.slice(0, 3)', 'abcdef', 'not_kept', 'value_rewritten'],
     ['a refusal', `'old'`, 'new', 'not_kept', 'value_reverted'],
   ])('reads back %s', async (_, rewrite, value, verdict, reason) => {
-    await open(`${input('value=old')}<script>field.oninput = () => setTimeout(() => field.value = ${rewrite}, 80)</script>`);
+    await open(
+      `${input('value=old')}<script>field.oninput = () => setTimeout(() => field.value = ${rewrite}, 80)</script>`,
+    );
     const report = await run('fill', {target, value});
     expect(report).toMatchObject({verdict, reason, sent: true, actual: await inPage('field.value')});
   });

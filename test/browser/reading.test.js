@@ -89,12 +89,14 @@ describe('extract', () => {
   });
 
   test('turns repeated cards into records', async () => {
-    const card = (index) => `<div class=card><h3 class=title>Lamp ${index}</h3><span class=price>€${index}0</span></div>`;
+    const card = (index) =>
+      `<div class=card><h3 class=title>Lamp ${index}</h3><span class=price>€${index}0</span></div>`;
     await open(`<div>${[1, 2, 3].map(card).join('')}</div>`);
     expect((await run('extract')).records).toEqual([1, 2, 3].map((id) => ({title: `Lamp ${id}`, price: `€${id}0`})));
   });
 
-  const numbersIn = (parts) => parts.flatMap(({records}) => records.map((each) => Number(/\d+/.exec(Object.values(each)))));
+  const numbersIn = (parts) =>
+    parts.flatMap(({records}) => records.map((each) => Number(/\d+/.exec(Object.values(each)))));
 
   test('scrolls through a virtual list, and says so when it has not', async () => {
     await open(`<div id=pane style="height: 300px; overflow: auto"><ul id=list style="height: 6000px; margin: 0; position: relative"></ul></div>
@@ -159,7 +161,9 @@ test('console and network tell what the page logged and fetched', async () => {
 
   const {requests} = await run('network', {failed: true, filter: '/api/'});
 
-  expect((await run('console', {filter: 'hello'})).messages).toMatchObject([{text: expect.stringMatching(/hello.*a.*1/)}]);
+  expect((await run('console', {filter: 'hello'})).messages).toMatchObject([
+    {text: expect.stringMatching(/hello.*a.*1/)},
+  ]);
   expect((await run('console', {level: 'error', filter: 'broken'})).messages).toHaveLength(1);
   expect(requests).toMatchObject([{method: 'POST', status: 503}]);
   expect((await run('network', {request: requests[0].id})).text).toMatch(/x=1[^]*503/);

@@ -24,7 +24,8 @@ test('a password, a code and a card number are in no reply and no file, even onc
   await run('type', {target: '"Code"', text: '918273'});
   const shown = await run('click', {target: '"Show"'});
   for (const command of ['snapshot', 'read', 'console', 'network', 'tabs', 'status']) await run(command);
-  for (const target of ['"Password"', '"Code"', '"Card"']) await Promise.all([run('get', {target}), run('find', {target})]);
+  for (const target of ['"Password"', '"Code"', '"Card"'])
+    await Promise.all([run('get', {target}), run('find', {target})]);
   await run('read', {file: true});
   const exchange = await run('network', {request: (await run('network', {filter: '/api'})).requests[0].id});
 

@@ -28,7 +28,7 @@ describe('a click that lands', () => {
     ['rows swap', 'list.append(list.firstChild)', '<ul id=list><li>A<li>B</ul>', 'changed', 'nodes_moved'],
     ['the address changes', `history.pushState(0, '', '/next')`, '', 'changed', 'url_changed'],
     ['it only posts', `fetch('/api', {method: 'POST'})`, '', 'changed', 'request_sent'],
-    ['it scrolls', 'scrollTo(0, 500)', '<div style="height: 4000px"></div>', 'changed', 'scrolled'],
+    ['it scrolls', 'window.scrollTo(0, 500)', '<div style="height: 4000px"></div>', 'changed', 'scrolled'],
     ['it recolours', `document.body.style.background = 'black'`, '', 'changed', 'style_only'],
     ['it focuses a field', 'field.focus()', '<input id=field aria-label=Field>', 'changed', 'focus_only'],
     ['it throws', `out.textContent = 'Done'; missing()`, '', 'changed', 'script_error'],
@@ -40,6 +40,11 @@ describe('a click that lands', () => {
       'write_failed',
     ],
     ['it does nothing', '', '', 'no_effect', 'delivered_no_change'],
+    ['it only stores something', `localStorage.setItem('cart', Math.random())`, '', 'unchanged', 'identical_tree'],
+    ['it only sets a cookie', `document.cookie = 'consent=yes'`, '', 'unchanged', 'identical_tree'],
+    ['it tells other tabs', `new BroadcastChannel('a').postMessage(1)`, '', 'unchanged', 'identical_tree'],
+    ['it ticks a hidden box', 'box.click()', '<input id=box type=checkbox hidden>', 'unchanged', 'identical_tree'],
+    ['it calls another program', `location = 'mailto:ann@example.com'`, '', 'unchanged', 'identical_tree'],
     ['it only reads', `fetch('/api')`, '', 'no_effect', 'delivered_no_change'],
     ['it draws the same again', 'list.innerHTML = list.innerHTML', '<ul id=list><li>A</ul>', 'no_effect', undefined],
     [
@@ -85,6 +90,14 @@ describe('a click that lands', () => {
     const report = await run('click', go);
 
     expect(report).toMatchObject({next: 'proceed', changes: ['+ "Order placed"'], requests: [{status: 200}]});
+  });
+
+  test('has its own write told from polls of the same address', async () => {
+    world.site.route('/graphql', (_, response, body) => response.writeHead(body === 'save' ? 500 : 200).end());
+    const send = (body) => `fetch('/graphql', {method: 'POST', body: '${body}'})`;
+    await open(button(send('save'), `<script>setInterval(() => ${send('poll')}, 10)</script>`));
+
+    expect(await run('click', go)).toMatchObject({reason: 'write_failed', requests: [{status: 500}]});
   });
 
   test('reports a message that came and went', async () => {
@@ -173,7 +186,11 @@ describe('a click that would land elsewhere is withheld', () => {
 
   test.each([
     ['under a banner', button('', cover), 'covered'],
-    ['under a modal dialog', button('', '<dialog id=box>Sure?</dialog><script>box.showModal()</script>'), 'modal_dialog'],
+    [
+      'under a modal dialog',
+      button('', '<dialog id=box>Sure?</dialog><script>box.showModal()</script>'),
+      'modal_dialog',
+    ],
     [
       'under a layer that comes with the pointer',
       button('', `${cover}<script>cover.hidden = true; onpointermove = () => cover.hidden = false</script>`),
@@ -184,7 +201,13 @@ describe('a click that would land elsewhere is withheld', () => {
 
     const report = await run('click', go);
 
-    expect(report).toMatchObject({code: 'NOT_ACTIONABLE', verdict: 'intercepted', reason, sent: false, next: 'dismiss'});
+    expect(report).toMatchObject({
+      code: 'NOT_ACTIONABLE',
+      verdict: 'intercepted',
+      reason,
+      sent: false,
+      next: 'dismiss',
+    });
     expect(await inPage('log')).toEqual([]);
   });
 

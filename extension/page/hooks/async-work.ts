@@ -1,6 +1,6 @@
 // Requests, messages and storage: work that ends in a promise or an event.
 import {AMBIENT, cancel, enter, finish, isOwn, noteRequest, start, trace, type Job} from './causes';
-import {afterConstructing, wrapMethod, type Callable} from './wrap';
+import {afterConstructing, prototypeOf, wrapMethod, type Callable} from './wrap';
 
 const PROMISING: Record<string, string[]> = {
   Response: ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'],
@@ -24,7 +24,6 @@ const PROMISING: Record<string, string[]> = {
 };
 const ANSWER_MS = {port: 100, socket: 500, worker: 3000};
 
-const prototypeOf = (name: string) => (Reflect.get(window, name) as {prototype: object} | undefined)?.prototype;
 const absolute = (url: unknown) => URL.parse(url instanceof Request ? url.url : String(url), document.baseURI)?.href;
 
 // A derived promise is handed back, so that a rejection which the page ignores is still reported.
@@ -38,10 +37,7 @@ function followPromises() {
   });
   for (const [owner, methods] of Object.entries(PROMISING)) {
     for (const method of methods) {
-      wrapMethod(prototypeOf(owner), method, (proceed) => {
-        if (owner === 'Clipboard') trace('clipboard');
-        return settling(proceed(), start('task', `${owner}.${method}`));
-      });
+      wrapMethod(prototypeOf(owner), method, (proceed) => settling(proceed(), start('task', `${owner}.${method}`)));
     }
   }
   wrapMethod(Navigator.prototype, 'sendBeacon', (proceed, [url]) => {

@@ -1,7 +1,7 @@
 // Follows an action through the callbacks that it sets off, so that its work can be told from the page's own.
 import {WATCH_MS} from '../../../shared/limits';
 import type {Work} from '../../../shared/work';
-import type {Origin, Tally, Trace} from './channel';
+import type {Attribution, Origin, Tally, Trace} from './channel';
 
 export interface Cause {
   /** Counts this document's actions from 1, which is its load. 0 is the page itself. */
@@ -33,8 +33,8 @@ let lastRun = AMBIENT;
 let record = emptyRecord();
 
 function emptyRecord() {
-  const foreign = {requests: [] as string[], errors: [] as string[], traces: new Set<Trace>()};
-  return {timers: 0, traces: new Set<Trace>(), foreign};
+  const attribution: Attribution = {requests: [], foreignErrors: []};
+  return {timers: 0, traces: new Set<Trace>(), foreignTraces: new Set<Trace>(), attribution};
 }
 
 const isWatching = () => now() < watchedUntil;
@@ -70,15 +70,15 @@ export function finish(job: Job) {
 }
 
 export const countTimer = () => record.timers++;
-export const trace = (what: Trace) => (isOwn() ? record.traces : record.foreign.traces).add(what);
+export const trace = (what: Trace) => (isOwn() ? record.traces : record.foreignTraces).add(what);
 
 export function noteRequest(url: string) {
-  if (isWatching() && !isOwn()) record.foreign.requests.push(url);
+  if (isWatching()) record.attribution.requests.push({url: url.replace(/#.*/s, ''), isOwn: isOwn()});
 }
 
 /** A rejection is reported in a task of its own, just after the one that caused it. */
 export function noteError(message: string, isRejection: boolean) {
-  if (isWatching() && !isOwn(isRejection ? lastRun : presentCause())) record.foreign.errors.push(message);
+  if (isWatching() && !isOwn(isRejection ? lastRun : presentCause())) record.attribution.foreignErrors.push(message);
 }
 
 export function begin() {
@@ -105,6 +105,5 @@ export function tally(): Tally {
       dueInMs: Math.max(0, dueAt - now()),
       repeats: kind === 'timer' && cause.repeats,
     }));
-  const {timers, traces, foreign} = record;
-  return {work, timers, traces: [...traces], foreign: {...foreign, traces: [...foreign.traces]}};
+  return {...record, work, traces: [...record.traces], foreignTraces: [...record.foreignTraces]};
 }

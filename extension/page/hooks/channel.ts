@@ -5,7 +5,15 @@ import type {Work} from '../../../shared/work';
 export type Origin = 'own' | 'earlier' | 'ambient' | 'unknown';
 
 /** Things that an action did which leave no trace in the document. */
-export type Trace = 'socket_send' | 'stylesheet' | 'value' | 'clipboard' | 'worker' | 'media';
+export type Trace =
+  'socket_send' | 'stylesheet' | 'value' | 'clipboard' | 'worker' | 'media' | 'storage' | 'broadcast' | 'browser';
+
+/** Tells the action's requests and errors from the page's own, which the debugger cannot. */
+export interface Attribution {
+  /** Every request made by script during the watch, in order. */
+  requests: {url: string; isOwn: boolean}[];
+  foreignErrors: string[];
+}
 
 export interface Tally {
   work: Work[];
@@ -13,7 +21,8 @@ export interface Tally {
   timers: number;
   traces: Trace[];
   /** What the page did by itself during the watch. */
-  foreign: {requests: string[]; errors: string[]; traces: Trace[]};
+  foreignTraces: Trace[];
+  attribution: Attribution;
 }
 
 export interface Questions {
@@ -21,7 +30,8 @@ export interface Questions {
   end: () => true;
   tally: () => Tally;
   origin: () => Origin;
-  shadowRoots: () => number;
+  /** How often each has happened in this document. */
+  counts: () => {shadowRoots: number; sheetEdits: number};
   uninstall: () => true;
 }
 

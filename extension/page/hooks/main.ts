@@ -3,6 +3,7 @@ import {followAsyncWork} from './async-work';
 import * as causes from './causes';
 import {ASK, askHooks, channel, PROBE, TELL, type Questions} from './channel';
 import {followTimers} from './timers';
+import {counts, traceSilentChanges} from './traces';
 import {unwrapAll, whileInstalled, wrapMethod, wrapSetter} from './wrap';
 
 const INPUT = [
@@ -28,25 +29,6 @@ function markOperable() {
   }
 }
 
-function traceSilentChanges() {
-  const tracing = (what: Parameters<typeof causes.trace>[0]) => (proceed: () => unknown) => {
-    causes.trace(what);
-    return proceed();
-  };
-  for (const method of ['insertRule', 'deleteRule', 'replace', 'replaceSync']) {
-    wrapMethod(CSSStyleSheet.prototype, method, tracing('stylesheet'));
-  }
-  wrapSetter(StyleSheet.prototype, 'disabled', tracing('stylesheet'));
-  wrapSetter(Document.prototype, 'adoptedStyleSheets', tracing('stylesheet'));
-  for (const owner of [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement]) {
-    for (const property of ['value', 'checked']) wrapSetter(owner.prototype, property, tracing('value'));
-  }
-  for (const method of ['play', 'pause']) wrapMethod(HTMLMediaElement.prototype, method, tracing('media'));
-  wrapMethod(Document.prototype, 'execCommand', (proceed, [command]) =>
-    command === 'copy' ? tracing('clipboard')(proceed) : proceed(),
-  );
-}
-
 const onInput = (event: Event) => {
   if (event.isTrusted) causes.enter(causes.inputCause());
 };
@@ -64,7 +46,6 @@ function listen() {
 }
 
 function install() {
-  let shadowRoots = 0;
   const answers: Questions = {
     begin() {
       // document.open() takes listeners off the window.
@@ -82,7 +63,7 @@ function install() {
     },
     tally: causes.tally,
     origin: causes.origin,
-    shadowRoots: () => shadowRoots,
+    counts: () => counts,
   };
   const answer = (event: Event) => {
     const name = (event as CustomEvent<keyof Questions>).detail;
@@ -94,10 +75,6 @@ function install() {
   followAsyncWork();
   markOperable();
   traceSilentChanges();
-  wrapMethod(Element.prototype, 'attachShadow', (proceed) => {
-    shadowRoots++;
-    return proceed();
-  });
 }
 
 if (!askHooks('origin')) install();

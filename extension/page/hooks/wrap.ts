@@ -4,6 +4,8 @@ const undoing: (() => void)[] = [];
 const installed = new AbortController();
 export const whileInstalled = {signal: installed.signal, capture: true, passive: true};
 
+export const prototypeOf = (name: string) => (Reflect.get(window, name) as {prototype: object} | undefined)?.prototype;
+
 // Proxies keep the name, length and native look of what they wrap.
 function replace(owner: object | undefined, name: string, slot: 'value' | 'set', traps: ProxyHandler<Callable>) {
   const descriptor = owner && Object.getOwnPropertyDescriptor(owner, name);
@@ -30,7 +32,7 @@ const around = (wrapper: Around): ProxyHandler<Callable> => ({
 export const wrapMethod = (owner: object | undefined, name: string, wrapper: Around) =>
   replace(owner, name, 'value', around(wrapper));
 
-export const wrapSetter = (owner: object, name: string, wrapper: Around) =>
+export const wrapSetter = (owner: object | undefined, name: string, wrapper: Around) =>
   replace(owner, name, 'set', around(wrapper));
 
 export function afterConstructing(name: string, meet: (instance: never) => void) {
@@ -50,5 +52,5 @@ export function afterConstructing(name: string, meet: (instance: never) => void)
 
 export function unwrapAll() {
   installed.abort();
-  for (const undo of undoing.splice(0)) undo();
+  for (const undo of undoing.splice(0).reverse()) undo();
 }

@@ -119,7 +119,7 @@ function fitsIn(chars: number, root: ViewNode, describer: Describer): boolean {
 }
 
 export function startReading(within: Element | undefined, chars: number): number {
-  const {nodes, root: top} = observer().sync();
+  const {nodes, root: top} = observer().syncLayout();
   const root = within ? nodes.get(within) : top;
   if (!root || root.presence === 'gone') throw new Failure('NOT_ACTIONABLE', 'the target is hidden');
   const describer = new Describer();

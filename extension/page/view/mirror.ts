@@ -13,6 +13,10 @@ const INHERITED = new Set(['disabled', 'aria-disabled', 'contenteditable', 'open
 /** After any other attribute, this many of the nodes inside are read again; the sweep covers the rest. */
 const RESTYLED_NODES = 300;
 
+const isSheet = (node: Node | null) => node instanceof Element && node.matches('style, link[rel~=stylesheet]');
+export const touchesSheet = ({target, addedNodes, removedNodes}: MutationRecord) =>
+  [target, target.parentNode, ...addedNodes, ...removedNodes].some(isSheet);
+
 /** What mutations have touched, and is yet to be read again. */
 export class Dirt {
   readonly content = new Set<ViewNode>();
@@ -24,7 +28,10 @@ export class Mirror {
   tree: Tree;
   readonly roots = new Set<ShadowRoot>();
   private readonly observer: MutationObserver;
-  private shadowRootCount = askHooks('shadowRoots');
+  private counts = askHooks('counts');
+  /** Style may have changed how nodes that were not read again flow, which a sweep does not look at. */
+  private isRestyled = false;
+  private width = innerWidth;
 
   constructor(private readonly onMutations: (records: MutationRecord[]) => void) {
     this.observer = new MutationObserver(onMutations);
@@ -46,6 +53,7 @@ export class Mirror {
   note(record: MutationRecord, dirt: Dirt): boolean {
     const {target, attributeName} = record;
     if (attributeName === 'type' && record.oldValue?.toLowerCase() === 'password') markSecret(target as Element);
+    this.isRestyled ||= touchesSheet(record);
     const element =
       target instanceof ShadowRoot ? target.host : target instanceof Element ? target : target.parentElement;
     if (!element) return target === document;
@@ -82,6 +90,7 @@ export class Mirror {
     for (const [root, most] of dirt.attributes) {
       let left = most;
       if (root.current) walk(root, (node) => left-- > 0 && this.recheck(node, dirt.content));
+      this.isRestyled ||= left < 0 && most > 1;
     }
     refresh(this.tree, dirt.content, diff);
     dirt.content.clear();
@@ -90,9 +99,10 @@ export class Mirror {
 
   /** Finds what changed with no mutation: style that shows or hides, values set by script, new shadow roots. */
   sweep(diffFor: (node: ViewNode, kind: 'presence' | 'value') => Diff<Element> | undefined) {
-    const count = askHooks('shadowRoots');
-    const hasNewRoots = count !== this.shadowRootCount;
-    this.shadowRootCount = count;
+    const counts = askHooks('counts');
+    const hasNewRoots = counts?.shadowRoots !== this.counts?.shadowRoots;
+    this.isRestyled ||= counts?.sheetEdits !== this.counts?.sheetEdits;
+    this.counts = counts;
     const found = new Map<Diff<Element> | undefined, Set<ViewNode>>();
     const add = (diff: Diff<Element> | undefined, node: ViewNode) =>
       found.set(diff, (found.get(diff) ?? new Set<ViewNode>()).add(node));
@@ -110,6 +120,16 @@ export class Mirror {
     });
     for (const [diff, nodes] of found) refresh(this.tree, nodes, diff);
     for (const root of this.roots) if (!root.isConnected) this.roots.delete(root);
+  }
+
+  /** Costs as much as a full read, so it is left until the page is to be shown, and done only after a restyling. */
+  reflow() {
+    if (!this.isRestyled && this.width === innerWidth) return;
+    const dirt = new Dirt();
+    dirt.attributes.set(this.tree.root, Infinity);
+    this.apply(dirt);
+    this.isRestyled = false;
+    this.width = innerWidth;
   }
 
   /** Returns whether the node stays, so that its children are worth checking. */

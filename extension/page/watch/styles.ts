@@ -1,5 +1,6 @@
 // Changes that alter how the page looks but none of its lines.
 import {encloses} from '../dom';
+import {touchesSheet} from '../view/mirror';
 
 /** What a library sets on the target only because it is hovered, pressed or focused. */
 const AIMING = /focus|hover|ripple|waves|press|touch|tooltip|describedby/i;
@@ -14,8 +15,7 @@ export class StyleChanges {
 
   hear(record: MutationRecord, isDrawn: boolean) {
     const {target, attributeName, addedNodes, removedNodes} = record;
-    const isSheet = (node: Node | null) => node instanceof Element && node.matches('style, link[rel~=stylesheet]');
-    this.restyled ||= [target, target.parentNode, ...addedNodes, ...removedNodes].some(isSheet);
+    this.restyled ||= touchesSheet(record);
     if (!isDrawn) return;
     if (attributeName) {
       const olds = this.attributes.get(target as Element) ?? new Map<string, string | null>();

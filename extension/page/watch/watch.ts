@@ -5,8 +5,8 @@ import type {Sign} from '../../../shared/verdict';
 import type {Work} from '../../../shared/work';
 import {emptiedFields} from '../act/fields';
 import {Describer, rowOf, type Portrait, type Shown} from '../describe';
-import {encloses, focusedElement, isOnScreen} from '../dom';
-import {askHooks, type Tally} from '../hooks/channel';
+import {encloses, focusedElement, isOnScreen, nextFrame, nextTask} from '../dom';
+import {askHooks, type Attribution, type Tally} from '../hooks/channel';
 import {observer, type Credit, type Listener} from '../observer';
 import {CONTROLS, TEXT_FIELDS} from '../view/roles';
 import {collect, type ViewNode} from '../view/tree';
@@ -20,7 +20,11 @@ export interface Pulse {
   changed: boolean;
   /** Timers that were set without passing through the hooks. */
   strayTimers: number;
-  foreign: Tally['foreign'];
+  attribution?: Attribution;
+  /** Downloads that the page has asked for. Chrome tells of one only once its server has answered. */
+  downloads: number;
+  /** Scroll events and the observers of size and position come only with a frame. */
+  hasDrawn: boolean;
 }
 
 export interface Findings {
@@ -33,6 +37,7 @@ export interface Findings {
   churn: boolean;
   delivered: boolean;
   blocker?: Portrait;
+  attribution?: Attribution;
   /** Refs in the row that was acted on, whose changes the agent has now been told. */
   reshown: Shown[];
 }
@@ -41,6 +46,9 @@ const UNSEEN_TRACES = {
   clipboard: 'the clipboard, which the page wrote to',
   worker: 'a worker',
   media: 'sound or video',
+  storage: "the site's storage, which the page wrote to",
+  broadcast: 'a message to other tabs or peers',
+  browser: "the browser's own windows and prompts",
 };
 
 function selectionNow(): string {
@@ -78,7 +86,12 @@ export class Watch implements Listener {
   private readonly animated = new Set<Document | ShadowRoot>([document]);
   private lastTimerId = timerId();
   private timersSet = 0;
-  private seen = {scroll: false, submit: false, hiddenChange: false, churnAroundTarget: false, ownMutation: false};
+  private downloads = 0;
+  private drawing?: Promise<unknown>;
+  private readonly seen = {
+    ...{scroll: false, submit: false, frame: false, otherProgram: false},
+    ...{hiddenChange: false, churnAroundTarget: false, ownMutation: false},
+  };
 
   constructor(
     private readonly target: Element | undefined,
@@ -100,7 +113,9 @@ export class Watch implements Listener {
       root.addEventListener('invalid', (event) => this.invalid.add(event.target as HTMLInputElement), options);
       root.addEventListener('submit', () => (this.seen.submit = true), options);
       root.addEventListener('scroll', () => (this.seen.scroll = true), options);
+      root.addEventListener('change', (event) => this.hearChange(event.target as Element), options);
     }
+    navigation.addEventListener('navigate', (event) => this.hearNavigation(event), options);
   }
 
   hear(record: MutationRecord, credit: Credit, isDrawn: boolean) {
@@ -121,12 +136,15 @@ export class Watch implements Listener {
       return blinks ? 'churn' : 'effect';
     }
     const tally = askHooks('tally');
-    const onlyThePageSetValues = tally?.foreign.traces.includes('value') && !tally.traces.includes('value');
+    const onlyThePageSetValues = tally?.foreignTraces.includes('value') && !tally.traces.includes('value');
     return onlyThePageSetValues && element !== this.target && element !== focusedElement() ? 'unattributed' : 'effect';
   }
 
   pulse(): Pulse {
     const tally = askHooks('tally');
+    this.drawing ??= nextFrame()
+      .then(nextTask)
+      .then(() => (this.seen.frame = true));
     const id = timerId();
     this.timersSet += id - this.lastTimerId - 1;
     this.lastTimerId = id;
@@ -134,7 +152,10 @@ export class Watch implements Listener {
       work: [...(tally?.work ?? []), ...this.animations()],
       changed: this.diffs.effect.changes().length > 0,
       strayTimers: Math.max(0, this.timersSet - (tally?.timers ?? 0)),
-      foreign: tally?.foreign ?? {requests: [], errors: [], traces: []},
+      attribution: tally?.attribution,
+      downloads: this.downloads,
+      // Chrome draws no frames for a frame that is off screen.
+      hasDrawn: this.seen.frame || window !== top,
     };
   }
 
@@ -146,7 +167,7 @@ export class Watch implements Listener {
   }
 
   findings(): Findings {
-    const traces = askHooks('tally')?.traces ?? [];
+    const {traces = [], attribution} = askHooks('tally') ?? {};
     const changes = this.diffs.effect.changes();
     const describer = new Describer();
     const notes: string[] = [];
@@ -171,10 +192,13 @@ export class Watch implements Listener {
       (hasRange() ? !movedFocus || !this.usesKeys : this.usesKeys && !movedFocus) &&
         selectionNow() !== this.before.selection,
     );
-    const isField = focused && TEXT_FIELDS.has(describer.nodeOf(focused).facts.role);
+    const role = focused ? describer.nodeOf(focused).facts.role : '';
+    const isField = TEXT_FIELDS.has(role);
     const isElsewhere = focused && !(this.target && (encloses(this.target, focused) || encloses(focused, this.target)));
     if (
       focused &&
+      // A frame speaks for the focus inside it.
+      role !== 'frame' &&
       document.hasFocus() &&
       (isField && !this.usesKeys ? movedFocus || focused === this.target : movedFocus && isElsewhere)
     ) {
@@ -185,13 +209,22 @@ export class Watch implements Listener {
 
     const unattributed = listChanges(this.diffs.unattributed);
     return {
-      ...{signs, notes, unattributed, changes: listChanges(this.diffs.effect), late: takeLate()},
+      ...{signs, notes, attribution, unattributed, changes: listChanges(this.diffs.effect), late: takeLate()},
       blindSpots: changes.length ? [] : this.blindSpots(traces),
       churn: unattributed.total > 0 || this.seen.churnAroundTarget,
       delivered: this.guard?.delivered ?? false,
       blocker: this.guard?.blocker,
       reshown: changes.length && changes.length <= MOST_CHANGES ? this.reshown(describer) : [],
     };
+  }
+
+  private hearChange(control: Element) {
+    this.seen.hiddenChange ||= observer().mirror.tree.nodes.get(control)?.presence !== 'shown';
+  }
+
+  private hearNavigation({downloadRequest, destination}: NavigateEvent) {
+    if (downloadRequest !== null) this.downloads++;
+    else this.seen.otherProgram ||= !/^(https?|about|blob|data):/.test(destination.url);
   }
 
   private failedValidation(changes: Change<Element>[], describer: Describer, notes: string[]): boolean {
@@ -223,6 +256,7 @@ export class Watch implements Listener {
       .map(({facts}) => `a ${facts.role}`);
     for (const [trace, what] of Object.entries(UNSEEN_TRACES))
       if (traces.some((each) => each === trace)) spots.push(what);
+    if (this.seen.otherProgram) spots.push('another program, which the page called');
     if (this.seen.hiddenChange) spots.push('a hidden part of the page, which changed');
     if (this.target?.matches('select, input[type=color], input[type*=date], input[type=time]'))
       spots.push("the browser's own picker");

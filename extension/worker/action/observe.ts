@@ -60,8 +60,13 @@ async function gatherArrival(call: Call, watch: Watch, frame: Frame, {seen, repo
     void call.page(frame, AbortSignal.timeout(5000)).loaded().catch(ignore);
 }
 
-function gatherReadback({kept, expected, actual, emptied, reappeared}: Readback, {seen, report}: Gathered) {
+/** A field that is emptied as a write goes out has been consumed by it, not lost. */
+function gatherWrites(watch: Watch, readback: Readback | undefined, {seen, report}: Gathered) {
+  seen.signs.push(...watch.traffic.signs());
   const wasWritten = seen.signs.some((sign) => /^(request_sent|write_)/.test(sign));
+  if (wasWritten) seen.signs = seen.signs.filter((sign) => sign !== 'values_lost');
+  if (!readback) return;
+  const {kept, expected, actual, emptied, reappeared} = readback;
   if (kept === 'value_kept' || kept === 'value_normalised') seen.signs.push(kept);
   else if (!(emptied && (wasWritten || reappeared))) seen.notKept = kept;
   if (seen.notKept || kept === 'value_normalised') Object.assign(report, {expected, actual});
@@ -70,10 +75,11 @@ function gatherReadback({kept, expected, actual, emptied, reappeared}: Readback,
 async function gatherPages(action: Action, watch: Watch, gathered: Gathered) {
   const {tab} = action.call;
   const {seen, report, blindSpots} = gathered;
-  const findings = await watch.inEachFrame(async (frame, page) => ({
-    frame,
-    ...(await page.finish(action.contribution.copied)),
-  }));
+  const findings = await watch.inEachFrame(async (frame, page) => {
+    const found = await page.finish(action.contribution.copied);
+    watch.traffic.close(frame, found.attribution);
+    return {frame, ...found};
+  });
   watch.finished = true;
   for (const {frame, ...found} of findings) {
     for (const shown of found.reshown) reshow(frame, shown);
@@ -88,10 +94,7 @@ async function gatherPages(action: Action, watch: Watch, gathered: Gathered) {
   }
   // Once some of the text is in, what became of the rest is for the read-back to say.
   if (seen.delivered) gathered.blocked = undefined;
-  if (seen.signs.includes('request_sent') || watch.traffic.signs().length)
-    seen.signs = seen.signs.filter((sign) => sign !== 'values_lost');
-  const readback = findings.find((each) => each.readback)?.readback;
-  if (readback) gatherReadback(readback, gathered);
+  return findings.find((each) => each.readback)?.readback;
 }
 
 /** A frame that came with the action, or went somewhere because of it, has lines that no diff has seen. */
@@ -144,7 +147,7 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
     seen: {
       sent: call.sent,
       ...contribution.seen,
-      signs: [...(contribution.seen?.signs ?? []), ...watch.traffic.signs()],
+      signs: [...(contribution.seen?.signs ?? [])],
     },
     report: {...contribution.report, changes: [...(contribution.report?.changes ?? [])], unattributed: [], late: []},
     blindSpots: watch.blindSpots,
@@ -153,11 +156,13 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   const canRead = () =>
     !tab.obstacle() && !watch.lost && !call.signal.aborted && !tab.frames.destinationOf(tab.main.id);
 
+  let readback: Readback | undefined;
   try {
-    if (canRead() && !watch.isReplaced) await gatherPages(action, watch, gathered);
+    if (canRead() && !watch.isReplaced) readback = await gatherPages(action, watch, gathered);
   } catch (error) {
     if (watch.survives(error)) await watch.settle();
   }
+  gatherWrites(watch, readback, gathered);
   const successor = watch.isReplaced
     ? tab.main
     : element && !element.frame.alive

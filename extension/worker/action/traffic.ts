@@ -3,12 +3,15 @@ import {getDomain} from 'tldts';
 import {clip} from '../../../shared/text';
 import type {Sign} from '../../../shared/verdict';
 import type {Work} from '../../../shared/work';
+import type {Attribution} from '../../page/hooks/channel';
 import type {Call} from '../call';
 import {mayRead} from '../consent';
+import type {Frame} from '../tab/frames';
 import {hasFailed, isWrite, summarise, type LoggedRequest} from '../tab/requests';
 
 /** What the page may need before it can show the outcome. */
 const AWAITED = new Set(['Fetch', 'XHR', 'Script', 'Stylesheet', 'Document']);
+const SCRIPTED = new Set(['Fetch', 'XHR', 'Ping']);
 const TELEMETRY =
   /analytics|telemetry|metrics|beacon|sentry|doubleclick|\/(collect|track|pixel|rum|envelope|logs?|events?)\b/i;
 const MOST_LISTED = 10;
@@ -25,23 +28,43 @@ function isTelemetry({url, documentUrl, type, method, headers}: LoggedRequest): 
 }
 
 export class Traffic {
-  private readonly started: LoggedRequest[] = [];
-  private readonly since = performance.now();
-  /** What the hooks saw the page do by itself. */
-  foreign = {requests: [] as string[], errors: [] as string[]};
+  private started: LoggedRequest[] = [];
+  private since = performance.now();
+  private until = Infinity;
+  /** By frame id. */
+  private readonly attributions = new Map<string, Attribution>();
+  private readonly closed = new Set<string | undefined>();
 
   constructor(private readonly call: Call) {
-    call.tab.onRequest = (request) => this.started.push(request);
+    call.tab.onRequest = (request) => this.closed.has(request.frameId) || this.started.push(request);
+  }
+
+  // A frame's hooks vouch only for the time from its baseline to its findings, so nothing outside that is counted.
+  open(frame: Frame) {
+    this.started = this.started.filter(({frameId}) => frameId !== frame.id);
+    if (!frame.parentId) this.since = performance.now();
+  }
+
+  attribute(frame: Frame, attribution?: Attribution) {
+    if (attribution) this.attributions.set(frame.id, attribution);
+  }
+
+  close(frame: Frame, attribution?: Attribution) {
+    this.attribute(frame, attribution);
+    this.closed.add(frame.id);
+    if (!frame.parentId) this.until = performance.now();
   }
 
   /** The action's own requests. */
   get requests(): LoggedRequest[] {
-    const foreign = Map.groupBy(this.foreign.requests, (url) => url.split('#')[0]);
+    const noted = [...this.attributions].flatMap(([id, {requests}]) => requests.map((each) => ({id, ...each})));
+    const inOrder = Map.groupBy(noted, ({id, url}) => `${id} ${url}`);
     const foreignIds = new Set<string>();
     return this.started.filter((request) => {
+      const {requestId, frameId = '', url, type} = request;
+      if (SCRIPTED.has(type) && inOrder.get(`${frameId} ${url}`)?.shift()?.isOwn === false) foreignIds.add(requestId);
       // A redirect keeps its request's id.
-      if (foreignIds.has(request.requestId) || foreign.get(request.url)?.pop())
-        return !foreignIds.add(request.requestId);
+      if (foreignIds.has(requestId)) return false;
       // Under draft access a blocked write is named, whoever it was for.
       return request.error === 'blocked' ? isWrite(request) && !isTelemetry(request) : !isTelemetry(request);
     });
@@ -74,14 +97,19 @@ export class Traffic {
 
   errors(): string[] {
     const {tab, agent} = this.call;
+    const foreignErrors = [...this.attributions.values()].flatMap((each) => each.foreignErrors);
     // A script from another origin shows the page no more of its error than this.
     const isForeign = ({text, source = '', origin}: (typeof tab.console.all)[number]) =>
-      this.foreign.errors.some((each) =>
+      foreignErrors.some((each) =>
         each === 'Script error.' ? !source.startsWith(origin) : text.includes(each.replace(/^Uncaught /, '')),
       );
     const thrown = tab.console.all.filter(
       (message) =>
-        message.uncaught && message.at >= this.since && mayRead(agent, message.origin) && !isForeign(message),
+        message.uncaught &&
+        message.at >= this.since &&
+        message.at <= this.until &&
+        mayRead(agent, message.origin) &&
+        !isForeign(message),
     );
     return [...new Set(thrown.map(({text}) => clip(text, 300)))].slice(0, 5);
   }

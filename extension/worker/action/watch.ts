@@ -70,6 +70,7 @@ export class Watch {
     if (element && !this.frames.includes(element.frame)) throw new Failure('NOT_ACTIONABLE', 'its frame is hidden');
     await this.inEachFrame(async (frame, page) => {
       const meanwhile = await page.begin({target: frame === element?.frame ? element.handle : undefined, usesKeys});
+      this.traffic.open(frame);
       this.meanwhile.push(...printChanges(call.tab, frame, meanwhile));
     });
   }
@@ -185,14 +186,17 @@ export class Watch {
 
   private async pageWork(): Promise<Work[]> {
     const look = this.mustLook;
-    const pulses = await this.inEachFrame((_, page) => page.pulse(look));
+    const pulses = await this.inEachFrame(async (frame, page) => {
+      const pulse = await page.pulse(look);
+      this.traffic.attribute(frame, pulse.attribution);
+      return pulse;
+    });
     if (look) this.lookedAt = performance.now();
     this.changed = pulses.some(({changed}) => changed);
-    this.traffic.foreign = {
-      requests: pulses.flatMap(({foreign}) => foreign.requests),
-      errors: pulses.flatMap(({foreign}) => foreign.errors),
-    };
     const work = [...this.traffic.work(pulses.flatMap((pulse) => pulse.work)), ...(await this.workAside())];
+    const downloadsAsked = pulses.reduce((sum, {downloads}) => sum + downloads, 0);
+    if (downloadsAsked > this.call.tab.happenings.downloads.length) work.push(task('a download'));
+    if (!this.changed && pulses.some(({hasDrawn}) => !hasDrawn)) work.push(task('the next frame'));
     if (!this.changed && pulses.some(({strayTimers}) => strayTimers)) {
       // Its delay is unknown, so it may be about to show the outcome, or never.
       this.blindSpots.push('a timer whose delay could not be learnt');
