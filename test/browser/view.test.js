@@ -1,15 +1,12 @@
 import fc from 'fast-check';
 import {useIsolatedBrowser} from '../support/isolated';
 import {mutatingPage} from '../support/mutating-page';
+import {holds} from '../support/seeded';
 
 const world = useIsolatedBrowser();
 const {open, run, inPage} = world;
 const number = fc.noBias(fc.nat(999));
 const steps = fc.array(fc.tuple(number, number, number), {minLength: 1, maxLength: 24, size: 'max'});
-const seeded = (numRuns) => ({
-  seed: Number(process.env.SEED ?? 20270103),
-  numRuns: Number(process.env.RUNS ?? numRuns),
-});
 
 const view = async () => (await run('snapshot', {max_chars: 100_000})).text.replace(/@e\d+/g, '@');
 
@@ -27,7 +24,7 @@ test('after any changes by the page, the incremental view equals a full read', a
 
     expect(await view()).toBe(await fullRead(changes));
   });
-  await fc.assert(property, seeded(30));
+  await holds(property, 30);
 }, 600_000);
 
 test('after any changes by clicks it does too, and each click that altered the view was called changed', async () => {
@@ -43,5 +40,5 @@ test('after any changes by clicks it does too, and each click that altered the v
 
     expect(before).toBe(await fullRead(changes));
   });
-  await fc.assert(property, seeded(10));
+  await holds(property, 10);
 }, 600_000);

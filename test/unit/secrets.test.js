@@ -1,0 +1,48 @@
+import fc from 'fast-check';
+import {KnownSecrets, maskAddresses, maskBody, maskDeep} from '../../shared/secrets';
+import {holds} from '../support/seeded';
+
+const knowing = (value) => {
+  const secrets = new KnownSecrets();
+  secrets.learn(value);
+  return secrets;
+};
+
+test('credentials in addresses and bodies are hidden, and the rest is left', () => {
+  expect(maskAddresses('https://ann:pw@a.test/p?q=cats&API_KEY=k1#access_token=t')).toBe(
+    'https://••••@a.test/p?q=cats&API_KEY=••••#access_token=••••',
+  );
+  expect(maskBody('{"user":"ann","password":"a\\"b","pin":1234}')).toBe(
+    '{"user":"ann","password":"••••","pin":"••••"}',
+  );
+  expect(maskBody('pwd=x&author=ann')).toBe('pwd=••••&author=ann');
+});
+
+test('a known secret is hidden as a page, JSON, a form or an address would spell it', () => {
+  const secret = fc
+    .string({unit: fc.constantFrom(...'aZ9 "\\&+.*(é🦊'), minLength: 8})
+    .filter((each) => /\S{8}/.test(each));
+  holds(
+    fc.property(secret, (value) => {
+      const spellings = [
+        value,
+        JSON.stringify(value).slice(1, -1),
+        encodeURIComponent(value),
+        `${new URLSearchParams({'': value})}`.slice(1),
+      ];
+      for (const spelling of spellings) expect(knowing(value).hide(`<${spelling}>`)).toBe('<••••>');
+    }),
+  );
+});
+
+test('a card number is hidden however it is grouped, and a short code only where it stands alone', () => {
+  expect(knowing('4242424242424242').hide('Card 4242-4242 4242 4242.')).toBe('Card ••••.');
+  expect(knowing('1234').hide('PIN 1234, order 912345')).toBe('PIN ••••, order 912345');
+});
+
+test('a password cannot blot out a verdict', () => {
+  expect(maskDeep({verdict: 'changed', changes: ['changed']}, knowing('changed').mask)).toEqual({
+    verdict: 'changed',
+    changes: ['••••'],
+  });
+});
