@@ -128,7 +128,7 @@ export async function doctor({profile, isolated, headed}: BrowserChoice, userDat
     const names = (some: BrowserHere[]) => [...new Set(some.map(({name}) => name))].join(', ');
     const isLoaded = await check('extension', () => {
       if (loadedIn.length) return `loaded in ${names(loadedIn)}`;
-      const fix = `Open chrome://extensions, turn on Developer mode, choose "Load unpacked" and pick ${places().extension}.`;
+      const fix = `Open chrome://extensions, turn on Developer mode, choose "Load unpacked" and pick ${places().extension}. If the browser is started with --user-data-dir, give install that flag first.`;
       throw broken('no browser profile has loaded the extension', fix);
     });
     if (!isLoaded) return checks;

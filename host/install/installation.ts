@@ -1,7 +1,7 @@
 // Where an installation is, and its record of what it wrote outside its own folder.
 import {execFileSync, spawnSync} from 'node:child_process';
 import {existsSync, readFileSync} from 'node:fs';
-import {join, resolve} from 'node:path';
+import {dirname, join, resolve} from 'node:path';
 import {Failure} from '../../shared/failure';
 import {HOST_NAME} from '../../shared/product';
 import {knownBrowsers, type BrowserHere} from '../launch/browsers';
@@ -33,14 +33,20 @@ export function readRecord(): InstallRecord | undefined {
   return readStored(record, isWhole, `Delete ${app} and run \`tabwitness install\`.`);
 }
 
+function userDataDirFrom(given: string): string {
+  if (!given.trim())
+    throw new Failure('PROTOCOL', '--user-data-dir is empty', {hint: "Give the folder of the browser's profiles."});
+  const folder = resolve(given);
+  if (!existsSync(join(folder, 'Preferences')) || !existsSync(join(dirname(folder), 'Local State'))) return folder;
+  throw new Failure('PROTOCOL', `${folder} is one profile`, {hint: `Give the folder above it, ${dirname(folder)}.`});
+}
+
 /** The browsers that keep their profiles in the folders given, or else all that are on this system. */
 export function browsersAt(userDataDirs: string[]): BrowserHere[] {
-  if (userDataDirs.some((folder) => !folder.trim()))
-    throw new Failure('PROTOCOL', '--user-data-dir is empty', {hint: "Give the folder of the browser's profiles."});
   const known = knownBrowsers();
   const chosen = userDataDirs.length
     ? userDataDirs.flatMap((given) => {
-        const folder = resolve(given);
+        const folder = userDataDirFrom(given);
         // Whichever browser it is, on Windows it reads one of the usual keys.
         const keys = new Set(known.map(({registryKey}) => registryKey));
         return [...keys].map((registryKey) => ({name: folder, userDataDir: folder, hostsIn: folder, registryKey}));

@@ -87,6 +87,7 @@ test('a page cannot forge a line or reach the terminal', async () => {
     ['find', 'name:Pay'],
     ['console'],
     ['tabs'],
+    ['tabs', '--json'],
     ['eval', 'said'],
   ])
     texts.push(await cli(...words));

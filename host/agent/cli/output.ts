@@ -1,5 +1,5 @@
 import type {Envelope} from '../../../shared/envelope';
-import {render} from '../../../shared/render';
+import {oneLine, render} from '../../../shared/render';
 import {bodyOf} from '../../../shared/reply';
 
 const COLOURS = {red: 31, green: 32, yellow: 33, dim: 2};
@@ -30,7 +30,7 @@ function coloured(reply: Envelope, stream: NodeJS.WriteStream): string {
 /** Prints a reply and sets the exit code. `text` stands in for the usual rendering. */
 export function show(reply: Envelope, {json}: {json?: boolean}, text?: string) {
   const stream = json || reply.ok || text ? process.stdout : process.stderr;
-  const output = json ? JSON.stringify(reply) : (text ?? coloured(reply, stream));
+  const output = json ? oneLine(JSON.stringify(reply)) : (text ?? coloured(reply, stream));
   stream.write(!output || output.endsWith('\n') ? output : `${output}\n`);
   process.exitCode = exitCodeOf(reply);
 }

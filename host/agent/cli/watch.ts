@@ -29,7 +29,7 @@ export async function watch({profile, agent, json, isolated}: CommonFlags): Prom
   if (profile !== undefined && !only) throw unknownProfile(profile);
   const print = (headline: Headline) => {
     if (agent === undefined || headline.agent === agent)
-      console.log(json ? JSON.stringify(headline) : lineOf(headline));
+      console.log(json ? oneLine(JSON.stringify(headline)) : lineOf(headline));
   };
 
   const watched = new Set<string>();
