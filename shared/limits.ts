@@ -9,6 +9,7 @@ export const LIMITS = {
   targetChars: 2000,
   keyPresses: 1000,
   agentNameChars: 64,
+  questions: 256,
 };
 
 export const DEFAULT_TIMEOUT_MS = 10_000;

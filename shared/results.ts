@@ -65,7 +65,7 @@ interface Results {
   ask_user: {url: string; note?: string; view?: Snapshot};
   stop: {stopped: true};
   eval: {value?: unknown; path?: string; bytes?: number};
-  status: {version: string; agent: string; isolated: boolean; tab?: TabSummary};
+  status: {version: string; agent: string; isolated: boolean; stopped?: boolean; tab?: TabSummary};
   commands: {commands: {name: string; group: string; summary: string; level: string; args: object}[]};
 }
 

@@ -32,6 +32,7 @@ export interface HostServices extends LedgerServices {
   inspectFiles: (paths: string[]) => {path: string; name: string; bytes: number; modified: number}[];
   /** Base64. */
   readFile: (part: {path: string; from: number; bytes: number}) => string;
+  removeStopFile: (nothing: null) => null;
 }
 
 export type ToBrowser =

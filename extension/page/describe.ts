@@ -22,7 +22,7 @@ export interface Portrait extends Line, Shown {
 const ROWS = new Set(['row', 'listitem', 'article', 'treeitem', 'option']);
 const ROW_NODES = 150;
 /** Times tick on without making a row another row. */
-const TIMES = /\d+:\d\d(:\d\d)?|\b(\d+|an?) ?[a-z]+ ago\b|\bjust now\b/gi;
+export const TIMES = /\d+:\d\d(:\d\d)?|\b(\d+|an?) ?[a-z]+ ago\b|\bjust now\b/gi;
 
 function isSmall(root: ViewNode): boolean {
   let left = ROW_NODES;

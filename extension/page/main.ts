@@ -1,6 +1,7 @@
 // Runs in the extension's isolated world of each frame that an agent reads.
 import {Failure} from '../../shared/failure';
 import {acting, stopWatching} from './api-acting';
+import {consenting} from './api-consent';
 import {reading} from './api-reading';
 import {evenIfDetached, frameIds, handleOf} from './handles';
 import {askHooks} from './hooks/channel';
@@ -12,12 +13,14 @@ import {knownHandlers} from './view/operable';
 const api = {
   ...reading,
   ...acting,
+  ...consenting,
 
   /** Leaves nothing running. Handles stay, so that refs still work when the agent returns. */
   release() {
     stopWatching();
     stopObserving();
     forgetReadings();
+    consenting.outline(0, 'off');
     askHooks('uninstall');
   },
 };

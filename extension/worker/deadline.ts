@@ -26,6 +26,7 @@ export class Deadline {
   }
 
   start(ms = this.totalMs) {
+    clearTimeout(this.timer);
     this.endsAt = performance.now() + ms;
     const timedOut = () => new Failure('TIMEOUT', `the page did not answer within ${this.totalMs} ms`);
     this.timer = setTimeout(() => this.controller.abort(timedOut()), ms);
@@ -42,9 +43,13 @@ export class Deadline {
     }
   }
 
-  end() {
+  abort(reason: Failure) {
     clearTimeout(this.timer);
-    this.controller.abort(new Failure('ABORTED', 'the call is over'));
+    this.controller.abort(reason);
+  }
+
+  end() {
+    this.abort(new Failure('ABORTED', 'the call is over'));
   }
 }
 

@@ -3,26 +3,35 @@ import {COMMANDS, type CommandName, type Request} from '../../shared/commands';
 import type {Envelope} from '../../shared/envelope';
 import {Failure, type ErrorCode} from '../../shared/failure';
 import {answer, refusal} from '../../shared/reply';
+import type {Report} from '../../shared/report';
 import {parseRequest} from '../../shared/request';
 import {maskAddresses, maskDeep} from '../../shared/secrets';
 import type {Call as WireCall} from '../../shared/wire';
 import {keepLate} from './action/late';
 import {recordIntent, recordOutcome} from './activity';
-import {agentNamed, agentsRestored, type Agent} from './agents';
+import {agentNamed, agentsRestored, Agent} from './agents';
 import {Call, type Handler} from './call';
 import * as handlers from './commands';
 import {runBatch} from './commands/batch';
-import {isIsolated} from './consent';
+import {withBlockedWrites} from './consent/blocked-writes';
+import {carryRestored} from './consent/carry';
+import {blocksRestored} from './consent/draft';
+import {grantsRestored} from './consent/grants';
+import {refuseIfUserHasTab} from './consent/ownership';
+import {admit, discharge, stopRestored} from './consent/stop';
 import {Deadline, ignore} from './deadline';
 import {refsRestored} from './refs';
 import {releaseWhenIdle} from './tab/release';
 import type {Tab} from './tab/tab';
 
 const HANDLERS: {[Name in Exclude<CommandName, 'batch'>]: Handler<Name>} = handlers;
-const TABLESS = new Set<CommandName>(['tabs', 'status', 'commands']);
+const TABLESS = new Set<CommandName>(['tabs', 'status', 'commands', 'stop']);
+const EVEN_WHEN_STOPPED = new Set<CommandName>(['status', 'commands', 'stop']);
 const MAY_RETRY = new Set<ErrorCode>(['STALE_REF', 'NOT_FOUND', 'AMBIGUOUS', 'TIMEOUT']);
-let ready: Promise<unknown> | undefined;
 let lastSnapshot = 0;
+
+/** Settles once all that outlives the worker has been read back. */
+export const restored = Promise.all([agentsRestored, refsRestored, grantsRestored, stopRestored, blocksRestored, carryRestored]);
 
 async function handle(call: Call): Promise<object> {
   const handler = HANDLERS[call.command as keyof typeof HANDLERS] as (call: Call) => Promise<object>;
@@ -66,13 +75,17 @@ async function execute(
   let reply: Envelope;
   try {
     call.signal.throwIfAborted();
-    const data = await handle(call);
+    if (!EVEN_WHEN_STOPPED.has(command)) admit(call);
+    refuseIfUserHasTab(call);
+    let data = await handle(call);
+    if (COMMANDS[command].acts) data = await withBlockedWrites(call, data as Report, intent.at);
     reply = answer(command, data, started);
     if (reply.ok && ('view' in data || command === 'snapshot')) reply.snapshot_id = `s${++lastSnapshot}`;
   } catch (error) {
     reply = refusal(command, asFailure(call, error), started);
   }
   call.deadline.end();
+  discharge(call);
 
   const masked = maskDeep(reply, call.ownTab?.mask ?? maskAddresses);
   if (!TABLESS.has(command)) recordOutcome(call, intent, masked);
@@ -117,7 +130,11 @@ async function route(agent: Agent, request: Request, cancelled: AbortSignal): Pr
 export async function dispatch({agent, command, args}: WireCall, cancelled: AbortSignal): Promise<Envelope> {
   try {
     const request = parseRequest(command, args);
-    await (ready ??= Promise.all([agentsRestored, refsRestored, isIsolated()]));
+    // A grant with no agent's name is for all of them.
+    if (typeof agent !== 'string') throw new Failure('PROTOCOL', 'the call names no agent');
+    await restored;
+    // Stop waits behind nothing, and whoever sends it does not become an agent by that.
+    if (request.command === 'stop') return await execute(new Agent(agent), request, undefined, cancelled);
     return await route(agentNamed(agent), request, cancelled);
   } catch (error) {
     return refusal(command, error);

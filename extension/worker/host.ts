@@ -4,15 +4,10 @@ import {CHUNK_CHARS, joining, split} from '../../shared/chunks';
 import {failureFrom} from '../../shared/envelope';
 import {Failure} from '../../shared/failure';
 import {Pending} from '../../shared/pending';
+import type {Connection} from '../../shared/popup';
 import {HOST_NAME, VERSION} from '../../shared/product';
 import type {Call, FromBrowser, HostServices, ToBrowser} from '../../shared/wire';
 import type {Envelope} from '../../shared/envelope';
-
-export interface Connection {
-  connected: boolean;
-  /** Chrome's words for why not. */
-  error?: string;
-}
 
 type Serve = (call: Call, cancelled: AbortSignal) => Promise<Envelope>;
 
@@ -74,7 +69,7 @@ function connect(serve: Serve) {
     switch (message.type) {
       case 'hello':
         retryMs = RETRY_MS.first;
-        setConnection({connected: true});
+        setConnection({connected: true, version: message.version});
         break;
       case 'call':
         void run(message);

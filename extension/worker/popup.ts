@@ -1,19 +1,110 @@
-import browser from 'webextension-polyfill';
+// Serves the popup: its state, its readings of the timeline, and the user's orders.
+import browser, {type Runtime} from 'webextension-polyfill';
+import {describeCommands} from '../../shared/describe-commands';
+import {messageOf} from '../../shared/failure';
+import {accessOf, isSite} from '../../shared/policy';
+import {POPUP_PORT, type FromPopup, type PopupServices, type PopupState, type ToPopup} from '../../shared/popup';
+import {readReply} from '../../shared/read-reply';
+import {maskAddresses} from '../../shared/secrets';
+import {clip} from '../../shared/text';
+import {agentChanges, agents, ownerOf} from './agents';
+import {consentChanges} from './consent/changes';
+import {blocks} from './consent/draft';
+import {isolated, policy, policyProblem} from './consent/grants';
+import {orders} from './consent/orders';
+import {questions} from './consent/queue';
+import {runningCalls, stopped} from './consent/stop';
+import {restored} from './dispatch';
 import {connection, connectionChanges} from './host';
 import {readTimeline, timelineChanges} from './timeline';
+
+/** An agent can act many times a second, and a person cannot read that fast. */
+const REDRAW_MS = 60;
+
+const services: PopupServices = {
+  ...orders,
+  async timeline(query) {
+    const {entries, cursor} = await readTimeline(query);
+    const rows = entries.map((entry) => {
+      if ('decision' in entry) return entry;
+      const {reply, ...rest} = entry;
+      return {...rest, reading: readReply(reply)};
+    });
+    return {rows, cursor};
+  },
+  commands: () => Promise.resolve(describeCommands()),
+};
+
+async function tabsNow(): Promise<PopupState['tabs']> {
+  const [open, [front]] = await Promise.all([
+    chrome.tabs.query({}),
+    chrome.tabs.query({active: true, lastFocusedWindow: true}),
+  ]);
+  return open.flatMap(({id = 0, title = '', url = ''}) => {
+    const agent = ownerOf(id);
+    if (!agent && !blocks.has(id) && !isSite(url)) return [];
+    const mask = agent?.tabs.get(id)?.mask ?? maskAddresses;
+    return {
+      ...{id, title: clip(mask(title), 200), url: clip(mask(url), 500), agent: agent?.name},
+      isCurrent: id === (agent ? agent.current : front?.id),
+      isBlocked: blocks.has(id),
+      isDraft: !!agent && accessOf(policy, agent.name, URL.parse(url)?.origin ?? '') === 'draft',
+    };
+  });
+}
+
+async function stateNow(): Promise<PopupState> {
+  await restored;
+  const tabs = await tabsNow();
+  const runningFor = (name: string) => [...runningCalls].flatMap((call) => (call.agent.name === name ? call.command : []));
+  return {
+    ...{connection, isolated, stopped, policy, policyProblem, tabs, questions: questions()},
+    agents: [...agents.keys()].map((name) => ({name, running: runningFor(name)})),
+  };
+}
+
+/** Runs at once, then at most once every `REDRAW_MS`, and always after the last call. */
+function throttled(work: () => void): () => void {
+  let state: 'idle' | 'cooling' | 'due' = 'idle';
+  const run = () => {
+    state = 'cooling';
+    work();
+    setTimeout(() => (state === 'due' ? run() : (state = 'idle')), REDRAW_MS);
+  };
+  return () => (state === 'idle' ? run() : void (state = 'due'));
+}
+
+function serve(port: Runtime.Port) {
+  const closed = new AbortController();
+  const {signal} = closed;
+  const tell = (message: ToPopup) => void (signal.aborted || port.postMessage(message));
+  const tellState = throttled(() => void stateNow().then((state) => tell({type: 'state', state})));
+  const tellTimeline = throttled(() => tell({type: 'timeline_changed'}));
+  for (const source of [connectionChanges, consentChanges, agentChanges, timelineChanges])
+    source.addEventListener('change', tellState, {signal});
+  timelineChanges.addEventListener('change', tellTimeline, {signal});
+  const tabEvents = [chrome.tabs.onUpdated, chrome.tabs.onRemoved, chrome.tabs.onActivated];
+  for (const event of tabEvents) event.addListener(tellState);
+
+  port.onMessage.addListener((message) => {
+    const {number, service, input} = message as FromPopup;
+    restored
+      .then((): Promise<unknown> => services[service](input as never))
+      .then(
+        (result) => tell({type: 'result', number, result}),
+        (error: unknown) => tell({type: 'result', number, error: messageOf(error)}),
+      );
+  });
+  port.onDisconnect.addListener(() => {
+    closed.abort();
+    for (const event of tabEvents) event.removeListener(tellState);
+  });
+  tellState();
+}
 
 export function servePopup() {
   browser.runtime.onConnect.addListener((port) => {
     // The observer shares the extension's messaging, but runs in web pages.
-    if (!port.sender?.url?.startsWith(location.origin)) return;
-    const closed = new AbortController();
-    const tell = () =>
-      void readTimeline({limit: 50}).then(({entries}) =>
-        port.postMessage({connection, timeline: entries.filter((entry) => 'reply' in entry)}),
-      );
-    for (const source of [connectionChanges, timelineChanges])
-      source.addEventListener('change', tell, {signal: closed.signal});
-    port.onDisconnect.addListener(() => closed.abort());
-    tell();
+    if (port.name === POPUP_PORT && port.sender?.url?.startsWith(`${location.origin}/`)) serve(port);
   });
 }

@@ -1,5 +1,7 @@
 // Routes Chrome's events to the agents' tabs. Any other tab's events end here.
-import {agentsRestored, ownerOf, tabWithId} from './agents';
+import {agentChanges, agentsRestored, ownerOf, tabWithId} from './agents';
+import {mayRead} from './consent';
+import {dropMootQuestions} from './consent/queue';
 import {ignore} from './deadline';
 import {returnFocus} from './focus';
 import {Download} from './tab/downloads';
@@ -32,10 +34,24 @@ function claimDownload({url, finalUrl}: chrome.downloads.DownloadItem) {
   opener?.notify();
 }
 
+function hear(tabId: number, event: DebuggerEvent) {
+  const agent = ownerOf(tabId);
+  const tab = agent?.tabs.get(tabId);
+  if (!agent || !tab) return;
+  if (event.method === 'Page.javascriptDialogOpening') {
+    // An open dialog is quoted in every refusal, and its words are its site's content.
+    const origin = tab.frames.originOf(tab.frames.byId.get(event.params.frameId) ?? tab.main);
+    if (!mayRead(agent, origin)) Object.assign(event.params, {message: '', defaultPrompt: ''});
+  }
+  tab.hear(event);
+  if (event.method === 'Page.frameNavigated' || event.method === 'Page.frameDetached') dropMootQuestions();
+}
+
 export function listenToTabs() {
-  chrome.debugger.onEvent.addListener(({tabId, sessionId}, method, params) => {
-    tabWithId(tabId)?.hear({method, params, sessionId} as DebuggerEvent);
-  });
+  agentChanges.addEventListener('change', dropMootQuestions);
+  chrome.debugger.onEvent.addListener(({tabId = 0, sessionId}, method, params) =>
+    hear(tabId, {method, params, sessionId} as DebuggerEvent),
+  );
   chrome.debugger.onDetach.addListener(({tabId}) => tabWithId(tabId)?.detached());
   chrome.webNavigation.onCreatedNavigationTarget.addListener((details) => void adoptOpened(details));
   chrome.downloads.onCreated.addListener(claimDownload);

@@ -2,11 +2,11 @@
 import {Browser} from './browser';
 import * as files from './files';
 import {serveProfile} from './profile';
-import {watchStopFile} from './stop-file';
+import {removeStopFile, watchStopFile} from './stop-file';
 
 process.umask(0o077);
 
-const browser = new Browser(process.stdin, process.stdout, {...files, recordIntent: () => null});
+const browser = new Browser(process.stdin, process.stdout, {...files, removeStopFile, recordIntent: () => null});
 
 watchStopFile(browser);
 serveProfile(browser);

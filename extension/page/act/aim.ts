@@ -74,7 +74,8 @@ function search(element: Element, {offset, anywhere}: AimOptions): {point?: Poin
   let fallback: {point?: Point; hit?: Element} = {};
   for (const {x, y} of candidates(element, offset)) {
     const hit = elementAt(x, y);
-    if (landsOn(element, hit)) {
+    // Input to a frame inside the target goes to another document, which may be another site's.
+    if (landsOn(element, hit) && (hit === element || !hit?.matches('iframe, frame, object, embed'))) {
       // The middle of a card may be its Delete button.
       const control = closest(hit, INTERACTIVE);
       if (offset || anywhere || !control || encloses(control, element)) return {point: {x, y}};

@@ -3,7 +3,7 @@ import {formatChange} from '../../../shared/diff';
 import {count, quote} from '../../../shared/text';
 import type {ChangeList} from '../../page/watch/changes';
 import type {Agent} from '../agents';
-import {mayRead} from '../consent';
+import {addressFor, mayRead} from '../consent';
 import {showRef} from '../refs';
 import type {Download} from '../tab/downloads';
 import type {Frame} from '../tab/frames';
@@ -50,11 +50,11 @@ export async function keepLate(agent: Agent, tab: Tab) {
 }
 
 /** All but the changes in the page, which its observer reports. */
-export async function takeLate(tab: Tab): Promise<string[]> {
+export async function takeLate(agent: Agent, tab: Tab): Promise<string[]> {
   const {document, requests, downloads, lines} = unfinished.get(tab) ?? nothing();
   const {happenings} = tab;
   tab.happenings = noHappenings();
-  if (document && document !== tab.main) lines.push(`the tab went to ${quote(tab.main.url)}`);
+  if (document && document !== tab.main) lines.push(`the tab went to ${quote(addressFor(agent, tab, tab.main))}`);
   for (const id of happenings.tabs) lines.push(`tab ${id} opened`);
   for (const request of requests.filter(({done}) => done)) {
     const {method, url, status, error} = summarise(request, tab.frames.originOf(tab.main));

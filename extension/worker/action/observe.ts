@@ -5,7 +5,7 @@ import {clip, quote} from '../../../shared/text';
 import type {Observation} from '../../../shared/verdict';
 import type {Readback} from '../../page/act/fields';
 import type {Call} from '../call';
-import {mayRead} from '../consent';
+import {addressFor, mayRead} from '../consent';
 import {ignore} from '../deadline';
 import type {Located} from '../locate';
 import {reshow} from '../refs';
@@ -43,7 +43,7 @@ async function gatherArrival(call: Call, watch: Watch, frame: Frame, {seen, repo
   seen.navigation = hasFailed ? 'failed' : status && status >= 400 ? 'error_status' : 'replaced';
   // A redirect may have led to a site that the agent has no access to.
   if (!frame.failed) await call.document();
-  Object.assign(report, {url: clip(frame.url, 2000), status});
+  Object.assign(report, {url: clip(addressFor(call.agent, call.tab, frame), 2000), status});
   if (error) report.hint = `The page did not load: ${error}.`;
   if (seen.navigation === 'error_status') report.hint = `The server answered ${status ?? ''}.`;
   if (frame.failed) return;
@@ -178,7 +178,7 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   if (errors.length) seen.signs.push('script_error');
   if (!watch.isReplaced && tab.main.url !== watch.startUrl) {
     seen.signs.push('url_changed');
-    report.url = clip(tab.main.url, 2000);
+    report.url = clip(addressFor(call.agent, tab, tab.main), 2000);
   }
   if (tab.dialog) {
     const {origin, ...dialog} = tab.dialog;

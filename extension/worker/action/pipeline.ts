@@ -147,7 +147,7 @@ async function run<Name extends CommandName, Subject extends Located | undefined
     !call.tab.main.failed &&
     call.originOf(call.tab.main).startsWith('http');
   const wasTrue = !!isAnswerable && (await evaluateIfReadable(call, condition)).holds;
-  const late = call.ownTab ? await takeLate(call.tab) : [];
+  const late = call.ownTab ? await takeLate(call.agent, call.tab) : [];
   try {
     await definition.perform({action, element, args: call.args, call});
   } catch (error) {

@@ -130,8 +130,8 @@ export class Watch {
   /** Notes why the page could not be watched. Returns whether watching can go on. */
   survives(error: unknown): boolean {
     const {tab, signal} = this.call;
-    const {code} = Failure.from(signal.aborted ? signal.reason : error);
-    if (code === 'ABORTED' || code === 'PERM_DENIED') throw Failure.from(signal.aborted ? signal.reason : error);
+    const {code, evidence} = Failure.from(signal.aborted ? signal.reason : error);
+    if (code === 'ABORTED' || code === 'PERM_DENIED' || evidence?.approval) throw Failure.from(signal.aborted ? signal.reason : error);
     if (tab.obstacle()) return false;
     if (code === 'STALE_REF' && this.isReplaced) return true;
     if (code === 'TIMEOUT' && tab.frames.destinationOf(tab.main.id)) this.pending = ['a new page'];

@@ -1,6 +1,45 @@
 import {Failure} from '../../../shared/failure';
+import {DEFAULT_MAX_CHARS} from '../../../shared/limits';
+import {isSite} from '../../../shared/policy';
+import {STOP_FILE_AGENT} from '../../../shared/product';
+import {summariseTab} from '../action/observe';
 import type {Handler} from '../call';
+import {mayRead} from '../consent';
+import {isolated} from '../consent/grants';
+import {handoverKey} from '../consent/ownership';
+import {ask, denial} from '../consent/queue';
+import {stopAgents} from '../consent/stop';
+import {ignore} from '../deadline';
+import {release} from '../tab/release';
+import {takeSnapshot} from '../view';
 
-const missing = () => Promise.reject(new Failure('INTERNAL', 'consent is not built yet'));
-export const ask_user: Handler<'ask_user'> = missing;
-export const stop: Handler<'stop'> = missing;
+export const ask_user: Handler<'ask_user'> = async (call) => {
+  const {tab, agent, args} = call;
+  if (isolated && navigator.userAgent.includes('Headless'))
+    throw new Failure('NOT_ACTIONABLE', 'nobody can see this browser', {hint: 'Start it with --headed.'});
+  const originNow = async () => URL.parse((await chrome.tabs.get(tab.id)).url ?? '')?.origin ?? '';
+  const origin = await originNow();
+  // Nothing of ours watches the user type. An open dialog is left for them, and detaching would answer it.
+  if (!tab.dialog) await release(tab);
+
+  const answer = await ask(call, {
+    key: handoverKey(tab),
+    question: {
+      ...{kind: 'handover', agent: agent.name, tab: tab.id, origin: isSite(origin) ? origin : 'about:blank'},
+      ...{command: 'ask_user', level: 'none', message: args.message, args: [], reaches: ['once']},
+    },
+    isMoot: () => !agent.tabs.has(tab.id),
+  });
+  if (!answer) throw new Failure('NOT_FOUND', `the user closed tab ${tab.id}, or took it back`, {hint: 'Use open.'});
+  if (!answer.allow) throw denial(answer, 'the user declined');
+
+  const look = async () => takeSnapshot(call, {frame: await call.document()}, DEFAULT_MAX_CHARS);
+  // The user has done their part whether or not the page can be read.
+  const view = mayRead(agent, await originNow()) ? await look().catch(ignore) : undefined;
+  return {url: (await summariseTab(call, tab.id))?.url ?? '', note: answer.note, view};
+};
+
+export const stop: Handler<'stop'> = async ({agent: {name}}) => {
+  await stopAgents(name === STOP_FILE_AGENT ? name : 'the stop command');
+  return {stopped: true};
+};

@@ -1,19 +1,16 @@
+import {parseAddress} from '../../../shared/address';
 import {Failure} from '../../../shared/failure';
 import {clip, quote} from '../../../shared/text';
 import type {Action} from '../action/action';
 import {defineAction} from '../action/pipeline';
 import type {Call} from '../call';
-import {isIsolated, mayRead} from '../consent';
+import {blockIfDraft, isIsolated, mayRead} from '../consent';
 import {abortable, ignore} from '../deadline';
 import type {Method, Params} from '../tab/protocol';
 
-const LOCAL = /^(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)/i;
-const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i;
-
-/** As people type addresses: the scheme may be left out. */
 export function webAddress(written: string): URL {
-  const url = URL.parse(HAS_SCHEME.test(written) ? written : `${LOCAL.test(written) ? 'http' : 'https'}://${written}`);
-  if (!url || /^[/.]/.test(written)) {
+  const url = parseAddress(written);
+  if (!url) {
     throw new Failure('PROTOCOL', `open: ${quote(clip(written, 80))} is not an address`, {
       hint: 'Give a whole one, such as https://example.com/path.',
     });
@@ -78,6 +75,7 @@ export const open = defineAction<'open', undefined>({
       // It starts blank so that the debugger is there before the page's first script.
       const {id = 0} = await chrome.tabs.create({url: 'about:blank', active: await isIsolated()});
       call.ownTab = call.agent.adopt(id);
+      await blockIfDraft(call, webAddress(args.url).origin);
       action.contribute({report: {tab: {id, url: webAddress(args.url).href}}});
     }
     call.agent.use(call.tab);

@@ -18,13 +18,23 @@ export const press = defineAction<'press'>({
     if (chords.some(touchesClipboard)) return 'process';
     return field && field !== 'picker' && chords.every(onlyEdits) ? 'local_state' : 'external';
   },
-  async perform({action, element, args}) {
+  async perform({action, element, args, call}) {
     holdFileChooser(action, element);
     if (args.target) await action.focus(element, 'keys');
     else {
       await action.begin(element, {usesKeys: true});
       await action.arm('keys', element);
     }
-    for (const chord of parseKeys(args.keys)) await action.input.press(chord);
+    let origin = call.originOf(element.frame);
+    for (const chord of parseKeys(args.keys)) {
+      // An earlier key may have moved the focus into another site's frame.
+      if (call.sent && call.tab.frames.byId.size > 1) {
+        const focused = await locateOrFocused(call, {}, 'keys');
+        const now = call.originOf(focused.frame);
+        if (now !== origin) await call.authorize({level: call.facts.level ?? 'external', origin: now, element: focused});
+        origin = now;
+      }
+      await action.input.press(chord);
+    }
   },
 });

@@ -3,6 +3,7 @@ import {VERSION} from '../../../shared/product';
 import {summariseTab} from '../action/observe';
 import type {Handler} from '../call';
 import {isIsolated} from '../consent';
+import {stopped} from '../consent/stop';
 
 export const tabs: Handler<'tabs'> = async (call) => {
   const {agent, args} = call;
@@ -14,7 +15,7 @@ export const tabs: Handler<'tabs'> = async (call) => {
 export const status: Handler<'status'> = async (call) => {
   const {name, current = 0, tabs: own} = call.agent;
   const tab = own.has(current) ? await summariseTab(call, current) : undefined;
-  return {version: VERSION, agent: name, isolated: await isIsolated(), tab};
+  return {version: VERSION, agent: name, isolated: await isIsolated(), stopped: stopped && true, tab};
 };
 
 export const commands: Handler<'commands'> = ({args}) => Promise.resolve(describeCommands(args.name));

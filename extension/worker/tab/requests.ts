@@ -31,7 +31,7 @@ export const isWrite = ({method}: {method: string}) => !['GET', 'HEAD', 'OPTIONS
 export const hasFailed = ({status = 0, error}: LoggedRequest) => status >= 400 || !!error;
 
 /** An address on the page's own origin is given as a path. */
-export function summarise({method, url, status, error}: LoggedRequest, origin?: string): RequestSummary {
+export function summarise({method, url, status, error}: RequestSummary, origin?: string): RequestSummary {
   return {
     method,
     url: clip(origin && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url, 300),

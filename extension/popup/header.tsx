@@ -1,0 +1,105 @@
+// The bar with Stop, and the notices about anything that keeps agents from working.
+import {useEffect, useState} from 'preact/hooks';
+import browser from 'webextension-polyfill';
+import type {Connection, PopupState} from '../../shared/popup';
+import icon from '../icons/icon.svg';
+import {ShellCommand, Time} from './parts';
+import {onProblem, order} from './worker';
+
+const ICONS = {panel: 'M2.5 3.5h11v9h-11zM9.5 3.5v9', tab: 'M9 3h4v4M13 3 8 8M11.5 9.5v3.5H3V4.5h3.5'};
+
+async function openPanel() {
+  await chrome.sidePanel.open({windowId: (await browser.windows.getCurrent()).id ?? 0});
+  close();
+}
+
+const openTab = () => browser.tabs.create({url: `${location.pathname}?as=tab`});
+
+function IconButton({label, path, run}: {label: string; path: string; run: () => Promise<unknown>}) {
+  return (
+    <button class="icon" aria-label={label} title={label} onClick={() => void run()}>
+      <svg viewBox="0 0 16 16" aria-hidden="true">
+        <path d={path} />
+      </svg>
+    </button>
+  );
+}
+
+function statusOf({stopped, connection, agents, questions}: PopupState): [words: string, tone: string] {
+  if (stopped) return ['Stopped', 'bad'];
+  if (!connection.connected) return ['Not connected', 'bad'];
+  if (questions.length) return ['Waiting for you', 'warn'];
+  return [agents.some(({running}) => running.length) ? 'Working' : 'Ready', 'good'];
+}
+
+export function Header({state, shownAs}: {state: PopupState; shownAs: string}) {
+  const [words, tone] = statusOf(state);
+  return (
+    <header>
+      <img src={icon} alt="" width="22" height="22" />
+      <h1>tabwitness</h1>
+      <span class={`status ${tone}`}>{words}</span>
+      {shownAs === 'popup' && <IconButton label="Open in the side panel" path={ICONS.panel} run={openPanel} />}
+      {shownAs !== 'tab' && <IconButton label="Open in a tab" path={ICONS.tab} run={openTab} />}
+      {/* Resume is elsewhere, so that pressing Stop twice cannot undo it. */}
+      <button class="danger" disabled={!!state.stopped} onClick={() => order('stop', null)}>
+        Stop
+      </button>
+    </header>
+  );
+}
+
+function HostNotice({connected, error, version}: Connection) {
+  const own = browser.runtime.getManifest().version;
+  if (!connected) {
+    return (
+      <div class="notice bad">
+        <strong>Agents cannot reach this browser</strong>
+        <p>The native host is not running. Run this in a terminal, and it connects by itself:</p>
+        <ShellCommand command="npx tabwitness install" />
+        {error && <p class="muted">Chrome says: {error}</p>}
+      </div>
+    );
+  }
+  if (!version || version === own) return null;
+  const isHostOlder = version.localeCompare(own, 'en', {numeric: true}) < 0;
+  return (
+    <div class="notice warn">
+      <strong>Update the {isHostOlder ? 'host' : 'extension'}</strong>
+      <p>
+        The host is version {version} and the extension is {own}.{' '}
+        {isHostOlder ? 'Run this, then restart the browser:' : 'Reload or update it at chrome://extensions.'}
+      </p>
+      {isHostOlder && <ShellCommand command={`npx tabwitness@${own} install`} />}
+    </div>
+  );
+}
+
+export function Notices({stopped, connection, isolated, policyProblem}: PopupState) {
+  const [problem, setProblem] = useState('');
+  useEffect(() => onProblem(setProblem), []);
+  return (
+    <div class="notices" aria-live="polite">
+      {problem && <div class="notice bad">That did not work: {problem}.</div>}
+      {stopped && (
+        <div class="notice bad spread">
+          <div>
+            <strong>Every agent is stopped</strong>
+            <p>
+              By {stopped.by}, at <Time at={stopped.at} />. Nothing runs until you resume.
+            </p>
+          </div>
+          <button onClick={() => order('resume', null)}>Resume</button>
+        </div>
+      )}
+      {(connection.connected || connection.error) && <HostNotice {...connection} />}
+      {policyProblem && (
+        <div class="notice bad">
+          <strong>Update the extension</strong>
+          <p>Agents have no access to any site, because {policyProblem}.</p>
+        </div>
+      )}
+      {isolated && <div class="notice">This is an isolated browser: every site is allowed, and nobody is asked.</div>}
+    </div>
+  );
+}

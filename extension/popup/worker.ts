@@ -1,0 +1,59 @@
+// The popup's line to the service worker.
+import browser, {type Runtime} from 'webextension-polyfill';
+import {Pending} from '../../shared/pending';
+import {POPUP_PORT, type Orders, type PopupServices, type PopupState, type ToPopup} from '../../shared/popup';
+
+const RECONNECT_MS = 250;
+const results = new Pending<unknown>();
+const events = new EventTarget();
+let port = connect();
+
+function connect(): Runtime.Port {
+  const opened = browser.runtime.connect({name: POPUP_PORT});
+  opened.onMessage.addListener((heard) => {
+    const message = heard as ToPopup;
+    if (message.type === 'state') emit('state', message.state);
+    else if (message.type === 'timeline_changed') emit('timeline');
+    else if (message.error === undefined) results.resolve(message.number, message.result);
+    else results.reject(message.number, new Error(message.error));
+  });
+  // Chrome stops an idle worker, and a side panel stays open far longer than that.
+  opened.onDisconnect.addListener(() => {
+    results.rejectAll(new Error('the extension restarted; try again'));
+    setTimeout(() => {
+      port = connect();
+      emit('timeline');
+    }, RECONNECT_MS);
+  });
+  return opened;
+}
+
+const emit = (name: string, detail?: unknown) => events.dispatchEvent(new CustomEvent(name, {detail}));
+
+/** The subscriber returns a function that ends the subscription. */
+const subscriber =
+  <Detail>(name: string) =>
+  (listener: (detail: Detail) => void) => {
+    const hear = (event: Event) => listener((event as CustomEvent<Detail>).detail);
+    events.addEventListener(name, hear);
+    return () => events.removeEventListener(name, hear);
+  };
+
+export const onState = subscriber<PopupState>('state');
+export const onTimelineChange = subscriber('timeline');
+export const onProblem = subscriber<string>('problem');
+
+export function askWorker<Service extends keyof PopupServices>(
+  service: Service,
+  input: Parameters<PopupServices[Service]>[0],
+) {
+  return results.ask((number) => port.postMessage({number, service, input})) as ReturnType<PopupServices[Service]>;
+}
+
+/** An order that fails is shown to the user. One that succeeds shows in the next state. */
+export function order<Name extends keyof Orders>(name: Name, input: Parameters<PopupServices[Name]>[0]) {
+  askWorker(name, input).then(
+    () => emit('problem', ''),
+    (error: unknown) => emit('problem', (error as Error).message),
+  );
+}

@@ -1,0 +1,104 @@
+// Puts one call to the user. A yes holds only for the agent, document, node and values that they were shown.
+import {Failure} from '../../../shared/failure';
+import {accessOf, mayRemember, type Wish} from '../../../shared/policy';
+import type {NamedValue, Question, Reach} from '../../../shared/question';
+import {maskAddresses, maskDeep} from '../../../shared/secrets';
+import {clip} from '../../../shared/text';
+import {maskedArgs} from '../activity';
+import {described, type Call} from '../call';
+import type {Proposal} from '../consent';
+import {ignore} from '../deadline';
+import type {Located} from '../locate';
+import {knowAddress} from './carry';
+import {policy} from './grants';
+import {ask, denial, type Asking} from './queue';
+
+/** These say how the call is aimed and answered, not what it does. */
+const INCIDENTAL = new Set(['target', 'within', 'to', 'tab', 'timeout_ms', 'expect', 'verdict', 'max_chars', 'new_tab']);
+const USUAL = new Set(['button left', 'count 1', 'modifiers ', 'failed false']);
+const SHOWN_CHARS = 10_000;
+
+const deedArgs = (args: object) => Object.entries(args).filter(([name]) => !INCIDENTAL.has(name));
+
+function shownArgs(call: Call): NamedValue[] {
+  const inWords = (value: unknown) =>
+    Array.isArray(value) ? value.join('\n') : typeof value === 'string' ? value : JSON.stringify(value);
+  const given = call.args as Record<string, unknown>;
+  return deedArgs(maskedArgs(call))
+    .filter(([name, value]) => value !== undefined && !USUAL.has(`${name} ${inWords(value)}`))
+    .map(([name, value]) => {
+      const {length} = inWords(given[name]);
+      const label = length > SHOWN_CHARS ? `${name} (only ${SHOWN_CHARS} of ${length} characters are shown)` : name;
+      return {name: label, value: clip(inWords(value), SHOWN_CHARS)};
+    });
+}
+
+export function questionAbout(call: Call, {level, origin, url}: Proposal): Omit<Asking['question'], 'kind' | 'reaches'> {
+  const args = url ? [{name: 'address', value: (call.ownTab?.mask ?? maskAddresses)(url)}] : [];
+  return {agent: call.agent.name, origin, tab: call.ownTab?.id, command: call.command, level, args};
+}
+
+function reachesFor({agent, origin, power}: Wish): Reach[] {
+  const access = accessOf(policy, agent, origin) ?? 'never';
+  if (power) return mayRemember(access, power) ? ['once', 'agent', 'always'] : ['once'];
+  return access === 'ask' ? ['once', 'minutes', 'agent', 'always'] : ['once'];
+}
+
+/** The target and what it would send, as they are now. */
+async function survey(call: Call, {origin, url, element, destination}: Proposal) {
+  const [around, there] = await Promise.all(
+    [element, destination].map(async (each) => each && call.page(each.frame).aboutToSend(each.handle)),
+  );
+  const tab = url ? undefined : call.ownTab;
+  const nodes = [element, destination].map((each) => each && [each.frame.id, each.frame.loaderId, each.handle]);
+  const page = [tab?.id, tab?.main.loaderId, tab?.main.url, tab?.dialog, nodes, around?.digest, there?.digest];
+  return {around, key: JSON.stringify([call.agent.name, call.command, origin, deedArgs(call.args), ...page])};
+}
+
+function outline(call: Call, element: Located | undefined, how: 'on' | 'off' | 'in_view') {
+  if (!element || !call.tab.session.isAttached) return undefined;
+  return call.page(element.frame, AbortSignal.timeout(1000)).outline(element.handle, how).catch(ignore);
+}
+
+const changedMeanwhile = () =>
+  new Failure('NOT_ACTIONABLE', 'the page changed while the user was being asked, so their answer does not hold', {
+    hint: 'Nothing was sent. Look at the page; the same call will ask them again.',
+    evidence: {approval: 'void'},
+  });
+
+/** Returns whether the user said yes. If not, they have changed the site's access instead. */
+export async function approve(
+  call: Call,
+  proposal: Proposal,
+  wish: Wish,
+  {isSettled, ...facts}: Pick<Question, 'carriesFrom' | 'predatesBlock'> & {isSettled: () => boolean},
+): Promise<boolean> {
+  const {url, element, destination} = proposal;
+  const {ownTab: tab, agent} = call;
+  const frame = url ? undefined : (element?.frame ?? tab?.main);
+  const isGone = () => !!tab && (frame?.alive === false || agent.tabs.get(tab.id) !== tab);
+  const before = await survey(call, proposal);
+  const fromPage = {
+    ...{element: call.facts.element, destination: destination && described(destination)},
+    ...{fields: before.around?.fields, form: before.around?.form},
+  };
+  const question: Asking['question'] = {
+    ...questionAbout(call, proposal),
+    ...maskDeep(fromPage, tab?.mask ?? maskAddresses),
+    ...(!url && {args: shownArgs(call)}),
+    ...{...facts, kind: 'action', power: wish.power, reaches: reachesFor(wish)},
+  };
+
+  void outline(call, element, 'on');
+  const answer = await ask(call, {
+    ...{key: before.key, question},
+    isMoot: () => isGone() || isSettled(),
+    onAllow: () => url && knowAddress(agent.name, url),
+    show: () => void outline(call, element, 'in_view'),
+  }).finally(() => void outline(call, element, 'off'));
+  if (answer && !answer.allow) throw denial(answer);
+
+  const after = isGone() ? undefined : await survey(call, proposal).catch(() => call.signal.throwIfAborted());
+  if (after?.key !== before.key) throw changedMeanwhile();
+  return !!answer;
+}

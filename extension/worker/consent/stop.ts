@@ -1,0 +1,62 @@
+// Stop aborts what is running, and stays in force until the user resumes in the popup.
+import browser from 'webextension-polyfill';
+import {Failure} from '../../../shared/failure';
+import type {Stop} from '../../../shared/popup';
+import {recordDecision} from '../activity';
+import {agents} from '../agents';
+import type {Call} from '../call';
+import {ignore} from '../deadline';
+import {askHost} from '../host';
+import {release} from '../tab/release';
+import {announceChange} from './changes';
+import {clearQueue} from './queue';
+
+export const runningCalls = new Set<Call>();
+export let stopped: Stop | undefined;
+
+/** A stop in any format is a stop. */
+export const stopRestored = browser.storage.local.get('stop').then((stored) => {
+  stopped ??= stored.stop as Stop | undefined;
+  announceChange();
+});
+
+const stopFailure = ({by}: Stop) => new Failure('ABORTED', `every agent was stopped by ${by}`);
+
+/** Lets a call run, where a stop can reach it. */
+export function admit(call: Call) {
+  if (stopped) throw stopFailure(stopped);
+  runningCalls.add(call);
+  announceChange();
+}
+
+export const discharge = (call: Call) => runningCalls.delete(call) && announceChange();
+
+/** `by` completes "stopped by …". */
+export async function stopAgents(by: string) {
+  if (stopped) return;
+  const stop = (stopped = {version: 1, by, at: Date.now()});
+  for (const call of runningCalls) call.deadline.abort(stopFailure(stop));
+  clearQueue();
+  announceChange();
+  recordDecision({decision: 'stopped', summary: `Stopped by ${by}.`});
+  // Detaching would answer an open dialog.
+  for (const {tabs} of agents.values())
+    for (const tab of tabs.values()) void tab.enqueue(async () => tab.dialog ?? release(tab));
+  await browser.storage.local.set({stop});
+}
+
+export async function resumeAgents() {
+  // Left in place, the file would stop everything again when the host next starts.
+  await askHost('removeStopFile', null).catch(ignore);
+  await browser.storage.local.remove('stop');
+  stopped = undefined;
+  announceChange();
+  recordDecision({decision: 'resumed', summary: 'Resumed.'});
+}
+
+export function listenForStop() {
+  chrome.commands.onCommand.addListener((name) => name === 'stop' && void stopAgents('the keyboard shortcut'));
+  chrome.debugger.onDetach.addListener(
+    (_, reason) => reason === 'canceled_by_user' && void stopAgents('Cancel on the debugging bar'),
+  );
+}
