@@ -64,7 +64,11 @@ export interface Orders {
 }
 
 export interface PopupServices extends Orders {
-  timeline: (query: {limit: number; search?: string; cursor?: string}) => Promise<{rows: TimelineRow[]; cursor?: string}>;
+  timeline: (query: {
+    limit: number;
+    search?: string;
+    cursor?: string;
+  }) => Promise<{rows: TimelineRow[]; cursor?: string}>;
   commands: (query: null) => Promise<Result<'commands'>>;
 }
 

@@ -11,7 +11,9 @@ const body = z.object({
   ...{verdict: text, reason: text, next: text, hint: text, url: text, blocker: text, path: text, note: text},
   ...{changes: lines, unattributed: lines, late: lines, errors: lines, pending: lines},
   sent: z.boolean().optional(),
-  requests: z.array(z.object({method: z.string(), url: z.string(), status: z.number().optional(), error: text})).optional(),
+  requests: z
+    .array(z.object({method: z.string(), url: z.string(), status: z.number().optional(), error: text}))
+    .optional(),
   dialog: z.object({type: z.string(), message: z.string()}).optional(),
   download: z.object({state: z.string(), url: z.string(), path: text}).optional(),
   expected: z.unknown().optional(),
@@ -59,5 +61,7 @@ export function readReply(given: unknown): Reading {
   if (!isCommand(kind))
     return {outcome: 'unreadable', problem: `unknown kind ${quote(clip(kind, 60))}: update the extension to read it`};
   const answered = z.object({data: shapeOf(kind)}).safeParse(given);
-  return answered.success ? {outcome: 'answer', kind, body: answered.data.data, duration_ms} : wrongShape(answered.error);
+  return answered.success
+    ? {outcome: 'answer', kind, body: answered.data.data, duration_ms}
+    : wrongShape(answered.error);
 }

@@ -17,7 +17,9 @@ function TabLine({id: tab, title, url, agent, isCurrent, isBlocked, isDraft}: Ta
         {isBlocked && <span class="chip warn">writes blocked</span>}
       </div>
       {isBlocked && !isDraft && <button onClick={() => order('unblock', {tab})}>Unblock</button>}
-      {agent && <button onClick={() => order('takeBack', {tab})}>{isBlocked ? 'Take back and unblock' : 'Take back'}</button>}
+      {agent && (
+        <button onClick={() => order('takeBack', {tab})}>{isBlocked ? 'Take back and unblock' : 'Take back'}</button>
+      )}
     </li>
   );
 }
@@ -36,7 +38,8 @@ function TabList({title, remark, tabs}: {title: string; remark?: string; tabs: T
       </ul>
       {tabs.some(({isBlocked}) => isBlocked) && (
         <p class="muted">
-          The block also holds this site's service workers, in any tab. Once you lift it, the page may send what it has queued.
+          The block also holds this site's service workers, in any tab. Once you lift it, the page may send what it has
+          queued.
         </p>
       )}
     </section>
@@ -96,7 +99,9 @@ export function AgentsView({agents, tabs}: PopupState) {
   const blocked = own.filter(({isBlocked}) => isBlocked);
   return (
     <>
-      {!agents.length && <Empty title="No agent has connected yet">Each appears here with the tabs that it holds.</Empty>}
+      {!agents.length && (
+        <Empty title="No agent has connected yet">Each appears here with the tabs that it holds.</Empty>
+      )}
       {agents.map(({name, running}) => {
         const held = tabs.filter(({agent}) => agent === name);
         const remark = running.length ? `running ${running.join(', ')}` : held.length ? 'idle' : 'no tabs';

@@ -20,7 +20,9 @@ function CommandLine({name, summary, level, args}: Command) {
           <span class="muted">{summary}</span>
         </summary>
         <div class="opened">
-          <Values values={Object.entries(properties).map(([arg, {description = ''}]) => ({name: arg, value: description}))} />
+          <Values
+            values={Object.entries(properties).map(([arg, {description = ''}]) => ({name: arg, value: description}))}
+          />
         </div>
       </details>
     </li>

@@ -4,7 +4,7 @@ import browser from 'webextension-polyfill';
 import type {Connection, PopupState} from '../../shared/popup';
 import icon from '../icons/icon.svg';
 import {ShellCommand, Time} from './parts';
-import {onProblem, order} from './worker';
+import {on, order} from './worker';
 
 const ICONS = {panel: 'M2.5 3.5h11v9h-11zM9.5 3.5v9', tab: 'M9 3h4v4M13 3 8 8M11.5 9.5v3.5H3V4.5h3.5'};
 
@@ -77,7 +77,7 @@ function HostNotice({connected, error, version}: Connection) {
 
 export function Notices({stopped, connection, isolated, policyProblem}: PopupState) {
   const [problem, setProblem] = useState('');
-  useEffect(() => onProblem(setProblem), []);
+  useEffect(() => on('problem', setProblem), []);
   return (
     <div class="notices" aria-live="polite">
       {problem && <div class="notice bad">That did not work: {problem}.</div>}

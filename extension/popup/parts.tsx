@@ -15,7 +15,13 @@ export function Word({word, tones}: {word: string; tones: Record<string, Tone>})
   );
 }
 
-const LEVEL_TONES = {none: 'plain', local_state: 'plain', external: 'warn', process: 'bad', by_target: 'plain'} as const;
+const LEVEL_TONES = {
+  none: 'plain',
+  local_state: 'plain',
+  external: 'warn',
+  process: 'bad',
+  by_target: 'plain',
+} as const;
 export const Level = ({level}: {level: string}) => <Word word={level} tones={LEVEL_TONES} />;
 
 /** Only plain http keeps its scheme, as in the address bar. */
@@ -90,5 +96,7 @@ export function Time({at}: {at: number}) {
   const date = new Date(at);
   const clock = [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(':');
   const day = date.toDateString();
-  return <time dateTime={date.toJSON()}>{day === new Date().toDateString() ? clock : `${day.slice(4, 10)}, ${clock}`}</time>;
+  return (
+    <time dateTime={date.toJSON()}>{day === new Date().toDateString() ? clock : `${day.slice(4, 10)}, ${clock}`}</time>
+  );
 }

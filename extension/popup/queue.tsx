@@ -69,14 +69,20 @@ function ActionChoice({question: {reaches, power}, reply, isArmed}: Choosing) {
     <>
       <div class="buttons">
         {reaches.map((reach, index) => (
-          <button key={reach} class={index ? '' : 'primary'} disabled={!isArmed} onClick={() => reply({allow: true, reach})}>
+          <button
+            key={reach}
+            class={index ? '' : 'primary'}
+            disabled={!isArmed}
+            onClick={() => reply({allow: true, reach})}
+          >
             {REACH_WORDS[reach]}
           </button>
         ))}
       </div>
       {reaches.length > 1 && (
         <p class="muted">
-          The others also allow {power ? POWER_WORDS[power].name.toLowerCase() : 'later clicks and submits'} on this site.
+          The others also allow {power ? POWER_WORDS[power].name.toLowerCase() : 'later clicks and submits'} on this
+          site.
         </p>
       )}
     </>
@@ -87,7 +93,9 @@ function HandoverChoice({question: {tab = 0}, reply, isArmed, isBlocked}: Choosi
   return (
     <>
       <p class="muted">The agent cannot see or touch the tab until you hand it back.</p>
-      {isBlocked && <p class="warning">Draft access blocks writes in this tab, so a login will fail until you unblock them.</p>}
+      {isBlocked && (
+        <p class="warning">Draft access blocks writes in this tab, so a login will fail until you unblock them.</p>
+      )}
       <div class="buttons">
         <button class="primary" disabled={!isArmed} onClick={() => reply({allow: true})}>
           Done, hand it back
@@ -168,7 +176,9 @@ function Card({question, place, isBlocked}: {question: Question; place: string; 
       <div class="buttons">
         <input
           aria-label="Note to the agent"
-          placeholder={kind === 'handover' ? 'Note to the agent (optional)' : 'Reason, which the agent is told (optional)'}
+          placeholder={
+            kind === 'handover' ? 'Note to the agent (optional)' : 'Reason, which the agent is told (optional)'
+          }
           maxLength={1000}
           value={note}
           onInput={({currentTarget}) => setNote(currentTarget.value)}
@@ -196,7 +206,9 @@ export function Queue({questions, tabs}: PopupState) {
           isBlocked={tabs.some(({id, isBlocked}) => id === question.tab && isBlocked)}
         />
       ))}
-      {questions.length > drawn.length && <p class="muted">{questions.length - drawn.length} more wait behind these.</p>}
+      {questions.length > drawn.length && (
+        <p class="muted">{questions.length - drawn.length} more wait behind these.</p>
+      )}
     </section>
   );
 }

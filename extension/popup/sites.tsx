@@ -35,7 +35,11 @@ function RuleLine({rule}: {rule: Grant | Allowance}) {
           {ACCESS_WORDS[rule.access].name} until <Time at={rule.until} />
         </span>
       ) : (
-        <AccessSelect label={`Access for ${label}`} value={rule.access} choose={(access) => order('grant', {...rule, access})} />
+        <AccessSelect
+          label={`Access for ${label}`}
+          value={rule.access}
+          choose={(access) => order('grant', {...rule, access})}
+        />
       )}
       <button aria-label={`Forget: ${label}`} onClick={() => order('forget', rule)}>
         Forget
@@ -60,7 +64,12 @@ function AddSite() {
     <form class="card" onSubmit={submit}>
       <h3>Set a site for every agent</h3>
       <div class="buttons">
-        <input aria-label="Site" placeholder="example.com" value={written} onInput={({currentTarget}) => write(currentTarget.value)} />
+        <input
+          aria-label="Site"
+          placeholder="example.com"
+          value={written}
+          onInput={({currentTarget}) => write(currentTarget.value)}
+        />
         <AccessSelect label="Access" value={access} choose={setAccess} />
         <button class="primary">Add</button>
       </div>
@@ -89,7 +98,9 @@ export function SitesView({policy: {grants, allowances}}: PopupState) {
       {!sites.length && (
         <Empty title="No site has access yet">You are asked the first time that an agent wants one.</Empty>
       )}
-      {(sites.length >= SEARCHABLE_FROM || search) && <Search label="Search sites" value={search} onSearch={setSearch} />}
+      {(sites.length >= SEARCHABLE_FROM || search) && (
+        <Search label="Search sites" value={search} onSearch={setSearch} />
+      )}
       {sites
         .filter(([origin]) => origin.includes(fold(search)))
         .map(([origin, own]) => (

@@ -27,7 +27,8 @@ function Outcome({reading}: {reading: Reading}) {
   if (reading.outcome === 'refusal' && !isOwnRefusal) return <Word word={reading.code} tones={CODE_TONES} />;
   if (verdict === undefined) return <span class="chip plain">done</span>;
   // A change that came with a failed write is no success.
-  const doubts: Record<string, Tone> = next === 'proceed' ? {} : {changed: 'warn', navigated: 'warn', unchanged: 'warn'};
+  const doubts: Record<string, Tone> =
+    next === 'proceed' ? {} : {changed: 'warn', navigated: 'warn', unchanged: 'warn'};
   return <Word word={verdict} tones={{...VERDICT_TONES, ...doubts}} />;
 }
 
@@ -104,7 +105,11 @@ function CallLine({row}: {row: CallRow}) {
         <span class="spread">
           <span class="clipped deed">
             <code>{command}</code>{' '}
-            {element ? <Target element={element} /> : <bdi>{target ?? (command === 'open' && url.replace(/^https:\/\//, ''))}</bdi>}
+            {element ? (
+              <Target element={element} />
+            ) : (
+              <bdi>{target ?? (command === 'open' && url.replace(/^https:\/\//, ''))}</bdi>
+            )}
           </span>
           <Outcome reading={reading} />
         </span>

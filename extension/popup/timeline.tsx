@@ -4,7 +4,7 @@ import {messageOf} from '../../shared/failure';
 import type {TimelineRow} from '../../shared/popup';
 import {Empty, Search, ShellCommand} from './parts';
 import {Row} from './timeline-row';
-import {askWorker, onTimelineChange} from './worker';
+import {askWorker, on} from './worker';
 
 interface Loaded {
   rows: TimelineRow[];
@@ -31,7 +31,7 @@ async function load(search: string, pages: number): Promise<Loaded> {
 
 /** Asked for before the first state has come, so that the two arrive together. */
 let opening: Promise<Loaded> | undefined = load('', 1);
-onTimelineChange(() => (opening = undefined));
+on('timeline', () => (opening = undefined));
 
 function useTimeline(search: string, pages: number): Loaded | undefined {
   const [loaded, setLoaded] = useState<Loaded>();
@@ -50,7 +50,7 @@ function useTimeline(search: string, pages: number): Loaded | undefined {
       isLoading = false;
     };
     void refresh();
-    const unsubscribe = onTimelineChange(() => void refresh());
+    const unsubscribe = on('timeline', () => void refresh());
     return () => {
       isWanted = false;
       unsubscribe();

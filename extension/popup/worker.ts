@@ -3,6 +3,12 @@ import browser, {type Runtime} from 'webextension-polyfill';
 import {Pending} from '../../shared/pending';
 import {POPUP_PORT, type Orders, type PopupServices, type PopupState, type ToPopup} from '../../shared/popup';
 
+interface Heard {
+  state: PopupState;
+  timeline: null;
+  problem: string;
+}
+
 const RECONNECT_MS = 250;
 const results = new Pending<unknown>();
 const events = new EventTarget();
@@ -28,20 +34,14 @@ function connect(): Runtime.Port {
   return opened;
 }
 
-const emit = (name: string, detail?: unknown) => events.dispatchEvent(new CustomEvent(name, {detail}));
+const emit = (name: keyof Heard, detail?: unknown) => events.dispatchEvent(new CustomEvent(name, {detail}));
 
-/** The subscriber returns a function that ends the subscription. */
-const subscriber =
-  <Detail>(name: string) =>
-  (listener: (detail: Detail) => void) => {
-    const hear = (event: Event) => listener((event as CustomEvent<Detail>).detail);
-    events.addEventListener(name, hear);
-    return () => events.removeEventListener(name, hear);
-  };
-
-export const onState = subscriber<PopupState>('state');
-export const onTimelineChange = subscriber('timeline');
-export const onProblem = subscriber<string>('problem');
+/** Returns a function that ends the subscription. */
+export function on<Name extends keyof Heard>(name: Name, listener: (detail: Heard[Name]) => void) {
+  const hear = (event: Event) => listener((event as CustomEvent<Heard[Name]>).detail);
+  events.addEventListener(name, hear);
+  return () => events.removeEventListener(name, hear);
+}
 
 export function askWorker<Service extends keyof PopupServices>(
   service: Service,

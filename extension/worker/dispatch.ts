@@ -31,7 +31,14 @@ const MAY_RETRY = new Set<ErrorCode>(['STALE_REF', 'NOT_FOUND', 'AMBIGUOUS', 'TI
 let lastSnapshot = 0;
 
 /** Settles once all that outlives the worker has been read back. */
-export const restored = Promise.all([agentsRestored, refsRestored, grantsRestored, stopRestored, blocksRestored, carryRestored]);
+export const restored = Promise.all([
+  agentsRestored,
+  refsRestored,
+  grantsRestored,
+  stopRestored,
+  blocksRestored,
+  carryRestored,
+]);
 
 async function handle(call: Call): Promise<object> {
   const handler = HANDLERS[call.command as keyof typeof HANDLERS] as (call: Call) => Promise<object>;

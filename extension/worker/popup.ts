@@ -56,7 +56,8 @@ async function tabsNow(): Promise<PopupState['tabs']> {
 async function stateNow(): Promise<PopupState> {
   await restored;
   const tabs = await tabsNow();
-  const runningFor = (name: string) => [...runningCalls].flatMap((call) => (call.agent.name === name ? call.command : []));
+  const runningFor = (name: string) =>
+    [...runningCalls].flatMap((call) => (call.agent.name === name ? call.command : []));
   return {
     ...{connection, isolated, stopped, policy, policyProblem, tabs, questions: questions()},
     agents: [...agents.keys()].map((name) => ({name, running: runningFor(name)})),
@@ -77,7 +78,9 @@ function throttled(work: () => void): () => void {
 function serve(port: Runtime.Port) {
   const closed = new AbortController();
   const {signal} = closed;
-  const tell = (message: ToPopup) => void (signal.aborted || port.postMessage(message));
+  const tell = (message: ToPopup) => {
+    if (!signal.aborted) port.postMessage(message);
+  };
   const tellState = throttled(() => void stateNow().then((state) => tell({type: 'state', state})));
   const tellTimeline = throttled(() => tell({type: 'timeline_changed'}));
   for (const source of [connectionChanges, consentChanges, agentChanges, timelineChanges])

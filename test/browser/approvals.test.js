@@ -238,7 +238,11 @@ test('the queue holds 256, and the call that is pushed out is denied', async () 
   await popup.questions.waitFor();
 
   // None of these is ever opened: each stops at its question.
-  await Promise.all(Array.from({length: 256}, (_, index) => agent.open({url: `http://s${index}.localhost:${site.server.address().port}`, timeout_ms: 5})));
+  await Promise.all(
+    Array.from({length: 256}, (_, index) =>
+      agent.open({url: `http://s${index}.localhost:${site.server.address().port}`, timeout_ms: 5}),
+    ),
+  );
 
   expect((await first).error).toMatchObject({code: 'PERM_DENIED', message: expect.stringContaining('256')});
   await popup.page.getByRole('heading', {name: 'Needs you (256)'}).waitFor();

@@ -1,5 +1,4 @@
 import {rmSync} from 'node:fs';
-import {join} from 'node:path';
 import {freshFolder, startAgent} from './agent';
 import {eventually, startPersonalBrowser} from './personal';
 import {openPopup} from './popup';
@@ -12,7 +11,7 @@ export function usePersonalBrowser() {
   let agentCount = 0;
   const world = {
     async start() {
-      world.browser = await startPersonalBrowser({home: world.home, profile: join(world.home, 'browser')});
+      world.browser = await startPersonalBrowser({home: world.home, profile: world.profile});
       world.popup = await openPopup(world.browser);
       await world.popup.page.getByText(/^(Ready|Stopped)$/).waitFor();
     },
@@ -45,7 +44,7 @@ export function usePersonalBrowser() {
   };
 
   beforeAll(async () => {
-    world.home = freshFolder();
+    [world.home, world.profile] = [freshFolder(), freshFolder()];
     await world.start();
   });
   beforeEach(async () => {
@@ -59,13 +58,17 @@ export function usePersonalBrowser() {
     for (const site of sites) site.stop();
     [started, sites] = [[], []];
     // A stop empties the queue.
-    if (await popup.questions.count()) await popup.button('Stop').click().then(() => popup.button('Resume').waitFor());
+    if (await popup.questions.count())
+      await popup
+        .button('Stop')
+        .click()
+        .then(() => popup.button('Resume').waitFor());
     if (await popup.button('Resume').count()) await popup.button('Resume').click();
     await popup.button('Resume').waitFor({state: 'detached'});
   });
   afterAll(async () => {
     await world.quit();
-    rmSync(world.home, {recursive: true, force: true});
+    for (const folder of [world.home, world.profile]) rmSync(folder, {recursive: true, force: true});
   });
   return world;
 }

@@ -131,7 +131,8 @@ export class Watch {
   survives(error: unknown): boolean {
     const {tab, signal} = this.call;
     const {code, evidence} = Failure.from(signal.aborted ? signal.reason : error);
-    if (code === 'ABORTED' || code === 'PERM_DENIED' || evidence?.approval) throw Failure.from(signal.aborted ? signal.reason : error);
+    if (code === 'ABORTED' || code === 'PERM_DENIED' || evidence?.approval)
+      throw Failure.from(signal.aborted ? signal.reason : error);
     if (tab.obstacle()) return false;
     if (code === 'STALE_REF' && this.isReplaced) return true;
     if (code === 'TIMEOUT' && tab.frames.destinationOf(tab.main.id)) this.pending = ['a new page'];

@@ -12,7 +12,9 @@ export const click = defineAction<'click'>({
     // A middle click pastes the selection on Linux, into whichever field is under the pointer.
     if (button === 'middle' && (field || !href)) return 'process';
     const isFollowed = button === 'left' && !modifiers.length && onlyReads(call.agent, call.originOf(frame));
-    return isFollowed && href?.startsWith('http') ? {level: 'none', url: href, origin: new URL(href).origin} : 'external';
+    return isFollowed && href?.startsWith('http')
+      ? {level: 'none', url: href, origin: new URL(href).origin}
+      : 'external';
   },
   async perform({action, element, call, args: {button, count, modifiers, offset}}) {
     if (element.href && call.facts.level === 'none') return goTo(action, element.href);

@@ -31,7 +31,8 @@ export const press = defineAction<'press'>({
       if (call.sent && call.tab.frames.byId.size > 1) {
         const focused = await locateOrFocused(call, {}, 'keys');
         const now = call.originOf(focused.frame);
-        if (now !== origin) await call.authorize({level: call.facts.level ?? 'external', origin: now, element: focused});
+        if (now !== origin)
+          await call.authorize({level: call.facts.level ?? 'external', origin: now, element: focused});
         origin = now;
       }
       await action.input.press(chord);

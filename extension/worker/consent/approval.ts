@@ -14,7 +14,17 @@ import {policy} from './grants';
 import {ask, denial, type Asking} from './queue';
 
 /** These say how the call is aimed and answered, not what it does. */
-const INCIDENTAL = new Set(['target', 'within', 'to', 'tab', 'timeout_ms', 'expect', 'verdict', 'max_chars', 'new_tab']);
+const INCIDENTAL = new Set([
+  'target',
+  'within',
+  'to',
+  'tab',
+  'timeout_ms',
+  'expect',
+  'verdict',
+  'max_chars',
+  'new_tab',
+]);
 const USUAL = new Set(['button left', 'count 1', 'modifiers ', 'failed false']);
 const SHOWN_CHARS = 10_000;
 
@@ -33,7 +43,10 @@ function shownArgs(call: Call): NamedValue[] {
     });
 }
 
-export function questionAbout(call: Call, {level, origin, url}: Proposal): Omit<Asking['question'], 'kind' | 'reaches'> {
+export function questionAbout(
+  call: Call,
+  {level, origin, url}: Proposal,
+): Omit<Asking['question'], 'kind' | 'reaches'> {
   const args = url ? [{name: 'address', value: (call.ownTab?.mask ?? maskAddresses)(url)}] : [];
   return {agent: call.agent.name, origin, tab: call.ownTab?.id, command: call.command, level, args};
 }

@@ -56,10 +56,16 @@ export async function withBlockedWrites(call: Call, report: Report, startedAt: n
   const late = [...(report.late ?? []), ...before.map(({method, url}) => `${method} ${quote(url)} was blocked`)];
   const requests = [...(report.requests ?? [])];
   for (const blocked of during.map((each) => summaryOf(call, each))) {
-    if (!requests.some(({method, url, error}) => method === blocked.method && url === blocked.url && error === 'blocked'))
+    if (
+      !requests.some(({method, url, error}) => method === blocked.method && url === blocked.url && error === 'blocked')
+    )
       requests.push(blocked);
   }
-  const told = {...report, late: late.length ? [...new Set(late)] : undefined, requests: requests.length ? requests : undefined};
+  const told = {
+    ...report,
+    late: late.length ? [...new Set(late)] : undefined,
+    requests: requests.length ? requests : undefined,
+  };
   if (!requests.some(({error}) => error === 'blocked') || report.dialog) return told;
 
   // A page that writes as it loads has still been opened.

@@ -102,7 +102,9 @@ export function keepBlocksCurrent() {
       void blocksRestored.then(() => listener(...args)).catch(ignore);
   const {onCreatedNavigationTarget, onBeforeNavigate, onCommitted} = chrome.webNavigation;
 
-  onCreatedNavigationTarget.addListener(whenRestored(({sourceTabId, tabId}) => inherit(sourceTabId, tabId, sourceTabId)));
+  onCreatedNavigationTarget.addListener(
+    whenRestored(({sourceTabId, tabId}) => inherit(sourceTabId, tabId, sourceTabId)),
+  );
   onBeforeNavigate.addListener(
     whenRestored(({tabId, url}) => {
       const block = blocks.get(tabId);

@@ -14,7 +14,7 @@ export let policyProblem: string | undefined;
 
 async function restore() {
   browser.storage.session.onChanged.addListener((changes) => {
-    if ('isolated' in changes) isolated = changes.isolated?.newValue === true;
+    if ('isolated' in changes) isolated = changes.isolated.newValue === true;
   });
   // The observer runs as a content script, in processes that web pages share. Older Chromes cannot lock this area.
   void chrome.storage.local.setAccessLevel({accessLevel: 'TRUSTED_CONTEXTS'}).catch(ignore);

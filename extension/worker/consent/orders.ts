@@ -25,17 +25,30 @@ async function grant(given: Grant, changed = policy) {
 async function remember({agent: asker, origin, power, kind}: Question, {reach, access = 'act'}: Answer) {
   const agent = reach === 'always' ? undefined : asker;
   if (kind === 'action' && power) {
-    recordDecision({decision: 'access_set', summary: `Allowed ${power} on ${origin} for ${whom(agent)}.`, agent, origin});
+    recordDecision({
+      decision: 'access_set',
+      summary: `Allowed ${power} on ${origin} for ${whom(agent)}.`,
+      agent,
+      origin,
+    });
     await setPolicy(withAllowance(policy, {origin, agent, power}));
   } else if (reach === 'minutes') await grant({origin, agent, access, until: Date.now() + GRANTED_MINUTES * 60_000});
   // The asker's own grant would otherwise speak before the new one.
-  else await grant({origin, agent, access}, {...policy, grants: policy.grants.filter((each) => each.origin !== origin || each.agent !== asker)});
+  else
+    await grant(
+      {origin, agent, access},
+      {...policy, grants: policy.grants.filter((each) => each.origin !== origin || each.agent !== asker)},
+    );
 }
 
 function record(question: Question, {allow, note}: Answer) {
   const {kind, agent, origin} = question;
   const verb = kind === 'handover' ? (allow ? 'Handed back' : 'Declined') : allow ? 'Allowed' : 'Denied';
-  const what = {site: `access to ${origin}`, action: `${deedOf(question)} on ${origin}`, handover: `the tab on ${origin}`};
+  const what = {
+    site: `access to ${origin}`,
+    action: `${deedOf(question)} on ${origin}`,
+    handover: `the tab on ${origin}`,
+  };
   const summary = `${verb} ${what[kind]}${note ? `: ${quote(note)}` : '.'}`;
   recordDecision({decision: verb.toLowerCase().replace(' ', '_'), summary, agent, origin});
 }
