@@ -5,16 +5,16 @@ import {Failure} from '../../shared/failure';
 import type {Result} from '../../shared/results';
 import type {Agent} from './agents';
 import {authorize, type Proposal} from './consent';
-import {abortable, type Deadline} from './deadline';
+import type {Deadline} from './deadline';
 import type {Located} from './locate';
 import type {Frame} from './tab/frames';
+import {takeHold} from './tab/hold';
 import {pageOf} from './tab/page';
 import type {Tab} from './tab/tab';
 
 export type Handler<Name extends CommandName> = (call: Call<Name>) => Promise<Result<Name>>;
 
 const LEVELS = ['none', 'local_state', 'external', 'process'];
-const ATTACH_MS = 2500;
 
 export const described = ({role, name, hint, context, secret}: Located): Described => ({
   role,
@@ -60,20 +60,7 @@ export class Call<Name extends CommandName = CommandName> {
     await authorize(this, proposal);
   }
 
-  /** Takes hold of the tab, waking it if Chrome has put it to sleep. */
-  async attach() {
-    const {tab, signal} = this;
-    if (tab.session.isAttached && tab.main.id) return;
-    if ((await chrome.tabs.get(tab.id)).discarded) await chrome.tabs.reload(tab.id);
-    const attached = tab.session.attach().then(() => true);
-    // A page that is on its way holds the debugger's commands, and is worth waiting for.
-    while (!(await Promise.race([abortable(attached, signal), tab.until(() => tab.obstacle(), ATTACH_MS, signal)]))) {
-      if ((await chrome.tabs.get(tab.id)).status === 'loading') continue;
-      throw new Failure('TIMEOUT', 'the page is not responding', {
-        hint: 'It may show a dialog that only the user can answer. Otherwise close the tab.',
-      });
-    }
-  }
+  attach = () => takeHold(this.tab, this.deadline);
 
   /** The tab's document, once the agent may read it. */
   async document(): Promise<Frame> {

@@ -63,6 +63,10 @@ export function listenToTabs() {
     tab.state = 'closed';
     tab.notify();
   });
+  chrome.tabs.onUpdated.addListener((tabId, {discarded}) => {
+    const tab = tabWithId(tabId);
+    if (tab && discarded) tab.mayBeAsleep = true;
+  });
   // Discarding a tab can give it a new id.
   chrome.tabs.onReplaced.addListener((newId, oldId) => {
     const agent = ownerOf(oldId);

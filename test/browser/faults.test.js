@@ -33,14 +33,19 @@ async function payDuring(fault, args) {
 }
 
 const page = async () => (await browser.targets()).find((target) => target.url === url);
-const addToCart = async (args) => reportOf(await agent.click({target: '"Add to cart"', ...args}));
+const addToCart = async (args) => {
+  const {data, error} = await agent.click({target: '"Add to cart"', ...args});
+  return data ?? error;
+};
 const works = {verdict: 'changed', changes: expect.arrayContaining(['+ "Items in cart 1"'])};
 const lost = (reason) => ({verdict: 'unknown', reason, sent: true, next: 'inspect'});
 
 afterEach(async () => {
   const ids = agent.heard.map((line) => JSON.parse(line).id);
   await agent.stop();
-  await browser.inWorker(`chrome.tabs.query({url: 'http://*/*'}).then((tabs) => chrome.tabs.remove(tabs.map(({id}) => id)))`);
+  await browser.inWorker(
+    `chrome.tabs.query({url: 'http://*/*'}).then((tabs) => chrome.tabs.remove(tabs.map(({id}) => id)))`,
+  );
   expect(payments).toBe(1);
   expect(ids).toEqual([...new Set(ids)]);
 });
@@ -79,10 +84,15 @@ test.each([
 ])('the page enters an endless loop %s', async (_, loop) => {
   await begin(loop);
 
-  const report = await payDuring(async () => expect(await addToCart({tab: otherTab})).toMatchObject(works), {timeout_ms: 2500});
+  const report = await payDuring(async () => expect(await addToCart({tab: otherTab})).toMatchObject(works), {
+    timeout_ms: 2500,
+  });
 
   expect(report).toMatchObject(lost('page_unresponsive'));
-  expect((await agent.click(pay)).error).toMatchObject({message: 'the page is not responding', evidence: {sent: false}});
+  expect((await agent.click(pay)).error).toMatchObject({
+    message: 'the page is not responding',
+    evidence: {sent: false},
+  });
   expect((await agent.close()).data).toMatchObject({reason: 'tab_closed'});
 });
 

@@ -37,6 +37,8 @@ export class Tab {
   happenings = noHappenings();
   dialog?: DialogSummary & {origin: string};
   state: 'open' | 'crashed' | 'closed' = 'open';
+  /** Chrome can discard a tab's page and leave the debugger attached to an empty one. */
+  mayBeAsleep = false;
   /** Where the pointer was left, in the document that it was left in. */
   pointer?: Point;
   /** Screenshot pixels to CSS pixels, for `xy:` targets. */

@@ -1,0 +1,37 @@
+// Takes hold of a tab, waking it if Chrome has put it to sleep.
+import {Failure} from '../../../shared/failure';
+import {abortable, sleep, type Deadline} from '../deadline';
+import type {Tab} from './tab';
+
+const ATTACH_MS = 2500;
+
+const isLoading = async ({id}: Tab) => (await chrome.tabs.get(id)).status !== 'complete';
+
+async function attach(tab: Tab, signal: AbortSignal) {
+  const attached = tab.session.attach().then(() => true);
+  // A page that is on its way holds the debugger's commands, and is worth waiting for.
+  while (!(await Promise.race([abortable(attached, signal), tab.until(() => tab.obstacle(), ATTACH_MS, signal)]))) {
+    if (await isLoading(tab)) continue;
+    throw new Failure('TIMEOUT', 'the page is not responding', {
+      hint: 'It may show a dialog that only the user can answer. Otherwise close the tab.',
+    });
+  }
+}
+
+/** A tab that has not been shown since it was restored has no size, and so no point to click. */
+async function giveSize(tab: Tab, windowId: number, signal: AbortSignal) {
+  const [{width, height} = {}] = await chrome.tabs.query({windowId, active: true});
+  const metrics = {width: width || 1280, height: height || 720, deviceScaleFactor: 0, mobile: false};
+  await tab.session.send('Emulation.setDeviceMetricsOverride', metrics, {signal});
+}
+
+export async function takeHold(tab: Tab, deadline: Deadline) {
+  if (tab.session.isAttached && tab.main.id && !tab.mayBeAsleep) return;
+  const {signal} = deadline;
+  tab.mayBeAsleep = false;
+  const {discarded, width, windowId} = await chrome.tabs.get(tab.id);
+  if (discarded) await chrome.tabs.reload(tab.id);
+  await attach(tab, signal);
+  if (!width && !tab.obstacle()) await giveSize(tab, windowId, signal);
+  while (discarded && deadline.spareMs && (await isLoading(tab))) await sleep(20, signal);
+}
