@@ -39,3 +39,5 @@ export function socketPath(folder: string, id: string): string {
 
 /** Where the isolated browser that is kept between an agent's calls from a shell is reached. */
 export const keptSocketPath = (agent: string) => socketPath(homeFolder(), `kept-${digest(agent)}`);
+
+export const stopFile = () => join(homeFolder(), 'stop');

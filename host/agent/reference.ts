@@ -30,20 +30,23 @@ function argumentTable(names: string[], {properties = {}, required = []}: Schema
 }
 
 export function reference(): string {
+  const byName = TABLE.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const sections = [...new Set(TABLE.map(({group}) => group))].flatMap((group) => [
     `## ${group}`,
-    ...TABLE.filter((command) => command.group === group).flatMap((command) => {
-      const {name, summary, level, args, examples} = command;
-      const own = Object.keys(args.properties ?? {}).filter((argument) => !COMMON.includes(argument));
-      const usage = ['tabwitness', spokenName(name), ...slotsOf(command)].join(' ');
-      return [
-        `### ${name}`,
-        cell(summary),
-        `Shell: \`${usage}\`. MCP tool: \`${toolCall(name).name}\`. Level: \`${level}\`.`,
-        ...argumentTable(own, args),
-        ['```sh', ...examples.map((given) => shellLine(command, given)), '```'].join('\n'),
-      ];
-    }),
+    ...byName
+      .filter((command) => command.group === group)
+      .flatMap((command) => {
+        const {name, summary, level, args, examples} = command;
+        const own = Object.keys(args.properties ?? {}).filter((argument) => !COMMON.includes(argument));
+        const usage = ['tabwitness', spokenName(name), ...slotsOf(command)].join(' ');
+        return [
+          `### ${name}`,
+          cell(summary),
+          `Shell: \`${usage}\`. MCP tool: \`${toolCall(name).name}\`. Level: \`${level}\`.`,
+          ...argumentTable(own, args),
+          ['```sh', ...examples.map((given) => shellLine(command, given)), '```'].join('\n'),
+        ];
+      }),
   ]);
   return `${[INTRODUCTION, ...argumentTable(COMMON, TABLE[0]?.args ?? {}), ...sections].join('\n\n')}\n`;
 }

@@ -7,8 +7,9 @@ import {answer, refusal} from '../../shared/reply';
 import {lostReport} from '../../shared/verdict';
 import type {LocalContext} from '../ledger/local';
 import {Connection, type BrowserChoice} from './connection';
-import {closeAll, runningHosts, versionMismatch} from './hosts';
+import {versionMismatch} from './hosts';
 import type {Link} from './link';
+import {stopEverywhere} from './stop';
 import {TABLE} from './table';
 
 export interface SessionOptions extends BrowserChoice {
@@ -158,13 +159,7 @@ export class Session {
   /** With no profile named, every one stops: this is no moment to ask which. */
   private async stop(args: Args): Promise<Envelope> {
     const isChosen = this.options.isolated || this.options.profile !== undefined;
-    const hosts = isChosen ? [] : await runningHosts();
-    const replies = await Promise.all(
-      hosts.map(async ({link, failure}) =>
-        link ? this.send('stop', args, undefined, link) : refusal('stop', failure),
-      ),
-    );
-    closeAll(hosts);
-    return replies.find(({ok}) => !ok) ?? replies[0] ?? this.send('stop', args);
+    const reply = isChosen ? undefined : await stopEverywhere((link) => this.send('stop', args, undefined, link));
+    return reply ?? this.send('stop', args);
   }
 }

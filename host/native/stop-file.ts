@@ -1,11 +1,8 @@
 // A file named `stop` in the home folder stops every agent. Taking it away resumes nothing: only the user does.
 import {existsSync, rmSync, watch} from 'node:fs';
-import {join} from 'node:path';
 import {STOP_FILE_AGENT} from '../../shared/product';
-import {homeFolder, privateFolder} from '../paths';
+import {homeFolder, privateFolder, stopFile} from '../paths';
 import type {Browser} from './browser';
-
-const stopFile = () => join(homeFolder(), 'stop');
 
 export function watchStopFile(browser: Browser) {
   const check = () => {

@@ -117,11 +117,22 @@ describe('with a second profile', () => {
       expect((await earlier.status()).error.message).toBe('no browser is connected as profile default');
   });
 
-  test('stop reaches every profile that is connected', async () => {
-    await world.cli(['stop']);
+  test('stop needs no profile named', async () => {
+    expect(await world.cli(['stop'])).toMatchObject({code: 0});
 
     for (const profile of ['work', 'profile-2'])
-      expect((await world.cli(['open', world.site.origin, '--profile', profile])).stderr).toMatch(/^ABORTED/);
+      expect((await world.cli(['status', '--profile', profile])).stdout).toContain('stopped: true');
+  });
+
+  test('and reaches one that hangs just then', async () => {
+    const third = await world.startBrowser();
+    await connected('profile-2', 'profile-3', 'work');
+    third.child.kill('SIGSTOP');
+    const {stderr} = await world.cli(['stop']);
+    third.child.kill('SIGCONT');
+
+    expect(stderr).toMatch(/profile profile-3 does not answer\nhint: It stops as soon as it can/);
+    expect((await world.cli(['open', world.site.origin, '--profile', 'profile-3'])).stderr).toMatch(/^ABORTED/);
   });
 
   test('a name in a newer format is refused untouched', async () => {
