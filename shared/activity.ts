@@ -34,6 +34,8 @@ export interface Activity extends Intent {
   level?: Level;
   /** The origin of the frame that it acted in. */
   origin?: string;
+  /** The other sites whose frames the report may tell of. */
+  frames?: string[];
   element?: Described;
   /** Where a drag ended. */
   destination?: Described;

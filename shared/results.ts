@@ -1,4 +1,8 @@
+import type {Condition} from './condition';
 import type {Envelope} from './envelope';
+import type {FlowRun, SavedFlow} from './flows/results';
+import type {ClaimState, EvidenceReport, JudgedClaim} from './ledger/claims';
+import type {History} from './ledger/entries';
 import type {Match, Report, RequestSummary, Snapshot, Subject, TabSummary} from './report';
 
 interface Budgeted {
@@ -59,7 +63,13 @@ interface Results {
   /** `text` holds the headers and bodies of the one `request` asked for. */
   network: Budgeted & {requests: NetworkEntry[]; text?: string};
   wait: Held & {waited_ms: number};
-  verify: Held;
+  /** The rest is there when a claim was verified. */
+  verify: Held & {claim?: string; state?: ClaimState; check?: Condition; check_id?: string; execution?: string};
+  claim: JudgedClaim;
+  evidence: EvidenceReport;
+  history: History;
+  flow_save: SavedFlow;
+  flow_run: FlowRun;
   /** `sent` and `next` sum up the steps; `skipped` counts those that did not run. */
   batch: Pick<Report, 'sent' | 'next'> & {steps: Envelope[]; skipped?: number};
   ask_user: {url: string; note?: string; view?: Snapshot};

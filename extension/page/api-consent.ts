@@ -1,10 +1,10 @@
 // What the worker asks of this document in order to put a question to the user.
 import {MASK} from '../../shared/outline';
 import type {NamedValue} from '../../shared/question';
-import {clip} from '../../shared/text';
+import {clip, TIMES} from '../../shared/text';
 import {inspect} from './act/element';
 import {fieldKind} from './act/fields';
-import {Describer, TIMES} from './describe';
+import {Describer} from './describe';
 import {closest} from './dom';
 import {elementOf, findElement} from './handles';
 import {observer} from './observer';

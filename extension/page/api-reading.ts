@@ -14,6 +14,7 @@ import {markdownOf} from './read/markdown';
 import {match, nearMisses} from './read/match';
 import {continueReading, labelled, signposts, startReading} from './read/outline';
 import {isPartial, itemsIn, mainCollection} from './read/records';
+import {lineWith, revisionOf} from './read/survey';
 import {textOf} from './view/names';
 import {collect} from './view/tree';
 
@@ -121,6 +122,9 @@ export const reading = {
     const at = all.toLowerCase().indexOf(fold(text));
     return at < 0 ? undefined : all.slice(Math.max(0, at - 30), at + text.length + 30);
   },
+
+  revision: () => revisionOf(nodeAt()),
+  lineWith: (text: string, within?: number) => lineWith(nodeAt(within), text),
 
   startReading: (within: number | undefined, chars: number) => startReading(optional(within), chars),
   continueReading,

@@ -1,6 +1,6 @@
 // Elements as the worker gets them: a line, a handle, and a record of what the agent is being shown.
 import type {Line} from '../../shared/outline';
-import {clip} from '../../shared/text';
+import {clip, TIMES} from '../../shared/text';
 import {frameIds, handleOf} from './handles';
 import {observer} from './observer';
 import {readFacts} from './view/facts';
@@ -21,8 +21,6 @@ export interface Portrait extends Line, Shown {
 
 const ROWS = new Set(['row', 'listitem', 'article', 'treeitem', 'option']);
 const ROW_NODES = 150;
-/** Times tick on without making a row another row. */
-export const TIMES = /\d+:\d\d(:\d\d)?|\b(\d+|an?) ?[a-z]+ ago\b|\bjust now\b/gi;
 
 function isSmall(root: ViewNode): boolean {
   let left = ROW_NODES;

@@ -2,13 +2,16 @@
 import type {Activity, Decision, Intent} from '../../shared/activity';
 import {COMMANDS} from '../../shared/commands';
 import type {Envelope} from '../../shared/envelope';
+import {hasIntent} from '../../shared/ledger/entries';
 import {MASK} from '../../shared/outline';
+import {isSite, rule} from '../../shared/policy';
 import {maskAddresses, maskDeep} from '../../shared/secrets';
 import {clip} from '../../shared/text';
 import type {Call} from './call';
+import {policy} from './consent/grants';
 import {ignore} from './deadline';
-import {askHost, tellHost} from './host';
-import {addToTimeline} from './timeline';
+import {askHost} from './host';
+import {addToTimeline, runningIntents} from './timeline';
 
 /** What was read belongs to the agent's reply, not to the record. */
 const BULK = [
@@ -24,6 +27,11 @@ const BULK = [
   'commands',
   'tabs',
 ];
+/** These read the ledger. Recording them would fill it with itself. */
+const UNRECORDED = new Set(['evidence', 'history']);
+
+/** Short enough to type: the last 48 bits of a UUID are all random. */
+export const recordId = () => crypto.randomUUID().slice(-12);
 const maskFor = (call: Call) => call.ownTab?.mask ?? maskAddresses;
 
 /** A call's arguments as the user and the ledger may see them. */
@@ -32,15 +40,19 @@ export function maskedArgs(call: Call): Record<string, unknown> {
   // Until the element is known to be an ordinary one, what was meant for it may be a password.
   const {element} = call.facts;
   const mayBeSecret = element ? element.secret : COMMANDS[call.command].group === 'Act';
-  if (mayBeSecret) for (const name of ['value', 'text']) if (args[name]) args[name] = MASK;
+  const conditions = [args.expect, args.check].filter(Boolean) as Record<string, unknown>[];
+  const holders = [
+    ...(mayBeSecret ? [args] : []),
+    ...(call.testedSecret || (!call.sent && mayBeSecret) ? conditions : []),
+  ];
+  for (const holder of holders) for (const name of ['value', 'text']) if (holder[name]) holder[name] = MASK;
   if (mayBeSecret && typeof args.keys === 'string' && /(^|\s|shift\+)\S(\s|$)/iu.test(args.keys)) args.keys = MASK;
   if (typeof args.js === 'string') args.js = clip(args.js, 10_000);
   return args;
 }
 
 export function recordDecision(decided: Omit<Decision, 'id' | 'at'>) {
-  const activity = {id: crypto.randomUUID(), at: Date.now(), ...decided};
-  tellHost({type: 'activity', activity});
+  const activity = {id: recordId(), at: Date.now(), ...decided};
   addToTimeline(activity);
 }
 
@@ -50,14 +62,28 @@ export function recordIntent(call: Call): Intent {
   const url = 'url' in args && command === 'open' ? args.url : ownTab?.main.url;
   const target = 'target' in args ? args.target : undefined;
   const intent: Intent = {
-    ...{id: crypto.randomUUID(), at: Date.now(), agent: agent.name, command, tab: ownTab?.id},
+    ...{id: recordId(), at: Date.now(), agent: agent.name, command, tab: ownTab?.id},
     ...{url: url && clip(mask(url), 2000), target: target && mask(target)},
   };
-  if (COMMANDS[command].acts || command === 'eval') (call.recorded = askHost('recordIntent', intent)).catch(ignore);
+  if (hasIntent(command)) {
+    runningIntents.add(intent.id);
+    (call.recorded = askHost('recordIntent', intent)).catch(ignore);
+  }
   return intent;
 }
 
+/** Those that the agent may read, and so may have been told of. */
+function otherSites({ownTab: tab, agent}: Call): string[] | undefined {
+  if (!tab || tab.frames.byId.size < 2) return undefined;
+  const origins = new Set([...tab.frames.byId.values()].map((frame) => tab.frames.originOf(frame)));
+  origins.delete(tab.frames.originOf(tab.main));
+  const isOpen = (origin: string) => rule(policy, {agent: agent.name, origin, level: 'none'}) === 'allow';
+  const others = [...origins].filter((origin) => isSite(origin) && isOpen(origin));
+  return others.length ? others : undefined;
+}
+
 export function recordOutcome(call: Call, intent: Intent, reply: Envelope) {
+  if (UNRECORDED.has(call.command)) return;
   const isReading = COMMANDS[call.command].group === 'See';
   const slim = (body: Record<string, unknown> = {}) =>
     Object.fromEntries(
@@ -67,11 +93,11 @@ export function recordOutcome(call: Call, intent: Intent, reply: Envelope) {
     ...intent,
     ...maskDeep(call.facts, maskFor(call)),
     tab: call.ownTab?.id,
+    frames: otherSites(call),
     args: maskedArgs(call),
     reply: reply.ok
       ? {...reply, data: slim(reply.data)}
       : {...reply, error: {...reply.error, evidence: slim(reply.error.evidence)}},
   };
-  tellHost({type: 'activity', activity});
   addToTimeline(activity);
 }

@@ -6,7 +6,6 @@ import type {Result} from '../../shared/results';
 import type {Agent} from './agents';
 import {authorize, type Proposal} from './consent';
 import type {Deadline} from './deadline';
-import type {Located} from './locate';
 import type {Frame} from './tab/frames';
 import {takeHold} from './tab/hold';
 import {pageOf} from './tab/page';
@@ -16,7 +15,7 @@ export type Handler<Name extends CommandName> = (call: Call<Name>) => Promise<Re
 
 const LEVELS = ['none', 'local_state', 'external', 'process'];
 
-export const described = ({role, name, hint, context, secret}: Located): Described => ({
+export const described = ({role, name, hint, context, secret}: Described): Described => ({
   role,
   name,
   hint,
@@ -27,6 +26,8 @@ export const described = ({role, name, hint, context, secret}: Located): Describ
 export class Call<Name extends CommandName = CommandName> {
   /** Set just before the first click, key or value goes out. */
   sent = false;
+  /** One of its conditions holds a guess at a secret field's content. */
+  testedSecret = false;
   /** What the timeline and the ledger are told besides the reply. */
   readonly facts: Pick<Activity, 'level' | 'origin' | 'element' | 'destination'> = {};
   /** Settles once the intent is on record. Nothing is sent before. */

@@ -1,11 +1,12 @@
 // Whether a condition holds in a tab: for `expect`, `wait` and `verify`.
+import {COMMANDS} from '../../shared/commands';
 import type {Condition} from '../../shared/condition';
 import {Failure} from '../../shared/failure';
 import {formatLine} from '../../shared/outline';
 import {parseTarget} from '../../shared/target';
 import {clip, fold, matchesPattern, quote} from '../../shared/text';
 import {withPlainNewlines} from '../../shared/values';
-import type {Call} from './call';
+import {described, type Call} from './call';
 import {locate, scopeOf, search, type Found} from './locate';
 import {visibleFrames, type Scope} from './visible-frames';
 
@@ -13,6 +14,8 @@ export interface Outcome {
   holds: boolean;
   /** What was there, in words. */
   actual: string;
+  /** Each element that fitted, in full. */
+  read?: string[];
 }
 
 const MOST_MATCHES = 200;
@@ -40,12 +43,14 @@ async function matchesOf(
 async function examine(call: Call, {frame, portrait}: Found, {text, value, state}: Condition) {
   const page = call.page(frame);
   if (text === undefined && value === undefined && (!state || state === 'visible' || state === 'hidden')) {
-    return {fits: true, actual: formatLine(portrait)};
+    return {fits: true, actual: formatLine(portrait), read: formatLine(portrait)};
   }
   const details = await page.details(portrait.handle);
-  call.facts.element = {role: details.role, name: details.name, secret: details.secret || undefined};
+  // An action's record names what it acted on, not what its `expect` looked at.
+  if (!COMMANDS[call.command].acts && !call.facts.element?.secret) call.facts.element = described(details);
   // Whether it is empty may be asked; anything more would be a guess at the secret.
   if (details.secret && (value || text)) {
+    call.testedSecret = true;
     throw new Failure('PERM_DENIED', 'a condition may not test the content of a secret field', {
       hint: 'Check what the page does with it instead.',
     });
@@ -63,6 +68,11 @@ async function examine(call: Call, {frame, portrait}: Found, {text, value, state
   return {
     fits,
     actual: formatLine({...details, name: details.name || clip(details.text, 200), value: clip(details.value, 200)}),
+    read: formatLine({
+      ...details,
+      name: details.text.includes(details.name) ? details.text : `${details.name} ${details.text}`.trim(),
+      states: details.states.filter((each) => each !== 'focused' || each === state),
+    }),
   };
 }
 
@@ -89,6 +99,7 @@ async function presenceOf(call: Call, condition: Condition, scope: Scope) {
   return {
     count,
     excluded,
+    read: fitting.map(({read}) => read),
     actual: first
       ? total > 1
         ? `${count} of ${total} matches, such as ${first}`
@@ -112,13 +123,13 @@ export async function evaluate(call: Call, condition: Condition): Promise<Outcom
     if (!isMissing(error) || call.tab.obstacle()) throw error;
   });
   if (!scope) return {holds: false, actual: `nothing matches within: ${quote(within ?? '')}`};
-  const {count, actual, excluded} = await presenceOf(call, condition, scope);
-  if (!isAbsent && wantedCount === undefined) return {holds: count > 0, actual};
+  const {count, actual, excluded, read} = await presenceOf(call, condition, scope);
+  if (!isAbsent && wantedCount === undefined) return {holds: count > 0, actual, read};
   // What could not be read is not known to be absent.
   const unread = frame.parsed ? excluded : [...excluded, 'the rest of the page, which is still loading'];
   if (count === (wantedCount ?? 0) && unread.length && !count)
     return {holds: false, actual: `${actual}, but this was not read: ${unread.join('; ')}`};
-  return {holds: count === (wantedCount ?? 0), actual};
+  return {holds: count === (wantedCount ?? 0), actual, read};
 }
 
 /** For waiting: a page that is between documents, or too busy to answer, has not met the condition yet. */

@@ -22,6 +22,8 @@ interface Manner {
   check?: (command: string, args: Args) => unknown;
   /** An isolated browser stays for the agent's next process. */
   keepsBrowser?: boolean;
+  /** The agent may have no shell, so a request must not become a way to read any file. */
+  isConfined?: boolean;
 }
 
 export type CallOptions = Pick<LocalContext, 'signal' | 'onProgress'>;
@@ -112,10 +114,11 @@ export class Session {
         return this.send(name, given as Args, options.signal);
       };
       const hasBrowser = () => this.connection.hasBrowser();
-      const context = {...options, agent: this.agent, toBrowser, hasBrowser};
-      return await (answerLocally(request, context) ?? toBrowser(command, args));
+      const context = {...options, agent: this.agent, toBrowser, hasBrowser, isConfined: this.manner.isConfined};
+      return await answerLocally(request, context);
     } catch (error) {
-      return refusal(command, evidence ? Failure.from(error).withEvidence(evidence) : error, started);
+      const failure = Failure.from(error);
+      return refusal(command, evidence ? failure.withEvidence({...evidence, ...failure.evidence}) : failure, started);
     }
   }
 

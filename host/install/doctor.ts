@@ -9,7 +9,7 @@ import {closeAll, runningHosts} from '../agent/hosts';
 import {Session} from '../agent/session';
 import type {BrowserHere} from '../launch/browsers';
 import {EXTENSION_ORIGIN, manifestPath} from '../launch/host-manifest';
-import {shellWord} from '../shell';
+import {shellWord} from '../../shared/shell';
 import {browsersAt, distinct, hostKey, places, readManifest, readRecord, registry} from './installation';
 import {tryHost} from './trial';
 

@@ -3,7 +3,7 @@ import {dirname, join} from 'node:path';
 import {Failure, messageOf} from '../../shared/failure';
 import {manifestPath, writeHostManifest, writeLauncher} from '../launch/host-manifest';
 import {distFolder, homeFolder, privateFolder} from '../paths';
-import {shellWord} from '../shell';
+import {shellWord} from '../../shared/shell';
 import {storedText} from '../stored';
 import {browsersAt, distinct, hostKey, places, readRecord, registry} from './installation';
 

@@ -1,4 +1,6 @@
 // The native host. Chrome starts one for each profile and owns its stdin and stdout.
+import {ISOLATED} from '../../shared/ledger/records';
+import {Recorder} from '../ledger/recorder';
 import {Browser} from './browser';
 import * as files from './files';
 import {serveProfile} from './profile';
@@ -6,8 +8,11 @@ import {removeStopFile, watchStopFile} from './stop-file';
 
 process.umask(0o077);
 
-const browser = new Browser(process.stdin, process.stdout, {...files, removeStopFile, recordIntent: () => null});
+const recorder = new Recorder();
+const browser = new Browser(process.stdin, process.stdout, {...files, removeStopFile, ...recorder.services});
 
+browser.once('hello', ({profileId}) => recorder.start(process.env.TABWITNESS_ISOLATED ? ISOLATED : profileId));
+browser.on('activity', (activity) => recorder.record(activity));
 watchStopFile(browser);
 serveProfile(browser);
 

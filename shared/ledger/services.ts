@@ -1,7 +1,52 @@
-import type {Intent} from '../activity';
+import type {Activity, Decision, Intent} from '../activity';
+import type {Args} from '../commands';
+import type {Grant} from '../policy';
+import type {Dossier} from './claims';
+import type {HistoryPage} from './entries';
+import type {Claim, Execution} from './records';
 
-/** What the extension may ask of the ledger. */
+export interface AccessCopy {
+  grants: Grant[];
+  /** Consent is lifted, as it is in an isolated browser. */
+  everything: boolean;
+}
+
+export interface DossierQuery {
+  agent: string;
+  claim?: string;
+  check?: string;
+}
+
+export interface TimelineQuery {
+  limit: number;
+  search?: string;
+  cursor?: string;
+}
+
+export interface LedgerFacts {
+  path: string;
+  bytes: number;
+  /** The day of the oldest records. */
+  oldest?: string;
+  retention_days?: number;
+}
+
+/** What the extension may ask of the ledger. A service that records answers once the record is written. */
 export interface LedgerServices {
-  /** Answers once the intent is on record. A failure stops the action before it is sent. */
+  /** A failure stops the action before it is sent. */
   recordIntent: (intent: Intent) => null;
+  recordClaim: (claim: Claim) => null;
+  recordExecution: (execution: Execution) => null;
+  /** Replaces the copy of site access by which history is filtered. */
+  mirrorAccess: (copy: AccessCopy) => null;
+  readDossier: (query: DossierQuery) => Promise<Dossier>;
+  readHistory: (asked: {agent: string; query: Args<'history'>}) => Promise<HistoryPage>;
+
+  // The rest are the user's, and are asked only on behalf of the popup.
+  readTimeline: (query: TimelineQuery) => Promise<{entries: (Activity | Decision)[]; cursor?: string}>;
+  /** Those of the agents that last made a claim in this profile. */
+  readDossiers: (query: {agents: number}) => Promise<{dossiers: Dossier[]; more: number}>;
+  describeLedger: (nothing: null) => LedgerFacts;
+  setRetention: (days: number | null) => Promise<null>;
+  clearLedger: (nothing: null) => Promise<null>;
 }

@@ -2,7 +2,7 @@ import {spawn, spawnSync} from 'node:child_process';
 import {readdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {stripVTControlCharacters} from 'node:util';
-import {shellWord} from '../../host/shell';
+import {shellWord} from '../../shared/shell';
 import {COMMANDS} from '../../shared/commands';
 import {BIN, runProgram} from '../support/agent';
 import {COUNTER, useAllowingBrowser} from '../support/world';

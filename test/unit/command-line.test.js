@@ -5,7 +5,7 @@ import {helpText, withSuggestion} from '../../host/agent/cli/help';
 import {exitCodeOf} from '../../host/agent/cli/output';
 import {USAGES} from '../../host/agent/cli/usage';
 import {readWords, UnknownWord} from '../../host/agent/cli/words';
-import {shellWord} from '../../host/shell';
+import {shellWord} from '../../shared/shell';
 import {Failure} from '../../shared/failure';
 
 const SEEDED = {seed: 5, numRuns: 1000};

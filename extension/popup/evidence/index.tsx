@@ -1,2 +1,2 @@
-export const ClaimsView = () => null;
-export const LedgerSettings = () => null;
+export {ClaimsView} from './claims';
+export {LedgerSettings} from './settings';

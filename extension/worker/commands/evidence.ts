@@ -1,1 +1,32 @@
-export {};
+import {Failure} from '../../../shared/failure';
+import {judgeEvidence} from '../../../shared/ledger/claims';
+import type {Handler} from '../call';
+import {mayRead} from '../consent';
+import {dossierFor} from '../evidence/claims';
+import {presentFor} from '../evidence/present';
+import {askHost} from '../host';
+
+export {claim} from '../evidence/claims';
+
+/** The agent's own process has its files. It hands on only the rest of a request, unless that is in a batch. */
+const notInBatch = (what: string) =>
+  new Failure('PROTOCOL', `${what} cannot be a step of a batch`, {hint: 'Send it as a request of its own.'});
+
+export const evidence: Handler<'evidence'> = async (call) => {
+  const {agent, args, signal} = call;
+  if (args.html) throw notInBatch('evidence with html');
+  const dossier = await dossierFor(call, args);
+  // Asking notes what the agent has now read of, which an address that it composes could carry away.
+  for (const {claim, runnable} of dossier.claims) if (runnable && claim.origin) mayRead(agent, claim.origin);
+  return judgeEvidence(dossier, args, await presentFor(agent, dossier, signal, args.tab));
+};
+
+export const history: Handler<'history'> = async ({agent, args}) => {
+  if (args.format || args.file) throw notInBatch('an export of history');
+  const page = await askHost('readHistory', {agent: agent.name, query: args});
+  for (const {site} of page.entries) if (site) mayRead(agent, site);
+  return page;
+};
+
+export const flow_save: Handler<'flow_save'> = () => Promise.reject(notInBatch('flow_save'));
+export const flow_run: Handler<'flow_run'> = () => Promise.reject(notInBatch('flow_run'));

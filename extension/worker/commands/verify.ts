@@ -3,10 +3,12 @@ import {Failure} from '../../../shared/failure';
 import type {Handler} from '../call';
 import {evaluate, evaluateIfReadable} from '../conditions';
 import {sleep} from '../deadline';
+import {verifyClaim} from '../evidence/claims';
 
 const conditionIn = ({tab, timeout_ms, ...condition}: Condition & {tab?: number; timeout_ms?: number}) => condition;
 
 export const verify: Handler<'verify'> = async (call) => {
+  if (call.args.claim !== undefined) return verifyClaim(call, call.args.claim);
   const expected = conditionIn(call.args);
   const {holds, actual} = await evaluate(call, expected);
   if (!holds)

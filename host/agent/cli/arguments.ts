@@ -3,7 +3,7 @@ import {readFileSync} from 'node:fs';
 import type {Schema} from '../../../shared/describe-commands';
 import {Failure} from '../../../shared/failure';
 import {count} from '../../../shared/text';
-import {shellWord} from '../../shell';
+import {shellWord} from '../../../shared/shell';
 import type {Usage} from './usage';
 
 type Args = Record<string, unknown>;

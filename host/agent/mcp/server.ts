@@ -48,7 +48,7 @@ async function callWithProgress(
 
 /** Serves until the client closes stdin. The browser is reached with the first call, as clients start probes. */
 export function serveMcp(options: SessionOptions) {
-  const start = (agent?: string) => new Session({...options, agent}, {check: parseRequest});
+  const start = (agent?: string) => new Session({...options, agent}, {check: parseRequest, isConfined: true});
   // Made at once, so that a wrong flag is refused at the start.
   let session = start(options.agent);
   let isNamed = options.agent !== undefined;

@@ -1,0 +1,106 @@
+// What each agent says it did, and whether that stands.
+import {useState} from 'preact/hooks';
+import {findingsFirst, isFinding, verdictOn} from '../../../shared/ledger/claims';
+import type {ClaimState, EvidenceReport, JudgedClaim} from '../../../shared/ledger/claims';
+import {describeCondition} from '../../../shared/ledger/render';
+import {Empty, ShellCommand, Time, Values, Word, type Tone} from '../parts';
+import {askLedger, useFresh} from './ledger';
+
+const MORE_AGENTS = 5;
+const MORE_CLAIMS = 30;
+const TONES: Record<ClaimState, Tone> = {
+  ...{proven: 'good', inputs_unchanged: 'good', stale: 'warn', failing: 'bad'},
+  ...{not_run: 'plain', no_test: 'plain', unrunnable: 'warn'},
+};
+
+function ClaimRow({claim}: {claim: JudgedClaim}) {
+  const {id, status, event, state, check, execution, changed} = claim;
+  const facts = {
+    check: check && describeCondition(check),
+    page: execution?.url ?? claim.site,
+    found: execution?.actual,
+    'since then': changed.join('\n'),
+  };
+  const tones = isFinding(claim) ? {...TONES, not_run: 'warn' as const, no_test: 'warn' as const} : TONES;
+  return (
+    <li>
+      <details>
+        <summary>
+          <span class="spread">
+            <bdi>{claim.claim}</bdi>
+            <Word word={state} tones={tones} />
+          </span>
+          <span class="spread muted">
+            <span class="clipped">
+              <bdi>{id}</bdi>, {status}
+              {event && ', about a moment'}
+            </span>
+            <Time at={Date.parse(execution?.at ?? claim.declared_at)} />
+          </span>
+        </summary>
+        <div class="opened">
+          <p>{claim.meaning}</p>
+          <Values values={Object.entries(facts).flatMap(([name, value]) => (value ? {name, value} : []))} />
+          {check && <ShellCommand command={claim.reproduce} />}
+        </div>
+      </details>
+    </li>
+  );
+}
+
+function AgentClaims({report}: {report: EvidenceReport}) {
+  const [most, setMost] = useState(MORE_CLAIMS);
+  const claims = findingsFirst(report.claims.toReversed());
+  return (
+    <section>
+      <h3 class="group">
+        <bdi>{report.agent}</bdi>: {verdictOn(report)}
+      </h3>
+      <ul class="rows">
+        {claims.slice(0, most).map((claim) => (
+          <ClaimRow key={claim.id} claim={claim} />
+        ))}
+      </ul>
+      {claims.length > most && (
+        <button class="link" onClick={() => setMost(most + MORE_CLAIMS)}>
+          Show more claims
+        </button>
+      )}
+    </section>
+  );
+}
+
+export function ClaimsView() {
+  const [agents, setAgents] = useState(MORE_AGENTS);
+  const {data, problem} = useFresh(() => askLedger('claims', {agents}), [agents]);
+  if (problem) return <div class="notice bad">The claims could not be read: {problem}.</div>;
+  if (!data) return null;
+  const excluded = data.reports[0]?.subject.excluded ?? [];
+  return (
+    <>
+      {excluded.length > 0 && (
+        <div class="notice warn">
+          <p>These records cannot be read, so a claim or a failed check may be missing.</p>
+          <ul class="lines">
+            {excluded.map((name) => (
+              <li key={name}>{name}</li>
+            ))}
+          </ul>
+        </div>
+      )}
+      {!data.reports.length && (
+        <Empty title="No agent has made a claim">
+          A claim, such as “the order was placed”, appears here with the check that supports it.
+        </Empty>
+      )}
+      {data.reports.map((report) => (
+        <AgentClaims key={report.agent} report={report} />
+      ))}
+      {data.more > 0 && (
+        <button class="more" onClick={() => setAgents(agents + MORE_AGENTS)}>
+          Show earlier agents
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+// What a run is to do: the flow, and each row's values. All of it is checked before anything is sent.
+import {realpathSync} from 'node:fs';
+import {dirname, resolve} from 'node:path';
+import type {Args} from '../../shared/commands';
+import {Failure} from '../../shared/failure';
+import {
+  checkStep,
+  fillStep,
+  FLOW_LIMITS,
+  inStep,
+  parseFlow,
+  SITE,
+  type Flow,
+  type Values,
+} from '../../shared/flows/flow';
+import {asParameter} from '../../shared/flows/template';
+import {parseSite} from '../../shared/ledger/terms';
+import {quote} from '../../shared/text';
+import {privateFolder} from '../paths';
+import {parseTable, type Table} from './csv';
+import {flowPath, flowsFolder, readFileAs} from './files';
+
+export interface Plan {
+  path: string;
+  csv?: string;
+  flow: Flow;
+  /** The values that all rows share. */
+  given: Values;
+  rows: {line?: number; values: Values}[];
+  unused: string[];
+}
+
+const mistake = (message: string, hint: string) => new Failure('PROTOCOL', `flow_run: ${message}`, {hint});
+const variableFor = (name: string) => `TABWITNESS_FLOW_${name.toUpperCase()}`;
+
+function givenValues({parameters}: Flow, values: Record<string, string> = {}): Values {
+  const given: Values = new Map();
+  for (const [written, value] of Object.entries(values)) {
+    const name = asParameter(written);
+    if (!Object.hasOwn(parameters, name))
+      throw mistake(
+        `the flow has no parameter ${quote(written)}`,
+        `It has ${Object.keys(parameters).join(', ') || 'none'}.`,
+      );
+    given.set(name, value);
+  }
+  return given;
+}
+
+/** The cells of a file go into a page with no `upload` to ask about, so a confined agent gets only what was put out for it. */
+function csvPath(given: string, isConfined = false): string {
+  if (!isConfined) return resolve(given);
+  const folder = realpathSync(privateFolder(flowsFolder()));
+  const path = resolve(folder, given);
+  if (dirname(path) === folder || dirname(path) === flowsFolder()) return path;
+  throw new Failure('PERM_DENIED', `over MCP, a CSV file must be in ${flowsFolder()}`, {
+    hint: 'Ask the user to put it there, or run the flow once for each row, with values.',
+  });
+}
+
+function checkColumns({parameters}: Flow, given: Values, {columns, unused}: Table) {
+  const both = columns.find((name) => given.has(name));
+  if (both) throw mistake(`${both} is given both as a value and as a column`, 'Give it once.');
+  const defaulted = Object.entries(parameters).flatMap(([name, about]) =>
+    name === SITE || about.default === undefined || given.has(name) || columns.includes(name) ? [] : name,
+  );
+  // A misspelt column would otherwise put the recorded value into every row.
+  if (unused.length && defaulted.length) {
+    throw mistake(
+      `the column ${quote(unused[0] ?? '')} is no parameter, and no column gives ${defaulted.join(', ')}`,
+      'Rename or remove the column, or give the rest as values.',
+    );
+  }
+}
+
+function sharedValues({parameters}: Flow, given: Values, columns: string[]): Values {
+  const shared: Values = new Map();
+  for (const [name, about] of Object.entries(parameters).filter(([each]) => !columns.includes(each))) {
+    const value = given.get(name) ?? (about.secret ? process.env[variableFor(name)] : about.default);
+    const ways = about.secret ? `, or set ${variableFor(name)}` : '';
+    if (value === undefined) throw mistake(`${name} has no value`, `Give it in values or in a column${ways}.`);
+    shared.set(name, value);
+  }
+  return shared;
+}
+
+export function planRun(args: Args<'flow_run'>, isConfined?: boolean): Plan {
+  const path = flowPath(args.flow);
+  const flow = readFileAs(path, FLOW_LIMITS.bytes, parseFlow);
+  const given = givenValues(flow, args.values);
+  const csv = args.csv && csvPath(args.csv, isConfined);
+  const table = csv
+    ? readFileAs(csv, FLOW_LIMITS.csvBytes, (text) => parseTable(text, Object.keys(flow.parameters)))
+    : undefined;
+  if (table) checkColumns(flow, given, table);
+
+  const shared = sharedValues(flow, given, table?.columns ?? []);
+  const varying = flow.steps.map((step) => JSON.stringify(step).includes('{{'));
+  const rows = (table?.rows ?? [{line: undefined, values: []}]).map(({line, values: own}, row) => {
+    const values: Values = new Map([...shared, ...own]);
+    const site = values.get(SITE);
+    const where = line ? `${csv ?? ''} line ${line}: ` : `${path}: `;
+    if (site !== undefined)
+      values.set(
+        SITE,
+        inStep(0, () => parseSite(site), where),
+      );
+    for (const [index, step] of flow.steps.entries()) {
+      if (varying[index] || !row)
+        inStep(index, () => checkStep(fillStep(step, values)), varying[index] ? where : `${path}: `);
+    }
+    return {line, values};
+  });
+  return {path, csv, flow, given, rows, unused: table?.unused ?? []};
+}

@@ -1,0 +1,100 @@
+// Walks the ledger from the newest record back, pairing each action's outcome with its intent.
+import {Failure} from '../../shared/failure';
+import {hasIntent, type Happening} from '../../shared/ledger/entries';
+import type {Stored} from '../../shared/ledger/records';
+import {refusal} from '../../shared/reply';
+import {lostReport} from '../../shared/verdict';
+import {z} from '../../shared/zod';
+import {DayFile, Exclusions} from './day-file';
+import {fileFor, ledgerFiles} from './folder';
+
+/** A file, where to go on in it, and the outcomes already seen whose intents are still to come. */
+const cursorParts = z.tuple([z.string(), z.int().min(0), z.array(z.tuple([z.string(), z.number()]))]);
+/** Intents are written as calls start, so one that is this much older means that the awaited one never was. */
+const INTENT_LAG_MS = 60_000;
+
+function parseCursor(cursor: string) {
+  try {
+    return cursorParts.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
+  } catch {
+    throw new Failure('PROTOCOL', 'history: that cursor is not one that history gave', {hint: 'Start without one.'});
+  }
+}
+
+function unfinished(intent: Stored<'intent'>): Happening {
+  const {hint, ...evidence} = lostReport();
+  const failure = new Failure('INTERNAL', 'no outcome is recorded: it was cut off, or is still running', {
+    hint,
+    evidence,
+  });
+  const args = intent.target === undefined ? {} : {target: intent.target};
+  return {
+    ...intent,
+    type: 'call',
+    args,
+    reply: {...refusal(intent.command, failure), duration_ms: 0},
+    unfinished: true,
+  };
+}
+
+export class Happenings {
+  readonly excluded = new Exclusions();
+  private file?: string;
+  private end = Infinity;
+  private readonly awaited: Map<string, number>;
+
+  /** `since` only spares the files of earlier days. */
+  constructor(private readonly from: {cursor?: string; since?: number} = {}) {
+    const [file, end, awaited] = from.cursor === undefined ? [] : parseCursor(from.cursor);
+    this.file = file;
+    this.end = end ?? Infinity;
+    this.awaited = new Map(awaited);
+  }
+
+  /** Continues after the happening that was last given. */
+  private get cursor(): string {
+    return Buffer.from(JSON.stringify([this.file, this.end, [...this.awaited]])).toString('base64url');
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Happening> {
+    const {file: first, end} = this;
+    const oldest = fileFor(Math.max(0, this.from.since ?? 0));
+    for (const name of ledgerFiles().reverse()) {
+      const file = name >= oldest && name <= (first ?? name) && (await DayFile.open(name, this.excluded));
+      if (!file) continue;
+      this.file = name;
+      try {
+        for await (const {span, record, unreadable} of file.backwards(name === first ? end : undefined)) {
+          this.end = span[0];
+          if (unreadable) this.excluded.add(`${name} at byte ${span[0]}: ${unreadable}`);
+          if (record?.type === 'call' && hasIntent(record.command)) this.awaited.set(record.id, record.at);
+          if (record?.type === 'call' || record?.type === 'decision') yield record;
+          if (record?.type === 'intent' && !this.wasCompleted(record)) yield unfinished(record);
+        }
+      } finally {
+        file.close();
+      }
+    }
+  }
+
+  /** `select` gives what to list for a happening, or nothing. There is a cursor only if there is more. */
+  async page<Item>(limit: number, select: (happening: Happening) => Item | undefined) {
+    const entries: Item[] = [];
+    let cursor: string | undefined;
+    // What is met after a page is full belongs to the next one, if there is one.
+    let subject = this.excluded.subject();
+    for await (const happening of this) {
+      const item = select(happening);
+      if (item === undefined) continue;
+      if (cursor) return {entries, subject, cursor};
+      if (entries.push(item) === limit) [cursor, subject] = [this.cursor, this.excluded.subject()];
+    }
+    return {entries, subject: this.excluded.subject()};
+  }
+
+  private wasCompleted({id, at}: Stored<'intent'>): boolean {
+    const found = this.awaited.delete(id);
+    for (const [other, started] of this.awaited) if (started > at + INTENT_LAG_MS) this.awaited.delete(other);
+    return found;
+  }
+}

@@ -1,0 +1,107 @@
+// The ledger as a native host keeps it for one profile.
+import type {Activity, Decision} from '../../shared/activity';
+import {Failure} from '../../shared/failure';
+import {searchFor} from '../../shared/ledger/entries';
+import type {LedgerRecord} from '../../shared/ledger/records';
+import type {LedgerServices, TimelineQuery} from '../../shared/ledger/services';
+import {mirrorAccess} from './access';
+import {updateCatalog} from './catalog';
+import {readDossier, readDossiers, withShelf} from './dossier';
+import {fileFor} from './folder';
+import {Happenings} from './happenings';
+import {readHistory} from './history';
+import {applyRetention, clearLedger, describeLedger, setRetention} from './retention';
+import {LedgerWriter} from './writer';
+
+/** A reader never has more than about this much to add to a catalog. */
+const CATALOG_EVERY_BYTES = 256 * 1024;
+const TIDY_EVERY_MS = 3_600_000;
+const MOST_UNWRITTEN = 1000;
+
+/** Upkeep that fails is tried again, and whatever is wrong is reported by the next reading. */
+const ignore = () => undefined;
+
+export class Recorder {
+  private started?: LedgerWriter;
+  private uncatalogued = 0;
+  private latestSearch?: string;
+  private upkeep: Promise<unknown> = Promise.resolve();
+  /** Outcomes and decisions that the disk would not take. They go in ahead of the next record. */
+  private readonly unwritten: (Activity | Decision)[] = [];
+
+  readonly services: LedgerServices = {
+    recordIntent: (intent) => this.append('intent', intent),
+    recordClaim: (claim) => this.append('claim', claim),
+    recordExecution: (execution) => this.append('execution', execution),
+    mirrorAccess: (copy) => {
+      mirrorAccess(this.writer.profile, copy);
+      return null;
+    },
+    readDossier,
+    readHistory: ({agent, query}) => readHistory(agent, query),
+    readTimeline: (query) => this.readTimeline(query),
+    readDossiers: ({agents}) => readDossiers(this.writer.profile, agents),
+    describeLedger,
+    setRetention: (days) => setRetention(days).then(() => null),
+    clearLedger: () => clearLedger().then(() => null),
+  };
+
+  start(profile: string) {
+    this.started = new LedgerWriter(profile);
+    this.tidy();
+    setInterval(() => this.tidy(), TIDY_EVERY_MS).unref();
+  }
+
+  /** What has already happened cannot be refused, so it waits for room on the disk. */
+  record(activity: Activity | Decision) {
+    if (this.unwritten.length < MOST_UNWRITTEN) this.unwritten.push(activity);
+    try {
+      this.catchUp();
+    } catch {
+      // The next action fails with the cause.
+    }
+  }
+
+  private get writer(): LedgerWriter {
+    if (!this.started) throw new Failure('INTERNAL', 'the extension has not said which profile it is');
+    return this.started;
+  }
+
+  private async readTimeline({limit, search, cursor}: TimelineQuery) {
+    const isHit = searchFor(search);
+    this.latestSearch = search;
+    const page = await new Happenings({cursor}).page(limit, (happening) => {
+      // Each key that the user types starts a search, and a long ledger outlasts the next one.
+      if (search && search !== this.latestSearch) throw new Failure('ABORTED', 'another search has taken its place');
+      return happening.profile === this.writer.profile && isHit(happening) ? happening : undefined;
+    });
+    return {entries: page.entries as (Activity | Decision)[], cursor: page.cursor};
+  }
+
+  private catchUp() {
+    for (let next; (next = this.unwritten[0]); this.unwritten.shift())
+      this.write('decision' in next ? 'decision' : 'call', next);
+  }
+
+  private append(type: LedgerRecord['type'], fields: object) {
+    this.catchUp();
+    this.write(type, fields);
+    return null;
+  }
+
+  private write(type: LedgerRecord['type'], fields: object) {
+    this.uncatalogued += this.writer.append(type, fields);
+    if (this.uncatalogued < CATALOG_EVERY_BYTES) return;
+    this.uncatalogued = 0;
+    setImmediate(() => this.inTurn(() => updateCatalog(fileFor(Date.now()))));
+  }
+
+  private tidy() {
+    this.inTurn(applyRetention);
+    this.inTurn(() => withShelf(ignore));
+  }
+
+  private inTurn(work: () => Promise<unknown>) {
+    this.upkeep = this.upkeep.then(work).catch(ignore);
+  }
+}

@@ -1,0 +1,104 @@
+// Records as `history` shows them: flat, and one for each call or decision.
+import {COMMANDS, isCommand} from '../commands';
+import {formatLine} from '../outline';
+import {bodyOf} from '../reply';
+import type {Report, Subject} from '../report';
+import {fold} from '../text';
+import {isoTime} from './claims';
+import type {Stored} from './records';
+import {siteOf, type KINDS} from './terms';
+
+/** A call whose outcome was never recorded has the reply of one that was cut off, and is `unfinished`. */
+export type Happening = (Stored<'call'> & {unfinished?: true}) | Stored<'decision'>;
+
+export interface Entry extends Partial<Pick<Report, 'verdict' | 'reason' | 'sent' | 'next' | 'changes' | 'requests'>> {
+  id: string;
+  at: string;
+  kind: (typeof KINDS)[number];
+  agent?: string;
+  command?: string;
+  site?: string;
+  url?: string;
+  tab?: number;
+  /** The element in words, or else the target as it was written. */
+  target?: string;
+  args?: Record<string, unknown>;
+  ok?: boolean;
+  code?: string;
+  /** The error, what a check found, or what the user decided. */
+  message?: string;
+  decision?: string;
+  duration_ms?: number;
+}
+
+export interface HistoryPage {
+  entries: Entry[];
+  subject: Subject;
+  cursor?: string;
+}
+
+/** A page has `entries`. An export has `exported`, and `text` or `path`. */
+export interface History extends Partial<HistoryPage> {
+  subject: Subject;
+  exported?: number;
+  text?: string;
+  path?: string;
+}
+
+/** Whether the command is recorded before it is sent, as well as after. */
+export const hasIntent = (command: string) => isCommand(command) && (COMMANDS[command].acts || command === 'eval');
+
+function kindOf(command: string): Entry['kind'] {
+  if (hasIntent(command)) return 'action';
+  return isCommand(command) && COMMANDS[command].group === 'Check' ? 'check' : 'reading';
+}
+
+const textOr = (value: unknown) => (typeof value === 'string' ? value : undefined);
+const listOr = <Item>(value?: Item[]) => (Array.isArray(value) ? value : undefined);
+
+export function entryOf(record: Happening): Entry {
+  const {id, agent} = record;
+  const at = isoTime(record.at);
+  if (record.type === 'decision')
+    return {id, at, kind: 'decision', agent, site: record.origin, decision: record.decision, message: record.summary};
+
+  const {command, url, tab, element, args, reply} = record;
+  const {verdict, reason, sent, next, changes, requests, actual} = bodyOf(reply) as Partial<Report>;
+  return {
+    ...{id, at, kind: kindOf(command), agent, command, site: siteOf(record.origin) ?? siteOf(url), url, tab},
+    ...{
+      target: element && args.claim === undefined ? formatLine(element) : record.target,
+      args,
+      ok: reply.ok,
+      verdict,
+      reason,
+      sent,
+      next,
+    },
+    ...(reply.ok ? {message: textOr(actual)} : {code: reply.error.code, message: reply.error.message}),
+    ...{
+      changes: listOr(changes),
+      requests: listOr(requests),
+      duration_ms: record.unfinished ? undefined : reply.duration_ms,
+    },
+  };
+}
+
+function textIn(value: unknown): string {
+  if (typeof value === 'string') return `${value} `;
+  return value && typeof value === 'object'
+    ? Object.values(value).reduce<string>((all, each) => all + textIn(each), '')
+    : '';
+}
+
+/** Searches what a record says, not the names of its fields. With no search, every record is a hit. */
+export function searchFor(search = ''): (record: Happening) => boolean {
+  const needle = fold(search);
+  // Folding a whole record is slow, and most lack the needle's longest plain run.
+  const [run = ''] = (needle.match(/[a-z\d]+/g) ?? []).sort((a, b) => b.length - a.length);
+  const hasRun = new RegExp(run, 'i');
+  return (record) => {
+    const text = needle && textIn(entryOf(record)) + textIn(record.type === 'call' && record.element);
+    return hasRun.test(text) && fold(text).includes(needle);
+  };
+}
