@@ -60,6 +60,18 @@ describe('tabs', () => {
     expect((await run('eval', {tab: tab.id, js: 'log'})).value).toEqual(['inner']);
   });
 
+  test('a tab behind another keeps drawing after a navigation', async () => {
+    const [{tab}] = [
+      await run('open', {url: world.site.publish('')}),
+      await run('open', {url: 'about:blank', new_tab: true}),
+    ];
+    const html = `<button onclick="let left = 9; (function step() {
+      left-- ? requestAnimationFrame(step) : document.body.append('Arrived') })()">Go</button>`;
+    await run('open', {tab: tab.id, url: world.site.publishCrossSite(html)});
+
+    expect(await run('click', go)).toMatchObject({next: 'proceed', changes: ['+ "Arrived"']});
+  });
+
   test('a tab that is busy does not hold up another', async () => {
     await open('First');
     const [{id: first}] = (await run('tabs')).tabs;

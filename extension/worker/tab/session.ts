@@ -50,15 +50,17 @@ export class Session {
   ): Promise<Returned<Name>> {
     const {sessionId, signal = AbortSignal.timeout(HOUSEKEEPING_MS)} = options;
     signal.throwIfAborted();
-    const attaching = this.attach();
-    await abortable(attaching, signal);
-    try {
-      return await abortable(this.post(method, params, sessionId), signal);
-    } catch (error) {
-      if (!wasNeverSent(error)) throw error;
-      if (this.attaching === attaching) this.lost();
-      await abortable(this.attach(), signal);
-      return abortable(this.post(method, params, sessionId), signal);
+    for (let tries = 1; ; tries++) {
+      const attaching = this.attach();
+      await abortable(attaching, signal);
+      try {
+        return await abortable(this.post(method, params, sessionId), signal);
+      } catch (error) {
+        if (!wasNeverSent(error)) throw error;
+        if (this.attaching === attaching) this.lost();
+        if (isForeignFrameError(error)) await clearForeignFrames(this.tabId, tries >= ATTACH_TRIES);
+        else if (tries >= ATTACH_TRIES) throw error;
+      }
     }
   }
 
@@ -82,8 +84,7 @@ export class Session {
           await chrome.debugger.detach({tabId: this.tabId});
           await chrome.debugger.attach({tabId: this.tabId}, '1.3');
         });
-        // A tab in the background would otherwise get no frames, slow timers and no focus.
-        await Promise.all([this.prepare(), this.post('Emulation.setFocusEmulationEnabled', {enabled: true})]);
+        await Promise.all([this.prepare(), this.keepAwake()]);
         return;
       } catch (error) {
         const mayPass = wasNeverSent(error) || /Detached while/.test(messageOf(error));
@@ -91,6 +92,16 @@ export class Session {
         await clearForeignFrames(this.tabId, tries >= ATTACH_TRIES);
       }
     }
+  }
+
+  /** A hidden tab has slow timers and no focus, and draws only while something films it. */
+  private async keepAwake() {
+    const film = {format: 'jpeg', quality: 0, maxWidth: 16, maxHeight: 16, everyNthFrame: 1e6} as const;
+    await Promise.all([
+      this.post('Emulation.setFocusEmulationEnabled', {enabled: true}),
+      // Enterprise policy may forbid it.
+      this.post('Page.startScreencast', film).catch(ignore),
+    ]);
   }
 
   private async prepare(sessionId?: string) {
