@@ -4,12 +4,12 @@ import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {Failure, messageOf} from '../../shared/failure';
 import {EXTENSION_ID, HOST_NAME, VERSION} from '../../shared/product';
+import {shellWord} from '../../shared/shell';
 import type {BrowserChoice} from '../agent/connection';
 import {closeAll, runningHosts} from '../agent/hosts';
 import {Session} from '../agent/session';
 import type {BrowserHere} from '../launch/browsers';
 import {EXTENSION_ORIGIN, manifestPath} from '../launch/host-manifest';
-import {shellWord} from '../../shared/shell';
 import {browsersAt, distinct, hostKey, places, readManifest, readRecord, registry} from './installation';
 import {tryHost} from './trial';
 

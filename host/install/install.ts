@@ -1,9 +1,9 @@
 import {cpSync, existsSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {Failure, messageOf} from '../../shared/failure';
+import {shellWord} from '../../shared/shell';
 import {manifestPath, writeHostManifest, writeLauncher} from '../launch/host-manifest';
 import {distFolder, homeFolder, privateFolder} from '../paths';
-import {shellWord} from '../../shared/shell';
 import {storedText} from '../stored';
 import {browsersAt, distinct, hostKey, places, readRecord, registry} from './installation';
 

@@ -1,5 +1,5 @@
 import {spawn, spawnSync} from 'node:child_process';
-import {readdirSync, writeFileSync} from 'node:fs';
+import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {stripVTControlCharacters} from 'node:util';
 import {shellWord} from '../../shared/shell';
@@ -57,6 +57,18 @@ test('`commands` gives JSON Schema with no browser', async () => {
     type: 'object',
     required: ['target', 'value'],
   });
+});
+
+test('a call loads one file, with no library in it', async () => {
+  // Until the browser has connected, a call loads more, to check the request itself.
+  await cli('status');
+  const preload = join(world.folder(), 'list.cjs');
+  writeFileSync(preload, "process.on('exit', () => console.error(JSON.stringify(Object.keys(require.cache))))");
+
+  const {stderr} = await world.cli(['status'], {env: {NODE_OPTIONS: `--require "${preload}"`}});
+
+  expect(JSON.parse(stderr).slice(1)).toEqual([BIN]);
+  expect(readFileSync(BIN, 'utf8')).not.toMatch(/ZodError|CommanderError/);
 });
 
 test('a terminal gets colour', async () => {

@@ -77,6 +77,19 @@ test('the tool list has every command in 2,300 tokens, and needs no browser', as
   );
 });
 
+test('a flow reports its steps as progress', async () => {
+  const {use} = await connect();
+  await use('open', {url: world.site.publish(COUNTER)});
+  await use('click', {target: 'Add to cart'});
+  await use('flow', {command: 'flow_save', flow: 'add'});
+  const heard = [];
+
+  const ran = await use('flow', {command: 'flow_run', flow: 'add'}, {onprogress: ({message}) => heard.push(message)});
+
+  expect(ran.text).toMatch(/^done: 2 steps/);
+  expect(heard).toContainEqual(expect.stringMatching(/^\[\d\/2\] /));
+});
+
 test('a simple click costs at most 38 tokens', async () => {
   const {use} = await connect();
   await use('open', {url: world.site.publish(COUNTER)});

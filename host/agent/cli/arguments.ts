@@ -2,8 +2,8 @@
 import {readFileSync} from 'node:fs';
 import type {Schema} from '../../../shared/describe-commands';
 import {Failure} from '../../../shared/failure';
-import {count} from '../../../shared/text';
 import {shellWord} from '../../../shared/shell';
+import {count} from '../../../shared/text';
 import type {Usage} from './usage';
 
 type Args = Record<string, unknown>;
