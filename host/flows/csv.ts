@@ -16,6 +16,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 /** A title, or a spreadsheet's `sep=` line, may stand above the header. */
 const HEADER_LINES = 20;
 const HEADER_CHARS = 100_000;
+const TOTAL = /^(grand |sub-?)?(totals?|sum|average):?$/i;
 const OPTIONS: Options = {relax_column_count: true, relax_quotes: true, trim: true};
 
 const mistake = (message: string, hint: string) => new Failure('PROTOCOL', message, {hint});
@@ -56,6 +57,21 @@ function recordsOf(text: string, delimiter: string, linesAbove: number) {
   return records;
 }
 
+/** Why a row looks like a spreadsheet's or a chat's trimming, which must not be typed into a page as data. */
+function trimming(rows: string[][], index: number): string | undefined {
+  const cells = rows[index] ?? [];
+  const filled = cells.filter(Boolean);
+  if (filled.length === 1 && /^```\w*$/.test(filled.join())) return 'a code fence';
+  if (rows.length < 3 || cells.length < 2) return undefined;
+  const hasAmounts = (column: number) =>
+    rows.every((row, at) => at === index || /^[\d\s.,/-]+$/.test(row[column] ?? ''));
+  const isUnit = (cell: string, column: number) => !cell || (/^\D{1,10}$/.test(cell) && hasAmounts(column));
+  if (index === 0 && cells.every(isUnit)) return 'a row of units';
+  const [label = '', ...amounts] = filled;
+  const isTotal = TOTAL.test(label) && amounts.every((cell) => /\d/.test(cell));
+  return index === rows.length - 1 && isTotal ? 'a total' : undefined;
+}
+
 export function parseTable(source: string, parameters: string[]): Table {
   const text = source.replace(/\r\n?/g, '\n');
   const {index, offset, delimiter} = findHeader(text, parameters);
@@ -67,7 +83,10 @@ export function parseTable(source: string, parameters: string[]): Table {
   if (!records.length) throw mistake('it has a header, but no rows', 'Add a row for each run.');
 
   const width = header.findLastIndex(Boolean) + 1;
-  const rows = records.map(({line, cells}) => {
+  const table = records.map(({cells}) => cells);
+  const rows = records.map(({line, cells}, row) => {
+    const looks = trimming(table, row);
+    if (looks) throw mistake(`line ${line} looks like ${looks}`, 'Remove it or, if it is data, move it to the middle.');
     if (cells.length < width || cells.slice(width).some(Boolean)) {
       const hint = `Give each row a cell for each column, quote a cell that holds ${quote(delimiter)}, and remove notes.`;
       throw mistake(`line ${line} has ${count(cells.length, 'cell')}, but the header names ${width}`, hint);

@@ -13,7 +13,7 @@ import {
   type Flow,
   type Values,
 } from '../../shared/flows/flow';
-import {asParameter} from '../../shared/flows/template';
+import {asParameter, placesIn} from '../../shared/flows/template';
 import {parseSite} from '../../shared/ledger/terms';
 import {quote} from '../../shared/text';
 import {privateFolder} from '../paths';
@@ -95,7 +95,7 @@ export function planRun(args: Args<'flow_run'>, isConfined?: boolean): Plan {
   if (table) checkColumns(flow, given, table);
 
   const shared = sharedValues(flow, given, table?.columns ?? []);
-  const varying = flow.steps.map((step) => JSON.stringify(step).includes('{{'));
+  const varying = flow.steps.map((step) => placesIn(JSON.stringify(step)).size > 0);
   const rows = (table?.rows ?? [{line: undefined, values: []}]).map(({line, values: own}, row) => {
     const values: Values = new Map([...shared, ...own]);
     const site = values.get(SITE);

@@ -4,6 +4,7 @@ import {join} from 'node:path';
 import type {Args} from '../../shared/commands';
 import {Failure} from '../../shared/failure';
 import type {Values} from '../../shared/flows/flow';
+import {placesIn} from '../../shared/flows/template';
 import {z} from '../../shared/zod';
 import {storedFile} from '../ledger/stored-file';
 import {homeFolder} from '../paths';
@@ -13,7 +14,7 @@ const mark = z.object({
   /** The next step to run, both counted from 0. */
   row: z.int().min(0),
   step: z.int().min(0),
-  /** Of the rows finished and the commands run, which must not have changed when it is resumed. */
+  /** Of the values used and the commands run, which must not have changed when it is resumed. */
   digest: z.string(),
   tabs: z.record(z.string(), z.number()),
   /** The process that is running it. */
@@ -22,7 +23,7 @@ const mark = z.object({
 
 const digestOf = (content: unknown) => createHash('sha256').update(JSON.stringify(content)).digest('hex').slice(0, 24);
 const refuse = (message: string, hint: string) => new Failure('PROTOCOL', `flow_run: ${message}`, {hint});
-const RESTART = 'restart runs it from the start, repeating what was sent.';
+const RESTART = 'restart runs it from the start, so take finished rows out first.';
 
 function isAlive(pid?: number): boolean {
   try {
@@ -44,11 +45,10 @@ export class Progress {
 
   /** A run is its flow, its CSV file and its values. Secrets stay out of every digest. */
   constructor(private readonly plan: Plan) {
-    const {path, csv, given, flow, rows} = plan;
-    const open = (values: Values) => [...values].filter(([name]) => !flow.parameters[name]?.secret).sort();
-    const file = join(homeFolder(), 'runs', `${digestOf([path, csv, open(given)])}.json`);
+    const {path, csv, given, rows} = plan;
+    const file = join(homeFolder(), 'runs', `${digestOf([path, csv, this.open(given)])}.json`);
     this.file = storedFile(file, mark, 'See in history how far the run came, then delete the file.');
-    for (const {values} of rows) this.rowDigests.push(digestOf([this.rowDigests.at(-1), open(values)]));
+    for (const {values} of rows) this.rowDigests.push(digestOf([this.rowDigests.at(-1), this.open(values)]));
   }
 
   begin({resume, restart}: Args<'flow_run'>) {
@@ -96,8 +96,15 @@ export class Progress {
 
   private digest(): string {
     const {row, step, plan} = this;
-    // The row in hand may be mended: a wrong cell is a common reason for stopping.
-    return digestOf([this.rowDigests[row - 1], plan.flow.steps.slice(0, step).map(({command}) => command)]);
+    const done = plan.flow.steps.slice(0, step);
+    const used = placesIn(JSON.stringify(done));
+    // A cell that no step has used yet may be mended: a wrong one is a common reason for stopping.
+    const typed = this.open(plan.rows[row]?.values).filter(([name]) => used.has(name));
+    return digestOf([this.rowDigests[row - 1], done.map(({command}) => command), typed]);
+  }
+
+  private open(values: Values = new Map()) {
+    return [...values].filter(([name]) => !this.plan.flow.parameters[name]?.secret).sort();
   }
 
   private save(pid?: number) {

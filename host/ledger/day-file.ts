@@ -107,13 +107,15 @@ export class DayFile {
     if (lineStart < size) yield this.line([lineStart, size]);
   }
 
-  async *backwards(end = Infinity): AsyncGenerator<Line> {
+  /** Most lines that lack `mark` are passed over unread. */
+  async *backwards(end = Infinity, mark = ''): AsyncGenerator<Line> {
     let lineEnd = Math.min(end, this.stats.size);
     for (let to = lineEnd; to > 0; to -= CHUNK_BYTES) {
       const from = Math.max(0, to - CHUNK_BYTES);
       const bytes = this.bytes([from, to]);
+      const hasMark = bytes.includes(mark);
       for (let at = bytes.lastIndexOf(NEWLINE); at >= 0; at = at ? bytes.lastIndexOf(NEWLINE, at - 1) : -1) {
-        yield this.line([from + at + 1, lineEnd], {from, bytes});
+        if (hasMark || lineEnd > to) yield this.line([from + at + 1, lineEnd], {from, bytes});
         lineEnd = from + at;
       }
       await yieldTurn();

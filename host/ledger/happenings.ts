@@ -43,8 +43,8 @@ export class Happenings {
   private end = Infinity;
   private readonly awaited: Map<string, number>;
 
-  /** `since` only spares the files of earlier days. */
-  constructor(private readonly from: {cursor?: string; since?: number} = {}) {
+  /** `since` and `profile` only spare work: other records may still be given. */
+  constructor(private readonly from: {cursor?: string; since?: number; profile?: string} = {}) {
     const [file, end, awaited] = from.cursor === undefined ? [] : parseCursor(from.cursor);
     this.file = file;
     this.end = end ?? Infinity;
@@ -64,7 +64,10 @@ export class Happenings {
       if (!file) continue;
       this.file = name;
       try {
-        for await (const {span, record, unreadable} of file.backwards(name === first ? end : undefined)) {
+        for await (const {span, record, unreadable} of file.backwards(
+          name === first ? end : undefined,
+          this.from.profile,
+        )) {
           this.end = span[0];
           if (unreadable) this.excluded.add(`${name} at byte ${span[0]}: ${unreadable}`);
           if (record?.type === 'call' && hasIntent(record.command)) this.awaited.set(record.id, record.at);

@@ -1,5 +1,5 @@
 // Removing records, which happens only as the user has said in the popup.
-import {rmSync, statSync} from 'node:fs';
+import {rmSync} from 'node:fs';
 import type {LedgerFacts} from '../../shared/ledger/services';
 import {DAY_MS} from '../../shared/ledger/terms';
 import {z} from '../../shared/zod';
@@ -31,8 +31,11 @@ export async function setRetention(days: number | null) {
   await applyRetention();
 }
 
-export function describeLedger(): LedgerFacts {
-  const files = ledgerFiles();
-  const bytes = files.reduce((sum, name) => sum + (statSync(inLedger(name), {throwIfNoEntry: false})?.size ?? 0), 0);
-  return {path: ledgerFolder(), bytes, oldest: files[0]?.slice(0, 10), ...settings().read()};
-}
+export const describeLedger = () =>
+  withShelf(({days, excluded}): LedgerFacts => ({
+    path: ledgerFolder(),
+    bytes: days.reduce((sum, {file}) => sum + file.stats.size, 0),
+    oldest: days[0]?.file.name.slice(0, 10),
+    excluded: excluded.subject().excluded,
+    ...settings().read(),
+  }));

@@ -1,7 +1,7 @@
 // Whether the page, and what it did, are what the flow saw.
 import {formatLine} from '../outline';
 import type {Match, Report} from '../report';
-import {fold, quote, TIMES} from '../text';
+import {fold, quote} from '../text';
 import type {FlowTarget, Step} from './flow';
 
 /** Long texts come clipped, so where either is, only their common start can be compared. */
@@ -11,7 +11,10 @@ function isSame(wanted = '', found = ''): boolean {
     one === other || (found.endsWith('…') && one.startsWith(other)) || (wanted.endsWith('…') && other.startsWith(one))
   );
 }
-const isSameButForTimes = (wanted: string, found = '') => isSame(wanted.replace(TIMES, ''), found.replace(TIMES, ''));
+
+/** An age moves on by itself. A time of day does not: it may be all that tells one slot from the next. */
+const AGES = /\b(\d+|an?) ?[a-z]+ ago\b|\bjust now\b/gi;
+const isSameButForAges = (wanted: string, found = '') => isSame(wanted.replace(AGES, ''), found.replace(AGES, ''));
 
 export const targetInWords = ({role, name = '', hint, context}: FlowTarget) =>
   formatLine({role, name, hint}) + (context ? ` in ${quote(context)}` : '');
@@ -23,9 +26,11 @@ export function fitting(target: FlowTarget, matches: Match[]): Match[] {
   const fits = namesakes.filter(
     (match) =>
       (hint === undefined || isSame(hint, match.hint)) &&
-      (context === undefined || isSameButForTimes(context, match.context)),
+      (context === undefined || isSameButForAges(context, match.context)),
   );
-  return nth && fits.length > 1 ? fits.filter((match) => match === namesakes[nth - 1]) : fits;
+  return nth && (fits.length > 1 || context === undefined)
+    ? fits.filter((match) => match === namesakes[nth - 1])
+    : fits;
 }
 
 /** Effects too slight to stand in for a real one. */
@@ -50,7 +55,7 @@ export function difference({command, seen}: Step, report: Report, following?: st
   const isAlike = verdict === seen.verdict && (!SLIGHT.has(reason) || !seen.reason || SLIGHT.has(seen.reason));
   if (!goesOn || !(isAlike || isSet || wasUnseen || isAnswered))
     return `${outcome}, where the flow saw ${seen.verdict}${seen.reason ? ` (${seen.reason})` : ''}`;
-  if (seen.dialog !== undefined && !(dialog && isSameButForTimes(seen.dialog, dialog.message)))
+  if (seen.dialog !== undefined && !(dialog && isSameButForAges(seen.dialog, dialog.message)))
     return `${dialog ? `the dialog says ${quote(dialog.message)}` : 'no dialog opened'}, where the flow saw ${quote(seen.dialog)}`;
   if (seen.writes && next === 'proceed' && !hasWritten(report))
     return 'the page sent nothing to its server, where the flow saw a write';

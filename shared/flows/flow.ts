@@ -1,4 +1,5 @@
 // A flow's stored format, and the request that a step makes once its parameters have values.
+import {word} from '../commands/define';
 import {Failure, messageOf} from '../failure';
 import {VERDICTS} from '../ledger/terms';
 import {parseRequest} from '../request';
@@ -19,7 +20,7 @@ export const STEP_COMMANDS = [
 
 const text = z.string();
 const flowTarget = z.strictObject({
-  role: text.regex(/^[a-z-]+$/),
+  role: text.toLowerCase().regex(/^[a-z-]+$/),
   name: text.optional(),
   hint: text.optional(),
   context: text.optional(),
@@ -29,7 +30,7 @@ const flowTarget = z.strictObject({
 
 const tabNumber = z.int().min(1).max(FLOW_LIMITS.steps).optional();
 const step = z.strictObject({
-  command: z.enum(STEP_COMMANDS),
+  command: word(STEP_COMMANDS),
   site: text.optional(),
   tab: tabNumber,
   opens: tabNumber,
@@ -39,7 +40,7 @@ const step = z.strictObject({
   args: z.record(text, z.unknown()).optional(),
   seen: z
     .strictObject({
-      verdict: z.enum(VERDICTS),
+      verdict: word(VERDICTS),
       reason: text.optional(),
       next: text.optional(),
       writes: z.boolean().optional(),
@@ -111,6 +112,7 @@ export function inStep<Result>(index: number, work: () => Result, where = ''): R
 }
 
 function parseJson(source: string): unknown {
+  if (!source.trim()) throw mistake('it is empty');
   try {
     return JSON.parse(source);
   } catch (error) {

@@ -16,3 +16,6 @@ export const asParameter = (name: string) =>
     .split(/[^\p{L}\p{N}]+/u)
     .filter(Boolean)
     .join('_');
+
+export const placesIn = (template: string) =>
+  new Set([...template.matchAll(PLACE)].flatMap(([, parameter]) => (parameter ? asParameter(parameter) : [])));

@@ -29,6 +29,8 @@ export interface LedgerFacts {
   /** The day of the oldest records. */
   oldest?: string;
   retention_days?: number;
+  /** The records that cannot be read. */
+  excluded: string[];
 }
 
 /** What the extension may ask of the ledger. A service that records answers once the record is written. */
@@ -46,7 +48,7 @@ export interface LedgerServices {
   readTimeline: (query: TimelineQuery) => Promise<{entries: (Activity | Decision)[]; cursor?: string}>;
   /** Those of the agents that last made a claim in this profile. */
   readDossiers: (query: {agents: number}) => Promise<{dossiers: Dossier[]; more: number}>;
-  describeLedger: (nothing: null) => LedgerFacts;
+  describeLedger: (nothing: null) => Promise<LedgerFacts>;
   setRetention: (days: number | null) => Promise<null>;
   clearLedger: (nothing: null) => Promise<null>;
 }

@@ -142,8 +142,9 @@ test('the user sets a retention and clears the ledger, each by a second press', 
   await orderAndClaim();
   const {page, view, button} = world.popup;
   const longAgo = Date.now() - 40 * 86_400_000;
-  appendToLedger(world.home, [records.decision()], longAgo);
+  appendToLedger(world.home, [records.decision(), 'torn'], longAgo);
   await view('Ledger');
+  await page.getByText('line 2: it is torn').waitFor();
 
   await page.getByRole('combobox', {name: 'Keep records'}).selectOption('30');
   await button('Clear the ledger…').click();

@@ -114,6 +114,9 @@ describe('a CSV file', () => {
   test.each([
     ['Figs,Sweet\n', /no header/],
     ['title,note\n', /no rows/],
+    ['title,note\nFigs,3\nPlums,4\nTotal,7\n', /line 4 looks like a total/],
+    ['title,note\n,kg\nFigs,3\nPlums,4\n', /line 2 looks like a row of units/],
+    ['```csv\ntitle\nFigs\n```\n', /line 4 looks like a code fence/],
     ['title,Title\na,b\n', /two columns are called "title"/],
     ['title,note\n"a\nb",c\nFigs, dried,Sweet\n', /line 4 has 3 cells, but the header names 2/],
     ['title,note\nFigs\n', /line 2 has 1 cell/],
@@ -122,6 +125,11 @@ describe('a CSV file', () => {
     [`title\n${'a\n'.repeat(10_001)}`, /over 10000 rows/],
   ])('%# is refused with its cause', (text, cause) => {
     expect(() => rowsOf(text)).toThrow(cause);
+  });
+
+  test('may start with a row of short words, and have a Total that is data', () => {
+    expect(rowsOf('title,note\nFigs,Ripe\nBox 2,Shelf 2\nBox 3,Shelf 3\n')).toHaveLength(3);
+    expect(rowsOf('title,note\nShell,Oil\nEsso,Oil\nTotal,Oil\n')).toHaveLength(3);
   });
 
   test('gives back any cells that a spreadsheet wrote', () => {
@@ -222,6 +230,8 @@ describe('a replay', () => {
       [button('Delete', 'Order 2'), button('Delete', 'Order 1, just now')],
       [1],
     ],
+    [button('Book', '10:00 Book'), [button('Book', '11:00 Book')], []],
+    [{...button('Next'), nth: 2}, [button('Next')], []],
     [button('Next'), [button('Next'), button('Next')], [0, 1]],
     [{...button('Next'), nth: 2}, [button('Next'), button('Next')], [1]],
   ])('takes %j among %j to be %j', (target, matches, indexes) => {

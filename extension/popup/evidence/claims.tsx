@@ -5,6 +5,7 @@ import type {ClaimState, EvidenceReport, JudgedClaim} from '../../../shared/ledg
 import {describeCondition} from '../../../shared/ledger/render';
 import {Empty, ShellCommand, Time, Values, Word, type Tone} from '../parts';
 import {askLedger, useFresh} from './ledger';
+import {Unreadable} from './unreadable';
 
 const MORE_AGENTS = 5;
 const MORE_CLAIMS = 30;
@@ -75,19 +76,9 @@ export function ClaimsView() {
   const {data, problem} = useFresh(() => askLedger('claims', {agents}), [agents]);
   if (problem) return <div class="notice bad">The claims could not be read: {problem}.</div>;
   if (!data) return null;
-  const excluded = data.reports[0]?.subject.excluded ?? [];
   return (
     <>
-      {excluded.length > 0 && (
-        <div class="notice warn">
-          <p>These records cannot be read, so a claim or a failed check may be missing.</p>
-          <ul class="lines">
-            {excluded.map((name) => (
-              <li key={name}>{name}</li>
-            ))}
-          </ul>
-        </div>
-      )}
+      <Unreadable excluded={data.reports[0]?.subject.excluded} />
       {!data.reports.length && (
         <Empty title="No agent has made a claim">
           A claim, such as “the order was placed”, appears here with the check that supports it.

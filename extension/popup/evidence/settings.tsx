@@ -4,6 +4,7 @@ import {messageOf} from '../../../shared/failure';
 import type {LedgerFacts} from '../../../shared/ledger/services';
 import {Values} from '../parts';
 import {askLedger, useFresh} from './ledger';
+import {Unreadable} from './unreadable';
 
 type Attempt = (work: Promise<unknown>, done: string) => void;
 
@@ -76,6 +77,7 @@ export function LedgerSettings() {
         <p>Every action, check and decision is recorded on this computer, with secrets masked.</p>
         <Values values={factsOf(data)} />
       </section>
+      <Unreadable excluded={data.excluded} />
       <Retention days={data.retention_days} attempt={attempt} />
       <Clear attempt={attempt} />
       <p role="status" class={outcome.failed ? 'notice bad' : 'muted'}>

@@ -1,0 +1,13 @@
+export function Unreadable({excluded = []}: {excluded?: string[]}) {
+  if (!excluded.length) return null;
+  return (
+    <div class="notice warn">
+      <p>These records cannot be read, so an action, a claim or a failed check may be missing.</p>
+      <ul class="lines">
+        {excluded.map((name) => (
+          <li key={name}>{name}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}
