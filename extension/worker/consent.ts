@@ -81,7 +81,8 @@ async function chooseAccess(call: Call, proposal: Proposal, carriesFrom?: string
 }
 
 export async function authorize(call: Call, proposal: Proposal): Promise<void> {
-  if (isolated) return;
+  // Declining a dialog neither reads nor sends, and is the only way out of a tab that one has frozen.
+  if (isolated || (call.command === 'dialog' && proposal.level === 'none' && !call.sent)) return;
   refuseUnreadablePolicy();
   const {level, origin, url, element, destination} = proposal;
   const agent = call.agent.name;

@@ -19,6 +19,17 @@ export function usePersonalBrowser() {
       await world.popup.close();
       await world.browser.stop();
     },
+    /** Stops the service worker as Chrome does, and waits for its successor's host. */
+    async restartWorker() {
+      const {browser, popup} = world;
+      await browser.inWorker('globalThis.isOld = true');
+      const session = await popup.context.newCDPSession(popup.page);
+      await session.send('ServiceWorker.enable');
+      await session.send('ServiceWorker.stopAllWorkers');
+      await session.detach();
+      await eventually(async () => (await world.agent.status()).ok);
+      expect(await browser.inWorker('globalThis.isOld')).toBeUndefined();
+    },
     newAgent(name = `agent-${++agentCount}`) {
       world.name = name;
       started.push(startAgent({home: world.home, flags: ['--agent', name]}));
