@@ -6,7 +6,7 @@ import type {Agent} from './agents';
 import type {Call} from './call';
 import {approve, questionAbout} from './consent/approval';
 import {isLinkedTo, knowAddress, noteRead, sitesCarried} from './consent/carry';
-import {blockWrites, isSealed} from './consent/draft';
+import {blockWrites, expectWindows, isSealed} from './consent/draft';
 import {grantsRestored, isolated, policy, refuseUnreadablePolicy} from './consent/grants';
 import {ask, denial} from './consent/queue';
 import {abortable} from './deadline';
@@ -112,6 +112,7 @@ export async function authorize(call: Call, proposal: Proposal): Promise<void> {
       isApproved = await approve(call, proposal, wish, {carriesFrom, predatesBlock, isSettled});
     }
   }
+  if (level !== 'none' && call.ownTab) await abortable(expectWindows(call.ownTab), call.signal);
   noteRead(agent, origin);
   if (url) knowAddress(agent, url);
 }

@@ -66,7 +66,7 @@ describe('a site without access', () => {
     for (const command of [...READINGS, 'screenshot', 'pdf', 'reload']) await agent.call(command);
     await (await world.pageAt(hidden)).evaluate((words) => void setTimeout(() => alert(words)), SECRET);
     await eventually(async () => (await agent.back()).error.evidence.dialog);
-    expect((await agent.dialog({accept: false})).data.sent).toBe(true);
+    expect((await agent.dialog({accept: false})).error.evidence.sent).toBe(true);
     expect((await agent.open({url: site.publish('Home')})).ok).toBe(true);
     for (const command of READINGS) await agent.call(command);
     expect(everythingHeard()).not.toContain(SECRET);
@@ -150,7 +150,7 @@ describe('what no request can do', () => {
   test('open or drive a page that is not on the web', async () => {
     const {agent, popup} = world;
     const page = await world.open('act', `<a href="${POPUP_URL}">Popup</a><iframe src="${POPUP_URL}"></iframe>`);
-    for (const url of [POPUP_URL, 'chrome://extensions', `file://${world.home}`, 'javascript:1', 'data:text/html,x', `view-source:${page.url()}`])
+    for (const url of [POPUP_URL, 'chrome://extensions', `file://${world.home}`, 'javascript:void(0)', 'data:text/html,x', `view-source:${page.url()}`])
       expect((await agent.open({url})).error.code).toBe('PERM_DENIED');
     expect((await agent.find({target: 'button "Stop"'})).data?.matches ?? []).toEqual([]);
     await agent.click({target: 'link "Popup"'});

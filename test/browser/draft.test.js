@@ -82,6 +82,7 @@ test.each([
   ['a window of the same site', ({publish}) => button(`window.open('${publish(`<script>${POST}</script>`)}', '', 'noopener')`)],
   ['a window of another site', ({publishCrossSite}) => button(`window.open('${publishCrossSite(`<script>${POST}</script>`)}')`)],
 ])('%s is blocked and named', async (_, markup) => {
+  await world.popup.setAccess(world.site.otherOrigin, 'read');
   await world.open('draft', markup(world.site));
 
   const first = (await world.agent.click(SEND)).data;
@@ -129,6 +130,17 @@ test("closing the tab lets no parting write out, and the user's own tab on the s
   await expectNoWrites();
 
   expect(await own.evaluate(`${POST}.then(({status}) => status)`)).toBe(200);
+});
+
+test('a tab that the user opens just after a click writes as it loads', async () => {
+  const {site, popup, agent} = world;
+  await world.open('draft', button(''));
+  await agent.click(SEND);
+  site.route('/mine', (_, response) => setTimeout(() => response.end(`<script>${POST}</script>`), 200));
+
+  await (await popup.context.newPage()).goto(`${site.origin}/mine`);
+
+  expect(await eventually(() => site.writes()[0])).toMatchObject({path: '/api/save'});
 });
 
 test('a page that loaded before the block is asked about until it is reloaded; a script never runs', async () => {

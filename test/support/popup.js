@@ -1,3 +1,5 @@
+import {createRequire} from 'node:module';
+import {readFileSync} from 'node:fs';
 import {chromium} from 'playwright-core';
 import {EXTENSION_URL} from './personal';
 
@@ -44,6 +46,18 @@ export async function openPopup(browser) {
       await button('Add').click();
       const granted = page.getByRole('combobox', {name: `Access for Every agent on ${origin}`, exact: true});
       await granted.locator(`option[value=${access}]:checked`).waitFor({state: 'attached'});
+    },
+    /** What axe-core finds wrong with the page as it is now, in light and in dark. */
+    async violations() {
+      if (!(await page.evaluate('!!window.axe')))
+        await page.evaluate(readFileSync(createRequire(`${process.cwd()}/`).resolve('axe-core/axe.min.js'), 'utf8'));
+      const found = [];
+      for (const colorScheme of ['dark', 'light']) {
+        await page.emulateMedia({colorScheme});
+        const {violations} = await page.evaluate('axe.run()');
+        found.push(...violations.map(({id, nodes}) => `${colorScheme}: ${id}: ${nodes.map(({html}) => html)}`));
+      }
+      return found;
     },
     close: () => connection.close(),
   };

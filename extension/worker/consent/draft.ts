@@ -22,9 +22,13 @@ type Condition = chrome.declarativeNetRequest.RuleCondition;
 
 /** A service worker outlives its last page by this long. */
 const LINGER_MS = 30_000;
+/** A page may open a window for five seconds after a click or a key. */
+const OPENING_MS = 7000;
 export const blocks = new Map<number, Block>();
 /** The tabs that the rules know to be the user's own. */
 let freeTabs: number[] = [];
+/** Runs while a page may open a window on the agent's account. */
+let opening: ReturnType<typeof setTimeout> | undefined;
 let enforced: Promise<unknown> = Promise.resolve();
 
 function conditions(): Condition[] {
@@ -32,12 +36,18 @@ function conditions(): Condition[] {
   const initiatorDomains = [...new Set([...blocks.values()].flatMap(({hosts}) => hosts))];
   // A worker has no tab, and a new window sends its form before anyone learns its id. So the rest are named instead.
   const places: Condition[] = [{tabIds: [...blocks.keys()]}, {initiatorDomains, excludedTabIds: freeTabs}];
+  // Another site's page in such a window may be as quick. A form from one of the user's tabs must still open its own.
+  const unknownTabs: Condition = {excludedTabIds: [...freeTabs, chrome.tabs.TAB_ID_NONE]};
   const resourceTypes = Object.values(chrome.declarativeNetRequest.ResourceType);
   const writes: Condition[] = [
     {resourceTypes, excludedRequestMethods: ['get', 'head', 'options']},
     {resourceTypes: ['websocket', 'webtransport']},
   ];
-  return places.flatMap((place) => writes.map((write) => ({...place, ...write})));
+  const withinPages = writes.map((write) => ({
+    ...{...unknownTabs, ...write},
+    resourceTypes: write.resourceTypes?.filter((type) => type !== 'main_frame'),
+  }));
+  return [...places.flatMap((place) => writes.map((write) => ({...place, ...write}))), ...(opening ? withinPages : [])];
 }
 
 async function writeRules() {
@@ -45,7 +55,7 @@ async function writeRules() {
   freeTabs = open.flatMap(({id}) => (id === undefined || blocks.has(id) ? [] : id));
   const covered = [...blocks.values()];
   await chrome.declarativeNetRequest.updateSessionRules({
-    removeRuleIds: [1, 2, 3, 4],
+    removeRuleIds: [1, 2, 3, 4, 5, 6],
     addRules: conditions().map((condition, index) => ({id: index + 1, action: {type: 'block'}, condition})),
   });
   for (const block of covered) block.since ??= Date.now();
@@ -69,6 +79,18 @@ export function blockWrites({id, frames}: Tab, origin: string): Promise<unknown>
   blocks.set(id, block);
   const origins = [...frames.byId.values()].map((frame) => frames.originOf(frame));
   return addHosts(block, [origin, ...origins]) ? enforce() : enforced.catch(enforce);
+}
+
+/** Before input to a blocked tab. For a few seconds a new tab cannot write until it is known to be the user's. */
+export async function expectWindows({id}: Tab) {
+  if (!blocks.has(id)) return;
+  const wasExpected = !!opening;
+  clearTimeout(opening);
+  opening = setTimeout(() => {
+    opening = undefined;
+    enforce().catch(ignore);
+  }, OPENING_MS);
+  await (wasExpected ? enforced : enforce());
 }
 
 export const isSealed = ({id}: Tab) => !!blocks.get(id)?.isSealed;
