@@ -80,5 +80,6 @@ export const consenting = {
     if (how !== 'off') outlined = element?.animate([OUTLINE, OUTLINE], how === 'on' ? OUTLINE_MS : GLANCE_MS);
   },
 
-  linksTo: (url: string) => [...document.links].some(({href}) => href === url),
+  /** A link in an editor may be one that the agent has just typed. */
+  linksTo: (url: string) => [...document.links].some((link) => link.href === url && !link.isContentEditable),
 };

@@ -123,11 +123,11 @@ function Headline({kind, command, element, destination}: Question) {
 }
 
 function Particulars({element, args, fields = [], form, message, power, carriesFrom, predatesBlock}: Question) {
-  const context = element?.context ? [{name: 'in', value: element.context}] : [];
+  const context = element?.context && element.context !== 'form' ? [{name: 'in', value: element.context}] : [];
   return (
     <>
       {message && <blockquote>{message}</blockquote>}
-      <Values values={[...context, ...args, ...(form ? [{name: 'form', value: form}] : [])]} />
+      <Values values={[...context, ...args, ...(form ? [{name: 'sends', value: form}] : [])]} />
       {fields.length > 0 && <h4>{form ? 'The form holds' : 'Fields near it hold'}</h4>}
       <Values values={fields} />
       {(power ?? carriesFrom) && (

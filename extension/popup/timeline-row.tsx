@@ -2,6 +2,7 @@
 import {useState} from 'preact/hooks';
 import type {Decision} from '../../shared/activity';
 import type {ErrorCode} from '../../shared/failure';
+import {inPlainText, namedArgs} from '../../shared/named-args';
 import type {TimelineRow} from '../../shared/popup';
 import type {NamedValue} from '../../shared/question';
 import type {Body, Reading} from '../../shared/read-reply';
@@ -18,7 +19,6 @@ const CODE_TONES: Record<ErrorCode, Tone> = {
   ...{STALE_REF: 'warn', NOT_FOUND: 'warn', AMBIGUOUS: 'warn', NOT_ACTIONABLE: 'warn', TIMEOUT: 'warn'},
   ...{ASSERTION_FAILED: 'bad', PERM_DENIED: 'bad', ABORTED: 'bad', PROTOCOL: 'bad', INTERNAL: 'bad'},
 };
-const UNSHOWN_ARGS = new Set(['target', 'tab', 'timeout_ms', 'max_chars', 'verdict', 'modifiers', 'new_tab']);
 
 function Outcome({reading}: {reading: Reading}) {
   if (reading.outcome === 'unreadable') return <span class="chip warn">unreadable</span>;
@@ -57,17 +57,16 @@ function Lines({title, lines}: {title: string; lines?: string[]}) {
   );
 }
 
-function factsOf({args, url}: CallRow, body: Body): NamedValue[] {
+function factsOf({args, url, destination}: CallRow, body: Body): NamedValue[] {
   const {verdict, reason, sent, next, blocker, dialog, download, path, note, expected, actual} = body;
-  const given = Object.entries(args).filter(([name]) => !UNSHOWN_ARGS.has(name));
   const seen = Object.entries({
     ...{verdict: verdict && `${verdict} (${reason})`, sent: sent === undefined ? sent : sent ? 'yes' : 'no', next},
     ...{page: url, arrived: body.url === url ? undefined : body.url, blocker, dialog: dialog?.message},
+    ...{to: destination && `${destination.role} ${destination.name}`},
     ...{download: download?.path ?? download?.url, file: path, note, expected, actual},
   });
-  return [...seen, ...given]
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => ({name, value: typeof value === 'string' ? value : JSON.stringify(value)}));
+  const known = seen.flatMap(([name, value]) => (value === undefined ? [] : {name, value: inPlainText(value)}));
+  return [...known, ...namedArgs(args).filter(({name}) => name !== 'url')];
 }
 
 function Details({row}: {row: CallRow}) {

@@ -61,7 +61,7 @@ export class Agent {
 }
 
 export const agents = new Map<string, Agent>();
-/** Fires `change` when an agent gains, loses or switches a tab. */
+/** Fires `change` when an agent gains, loses or switches a tab, and when one of its calls starts or ends. */
 export const agentChanges = new EventTarget();
 
 function save() {

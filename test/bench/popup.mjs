@@ -13,9 +13,12 @@ const WORK = {
   wait: {text: 'Never there'},
   type: {target: 'textbox "Note"', text: 'x'.repeat(50_000), timeout_ms: 50_000},
 };
-/** When the first row of the timeline was painted, from the start of the popup's navigation. */
-const FIRST_ROW = `new Promise((done) =>
-  new PerformanceObserver((list) => done(list.getEntries()[0].startTime)).observe({type: 'element', buffered: true}))`;
+/** When the timeline was painted, from the start of the popup's navigation. Its lines are the largest text there. */
+const FIRST_ROW = `new Promise((done, fail) => {
+  const hear = (list) => done(list.getEntries().find(({element}) => element?.closest('.timeline'))?.startTime);
+  new PerformanceObserver(hear).observe({type: 'largest-contentful-paint', buffered: true});
+  setTimeout(fail, 5000, new Error('nothing was painted'));
+})`;
 
 const row = (figure, ms) => ({figure, value: Math.round(ms), unit: 'ms'});
 
@@ -26,6 +29,7 @@ async function openOnce(browser) {
   const find = async () => (await browser.targets()).find(({url}) => url === POPUP_URL);
   const target = await eventually(find);
   const ms = await browser.evaluateIn(target, FIRST_ROW);
+  if (!ms) throw new Error('the timeline was not painted');
   await browser.send('Target.closeTarget', {targetId: target.targetId});
   await eventually(async () => !(await find()));
   await sleep(300);
@@ -59,14 +63,24 @@ async function stopTimes({home, site, browser, agent}) {
 }
 
 export default function popupAndStop() {
-  const prepare = (home) => appendToLedger(home, Array.from({length: ACTIONS}, () => records.click()));
+  const prepare = (home) =>
+    appendToLedger(
+      home,
+      Array.from({length: ACTIONS}, () => records.click()),
+    );
   return inPersonalBrowser({prepare}, async (world) => {
     const openings = [];
     while (openings.length < OPENINGS) openings.push(await openOnce(world.browser));
     return [
-      row('Popup: timeline painted, 10,000 actions recorded, median', openings.toSorted((a, b) => a - b)[OPENINGS >> 1]),
+      row(
+        'Popup: timeline painted, 10,000 actions recorded, median',
+        openings.toSorted((a, b) => a - b)[OPENINGS >> 1],
+      ),
       row('Popup: the same, first opening after the browser starts', openings[0]),
-      row('Stop to `ABORTED` in a batch, a wait and a `type`, by button, command and file, worst', Math.max(...(await stopTimes(world)))),
+      row(
+        'Stop to `ABORTED` in a batch, a wait and a `type`, by button, command and file, worst',
+        Math.max(...(await stopTimes(world))),
+      ),
     ];
   });
 }

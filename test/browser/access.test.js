@@ -74,7 +74,10 @@ describe('a site without access', () => {
 
   test('reveals nothing through a frame, and gets no input through it', async () => {
     const {site, agent} = world;
-    await world.open('act', `<input aria-label=Before><span id=around><iframe src="${site.publishCrossSite(PRIVATE)}"></iframe></span>`);
+    await world.open(
+      'act',
+      `<input aria-label=Before><span id=around><iframe src="${site.publishCrossSite(PRIVATE)}"></iframe></span>`,
+    );
 
     expect((await agent.snapshot()).data.subject.excluded).toEqual([expect.stringContaining('no access')]);
     for (const command of READINGS) await agent.call(command);
@@ -101,7 +104,10 @@ describe('carrying data', () => {
   test('every way to paste asks first, even under act access', async () => {
     const page = await world.open('act', `${RECORD_INPUT}<label>Note <input></label>`);
     const calls = [
-      ...['Control+v', 'ctrl+shift+V', 'Mod+v', 'Shift+Insert', 'a Control+v'].map((keys) => ['press', {target: 'textbox "Note"', keys}]),
+      ...['Control+v', 'ctrl+shift+V', 'Mod+v', 'Shift+Insert', 'a Control+v'].map((keys) => [
+        'press',
+        {target: 'textbox "Note"', keys},
+      ]),
       ['click', {target: 'textbox "Note"', button: 'middle'}],
       ['click', {target: 'css:label', button: 'middle'}],
     ];
@@ -150,7 +156,14 @@ describe('what no request can do', () => {
   test('open or drive a page that is not on the web', async () => {
     const {agent, popup} = world;
     const page = await world.open('act', `<a href="${POPUP_URL}">Popup</a><iframe src="${POPUP_URL}"></iframe>`);
-    for (const url of [POPUP_URL, 'chrome://extensions', `file://${world.home}`, 'javascript:void(0)', 'data:text/html,x', `view-source:${page.url()}`])
+    for (const url of [
+      POPUP_URL,
+      'chrome://extensions',
+      `file://${world.home}`,
+      'javascript:void(0)',
+      'data:text/html,x',
+      `view-source:${page.url()}`,
+    ])
       expect((await agent.open({url})).error.code).toBe('PERM_DENIED');
     expect((await agent.find({target: 'button "Stop"'})).data?.matches ?? []).toEqual([]);
     await agent.click({target: 'link "Popup"'});
@@ -158,7 +171,15 @@ describe('what no request can do', () => {
 
     await page.goto(POPUP_URL);
     await page.getByRole('button', {name: 'Stop'}).waitFor();
-    const calls = [['snapshot'], ['screenshot'], ['click', {target: 'xy:400,20'}], ['press', {keys: 'Enter'}], ['eval', {js: '1'}], ['console'], ['reload']];
+    const calls = [
+      ['snapshot'],
+      ['screenshot'],
+      ['click', {target: 'xy:400,20'}],
+      ['press', {keys: 'Enter'}],
+      ['eval', {js: '1'}],
+      ['console'],
+      ['reload'],
+    ];
     for (const [command, args] of calls)
       expect([command, (await agent.call(command, args)).error?.code]).toEqual([command, 'PERM_DENIED']);
     expect(await popup.questions.count()).toBe(0);
@@ -173,7 +194,8 @@ describe('what no request can do', () => {
     expect((await agent.tabs()).data.tabs).toEqual([]);
     for (const {id} of await browser.inWorker('chrome.tabs.query({})')) {
       const replies = [await agent.tabs({use: id}), await agent.open({tab: id, url: site.origin})];
-      for (const command of ['snapshot', 'close', 'screenshot', 'back']) replies.push(await agent.call(command, {tab: id}));
+      for (const command of ['snapshot', 'close', 'screenshot', 'back'])
+        replies.push(await agent.call(command, {tab: id}));
       replies.push(await agent.ask_user({tab: id, message: 'Hello'}));
       expect(new Set(replies.map(({error}) => error?.code))).toEqual(new Set(['NOT_FOUND']));
     }
@@ -183,7 +205,9 @@ describe('what no request can do', () => {
   test("give the popup's orders, or reach the stored access, from a page", async () => {
     await world.open('act', 'Page');
     const inContentScript = (script) =>
-      world.browser.inWorker(`chrome.scripting.executeScript({target: {tabId: ${world.tab}}, func: ${script}}).then(([{result}]) => result)`);
+      world.browser.inWorker(
+        `chrome.scripting.executeScript({target: {tabId: ${world.tab}}, func: ${script}}).then(([{result}]) => result)`,
+      );
 
     const heard = await inContentScript(`() => new Promise((done) => {
       const port = chrome.runtime.connect({name: 'popup'});
@@ -195,7 +219,11 @@ describe('what no request can do', () => {
     expect(heard).toBe('nothing');
     expect((await world.agent.status()).data.stopped).toBeUndefined();
     for (const area of ['local', 'session'])
-      expect(await inContentScript(`async () => { try { return await chrome.storage.${area}.get() } catch { return 'locked' } }`)).toBe('locked');
+      expect(
+        await inContentScript(
+          `async () => { try { return await chrome.storage.${area}.get() } catch { return 'locked' } }`,
+        ),
+      ).toBe('locked');
   });
 });
 
@@ -220,9 +248,14 @@ describe('tabs changing hands', () => {
 
   test('ask_user keeps the agent out until the user hands the tab back', async () => {
     const {agent, popup} = world;
-    const page = await world.open('act', `<input type=password aria-label=Password><button onclick="this.after('Welcome')">Log in</button>`);
+    const page = await world.open(
+      'act',
+      `<input type=password aria-label=Password><button onclick="this.after('Welcome')">Log in</button>`,
+    );
 
-    expect((await agent.ask_user({message: 'Please log in.', timeout_ms: 500})).error.evidence.approval).toBe('pending');
+    expect((await agent.ask_user({message: 'Please log in.', timeout_ms: 500})).error.evidence.approval).toBe(
+      'pending',
+    );
     for (const command of ['snapshot', 'screenshot', 'network', 'close'])
       expect((await agent.call(command)).error.message).toContain('the user has tab');
     const waiting = agent.ask_user({message: 'Please log in.'});

@@ -156,6 +156,17 @@ describe('ask access', () => {
     expect(site.writes()).toEqual([]);
   });
 
+  test('a call that is made again with other values replaces its earlier question', async () => {
+    const {agent, popup} = world;
+    await world.open('ask', ORDER_FORM);
+    await agent.click({...ORDER, timeout_ms: 600});
+    await agent.fill({target: 'textbox "Item"', value: 'Yacht'});
+    await agent.click({...ORDER, timeout_ms: 600});
+
+    await popup.questions.getByText('Yacht').waitFor();
+    expect(await popup.questions.count()).toBe(1);
+  });
+
   test('is judged again if the user narrows it meanwhile', async () => {
     await world.open('ask', ORDER_FORM);
     const clicking = world.agent.click(ORDER);

@@ -77,10 +77,22 @@ test('a cross-site frame is blocked, even where its own site has act access', as
 });
 
 test.each([
-  ['a form sent to a new window', () => '<form method=post action=/api/save target=_blank><button>Send</button></form>'],
-  ['a blank window that the page writes from', () => button(`window.open('').${POST.replace("'/api", "location.origin + '/api")}`)],
-  ['a window of the same site', ({publish}) => button(`window.open('${publish(`<script>${POST}</script>`)}', '', 'noopener')`)],
-  ['a window of another site', ({publishCrossSite}) => button(`window.open('${publishCrossSite(`<script>${POST}</script>`)}')`)],
+  [
+    'a form sent to a new window',
+    () => '<form method=post action=/api/save target=_blank><button>Send</button></form>',
+  ],
+  [
+    'a blank window that the page writes from',
+    () => button(`window.open('').${POST.replace("'/api", "location.origin + '/api")}`),
+  ],
+  [
+    'a window of the same site',
+    ({publish}) => button(`window.open('${publish(`<script>${POST}</script>`)}', '', 'noopener')`),
+  ],
+  [
+    'a window of another site',
+    ({publishCrossSite}) => button(`window.open('${publishCrossSite(`<script>${POST}</script>`)}')`),
+  ],
 ])('%s is blocked and named', async (_, markup) => {
   await world.popup.setAccess(world.site.otherOrigin, 'read');
   await world.open('draft', markup(world.site));
@@ -94,7 +106,10 @@ test.each([
 });
 
 test('a late timer is blocked, and told with the next action', async () => {
-  const page = await world.open('draft', button(`this.after('Saving'); setTimeout(() => ${POST}.catch(() => log.push('failed')), 1200)`));
+  const page = await world.open(
+    'draft',
+    button(`this.after('Saving'); setTimeout(() => ${POST}.catch(() => log.push('failed')), 1200)`),
+  );
   await world.agent.click(SEND);
   await eventually(() => page.evaluate('log.length'));
 

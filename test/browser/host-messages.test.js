@@ -66,7 +66,10 @@ test('with no host the popup shows the command that installs one, until one is t
 });
 
 test('on a mismatch of versions the popup says which side to update', async () => {
-  for (const [version, side] of [['0.0.9', 'host'], ['10.0.0', 'extension']]) {
+  for (const [version, side] of [
+    ['0.0.9', 'host'],
+    ['10.0.0', 'extension'],
+  ]) {
     say({type: 'hello', version});
     await popup.page.getByText(`Update the ${side}`).waitFor();
   }
@@ -75,8 +78,18 @@ test('on a mismatch of versions the popup says which side to update', async () =
 });
 
 test('every frame of the corpus is drawn as an answer, a refusal or unreadable', async () => {
-  const frames = ['answers', 'refusals', 'unreadable'].flatMap((kind) => framesIn(kind).map(([name, reply]) => ({kind, name, reply})));
-  timeline = frames.map(({kind, name, reply}) => ({id: kind + name, at: 0, agent: 'ann', command: 'click', args: {}, level: 'cosmic', reply}));
+  const frames = ['answers', 'refusals', 'unreadable'].flatMap((kind) =>
+    framesIn(kind).map(([name, reply]) => ({kind, name, reply})),
+  );
+  timeline = frames.map(({kind, name, reply}) => ({
+    id: kind + name,
+    at: 0,
+    agent: 'ann',
+    command: 'click',
+    args: {},
+    level: 'cosmic',
+    reply,
+  }));
   await popup.page.reload();
   const rows = popup.page.locator('.timeline > li');
   await eventually(async () => (await rows.count()) === frames.length);
@@ -85,7 +98,11 @@ test('every frame of the corpus is drawn as an answer, a refusal or unreadable',
 
   const texts = await rows.allInnerTexts();
   for (const [index, {kind, name, reply}] of frames.entries()) {
-    const words = {answers: () => reply.data.verdict ?? 'done', refusals: () => reply.error.message, unreadable: () => 'unreadable'};
+    const words = {
+      answers: () => reply.data.verdict ?? 'done',
+      refusals: () => reply.error.message,
+      unreadable: () => 'unreadable',
+    };
     expect([name, texts[index]]).toEqual([name, expect.stringContaining(words[kind]())]);
   }
   expect(new Set(await rows.locator('.unknown-word').allInnerTexts())).toEqual(
@@ -102,7 +119,14 @@ test('no message grants access, answers a question, hands over a tab or clears a
   const [{id: tab}] = await browser.inWorker(`chrome.tabs.query({url: 'http://localhost/*'})`);
   await call('open', {url, timeout_ms: 200});
   const id = (await popup.questions.getAttribute('aria-labelledby')).slice('question-'.length);
-  const input = {id, answer: {allow: true, access: 'act', reach: 'always'}, origin: site.origin, access: 'act', tab, agent: 'ann'};
+  const input = {
+    id,
+    answer: {allow: true, access: 'act', reach: 'always'},
+    origin: site.origin,
+    access: 'act',
+    tab,
+    agent: 'ann',
+  };
 
   const tryEverything = async () => {
     for (const order of ['answer', 'grant', 'handOver', 'unblock', 'resume', 'isolated']) {

@@ -49,7 +49,10 @@ test("markup in a page's title, an element's name and an agent's name is drawn a
   const markup = (where) => `<img src=x id=${where}><u>${where}</u>`;
   const escaped = (where) => markup(where).replaceAll('<', '&lt;');
   world.agent = world.newAgent(markup('agent'));
-  await world.open('ask', `<script>document.title = '${markup('title')}'</script><button onclick="this.after(this.textContent + '!')">${escaped('name')}</button>`);
+  await world.open(
+    'ask',
+    `<script>document.title = '${markup('title')}'</script><button onclick="this.after(this.textContent + '!')">${escaped('name')}</button>`,
+  );
   const expectDrawn = async (...places) => {
     for (const where of places) await popup.page.getByText(markup(where)).filter({visible: true}).first().waitFor();
     expect(await popup.page.locator('main img, main u').count()).toBe(0);
@@ -98,7 +101,8 @@ test('a question is answered and the views are changed with the keyboard alone',
   await popup.page.reload();
   const opening = agent.open({url: site.publish('<button>Go</button>')});
   await popup.button('Always').click({trial: true});
-  const tabTo = (locator) => eventually(async () => (await keyboard.press('Tab'), locator.evaluate((each) => each === document.activeElement)));
+  const tabTo = (locator) =>
+    eventually(async () => (await keyboard.press('Tab'), locator.evaluate((each) => each === document.activeElement)));
 
   await tabTo(popup.page.getByRole('radio', {name: 'Ask'}));
   for (const key of ['ArrowLeft', 'ArrowLeft', 'Tab', 'Enter']) await keyboard.press(key);

@@ -1,5 +1,4 @@
-import {createRequire} from 'node:module';
-import {readFileSync} from 'node:fs';
+import axe from 'axe-core';
 import {chromium} from 'playwright-core';
 import {EXTENSION_URL} from './personal';
 
@@ -49,8 +48,7 @@ export async function openPopup(browser) {
     },
     /** What axe-core finds wrong with the page as it is now, in light and in dark. */
     async violations() {
-      if (!(await page.evaluate('!!window.axe')))
-        await page.evaluate(readFileSync(createRequire(`${process.cwd()}/`).resolve('axe-core/axe.min.js'), 'utf8'));
+      if (!(await page.evaluate('!!window.axe'))) await page.evaluate(axe.source);
       const found = [];
       for (const colorScheme of ['dark', 'light']) {
         await page.emulateMedia({colorScheme});

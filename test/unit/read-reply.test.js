@@ -5,7 +5,12 @@ import {framesIn} from '../support/corpus';
 test.each(framesIn('answers'))('%s is an answer, with its own words', (_, frame) => {
   const {outcome, kind, body} = readReply(frame);
 
-  expect([outcome, kind, body.verdict, body.next]).toEqual(['answer', frame.command, frame.data.verdict, frame.data.next]);
+  expect([outcome, kind, body.verdict, body.next]).toEqual([
+    'answer',
+    frame.command,
+    frame.data.verdict,
+    frame.data.next,
+  ]);
 });
 
 test.each(framesIn('refusals'))("%s is a refusal, in the sender's words", (_, frame) => {

@@ -1,5 +1,6 @@
 // Puts one call to the user. A yes holds only for the agent, document, node and values that they were shown.
 import {Failure} from '../../../shared/failure';
+import {deedArgs, inPlainText, namedArgs} from '../../../shared/named-args';
 import {accessOf, mayRemember, type Wish} from '../../../shared/policy';
 import type {NamedValue, Question, Reach} from '../../../shared/question';
 import {maskAddresses, maskDeep} from '../../../shared/secrets';
@@ -9,38 +10,20 @@ import {described, type Call} from '../call';
 import type {Proposal} from '../consent';
 import {ignore} from '../deadline';
 import type {Located} from '../locate';
+import {releaseWhenIdle} from '../tab/release';
 import {knowAddress} from './carry';
 import {policy} from './grants';
-import {ask, denial, type Asking} from './queue';
+import {handoverKey} from './ownership';
+import {ask, denial, isAsked, type Asking} from './queue';
 
-/** These say how the call is aimed and answered, not what it does. */
-const INCIDENTAL = new Set([
-  'target',
-  'within',
-  'to',
-  'tab',
-  'timeout_ms',
-  'expect',
-  'verdict',
-  'max_chars',
-  'new_tab',
-]);
-const USUAL = new Set(['button left', 'count 1', 'modifiers ', 'failed false']);
 const SHOWN_CHARS = 10_000;
 
-const deedArgs = (args: object) => Object.entries(args).filter(([name]) => !INCIDENTAL.has(name));
-
 function shownArgs(call: Call): NamedValue[] {
-  const inWords = (value: unknown) =>
-    Array.isArray(value) ? value.join('\n') : typeof value === 'string' ? value : JSON.stringify(value);
-  const given = call.args as Record<string, unknown>;
-  return deedArgs(maskedArgs(call))
-    .filter(([name, value]) => value !== undefined && !USUAL.has(`${name} ${inWords(value)}`))
-    .map(([name, value]) => {
-      const {length} = inWords(given[name]);
-      const label = length > SHOWN_CHARS ? `${name} (only ${SHOWN_CHARS} of ${length} characters are shown)` : name;
-      return {name: label, value: clip(inWords(value), SHOWN_CHARS)};
-    });
+  return namedArgs(maskedArgs(call)).map(({name, value}) => {
+    const {length} = inPlainText((call.args as Record<string, unknown>)[name]);
+    const label = length > SHOWN_CHARS ? `${name} (only ${SHOWN_CHARS} of ${length} characters are shown)` : name;
+    return {name: label, value: clip(value, SHOWN_CHARS)};
+  });
 }
 
 export function questionAbout(
@@ -69,7 +52,12 @@ async function survey(call: Call, {origin, url, element, destination}: Proposal)
 }
 
 function outline(call: Call, element: Located | undefined, how: 'on' | 'off' | 'in_view') {
-  if (!element || !call.tab.session.isAttached) return undefined;
+  if (!element) return undefined;
+  if (!call.tab.session.isAttached) {
+    if (how !== 'in_view' || isAsked(handoverKey(call.tab))) return undefined;
+    // A question can outlast the debugger's hold on its tab.
+    releaseWhenIdle(call.tab, () => Promise.resolve());
+  }
   return call.page(element.frame, AbortSignal.timeout(1000)).outline(element.handle, how).catch(ignore);
 }
 

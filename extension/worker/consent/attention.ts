@@ -6,7 +6,9 @@ import {questions} from './queue';
 import {stopped} from './stop';
 
 const NOTIFICATION = 'question';
-let shown: {badge?: string; question?: string} = {};
+const announced = new WeakSet<Question>();
+let shown: Question | undefined;
+let badge: string | undefined;
 
 function wordsFor(question: Question): string {
   const {kind, agent, origin} = question;
@@ -14,24 +16,31 @@ function wordsFor(question: Question): string {
   return kind === 'site' ? `${agent} wants to use ${origin}` : `${agent} wants to ${deedOf(question)} on ${origin}`;
 }
 
-function update() {
-  const waiting = questions();
-  const [first] = waiting;
-  const badge = stopped ? 'stop' : first ? `${waiting.length}` : '';
-  if (badge !== shown.badge) {
-    void chrome.action.setBadgeText({text: badge});
-    void chrome.action.setBadgeBackgroundColor({color: stopped ? '#b42318' : '#f5b63c'});
-  }
-  if (first?.id !== shown.question) {
-    void chrome.notifications.clear(NOTIFICATION);
-    const look = {type: 'basic', iconUrl: '/extension/icons/128.png', title: 'tabwitness needs you'} as const;
-    if (first) chrome.notifications.create(NOTIFICATION, {...look, message: wordsFor(first)}).catch(ignore);
-  }
-  shown = {badge, question: first?.id};
+function showBadge() {
+  const text = stopped ? 'stop' : `${questions().length || ''}`;
+  if (text === badge) return;
+  badge = text;
+  void chrome.action.setBadgeText({text});
+  void chrome.action.setBadgeBackgroundColor({color: stopped ? '#b42318' : '#f5b63c'});
+}
+
+/** One notification, for the newest question, for as long as that is open. */
+function notify() {
+  const open = questions();
+  const newest = open.at(-1);
+  const isNews = !!newest && !announced.has(newest);
+  if (!isNews && (!shown || open.includes(shown))) return;
+  shown = isNews ? newest : undefined;
+  // Chrome does not raise a notification again that only replaces another.
+  void chrome.notifications.clear(NOTIFICATION);
+  if (!shown) return;
+  announced.add(shown);
+  const look = {type: 'basic', iconUrl: '/extension/icons/128.png', title: 'tabwitness needs you'} as const;
+  chrome.notifications.create(NOTIFICATION, {...look, message: wordsFor(shown)}).catch(ignore);
 }
 
 export function callForAttention() {
-  consentChanges.addEventListener('change', update);
+  for (const update of [showBadge, notify]) consentChanges.addEventListener('change', update);
   chrome.notifications.onClicked.addListener(() => {
     chrome.action.openPopup().catch(() => chrome.tabs.create({url: '/extension/popup/index.html?as=tab'}));
   });

@@ -17,28 +17,22 @@ const whom = (agent?: string) => agent ?? 'every agent';
 async function grant(given: Grant, changed = policy) {
   const {origin, agent, access, until} = given;
   const saved = setPolicy(withGrant(changed, given));
-  const summary = `Set ${origin} to ${access} for ${whom(agent)}${until ? `, for ${GRANTED_MINUTES} minutes` : ''}.`;
+  const summary = `Gave ${whom(agent)} ${access === 'never' ? 'no' : access} access to ${origin}${until ? ` for ${GRANTED_MINUTES} minutes` : ''}.`;
   recordDecision({decision: 'access_set', summary, agent, origin});
   await saved;
 }
 
-async function remember({agent: asker, origin, power, kind}: Question, {reach, access = 'act'}: Answer) {
+function remember({agent: asker, origin, power, kind}: Question, {reach, access = 'act'}: Answer) {
   const agent = reach === 'always' ? undefined : asker;
   if (kind === 'action' && power) {
-    recordDecision({
-      decision: 'access_set',
-      summary: `Allowed ${power} on ${origin} for ${whom(agent)}.`,
-      agent,
-      origin,
-    });
-    await setPolicy(withAllowance(policy, {origin, agent, power}));
-  } else if (reach === 'minutes') await grant({origin, agent, access, until: Date.now() + GRANTED_MINUTES * 60_000});
-  // The asker's own grant would otherwise speak before the new one.
-  else
-    await grant(
-      {origin, agent, access},
-      {...policy, grants: policy.grants.filter((each) => each.origin !== origin || each.agent !== asker)},
-    );
+    const summary = `Allowed ${power} on ${origin} for ${whom(agent)}.`;
+    recordDecision({decision: 'access_set', summary, agent, origin});
+    return setPolicy(withAllowance(policy, {origin, agent, power}));
+  }
+  if (reach === 'minutes') return grant({origin, agent, access, until: Date.now() + GRANTED_MINUTES * 60_000});
+  // The asker's own grant would otherwise speak before one for everyone.
+  const grants = policy.grants.filter((each) => each.origin !== origin || each.agent !== asker);
+  return grant({origin, agent, access}, {...policy, grants});
 }
 
 function record(question: Question, {allow, note}: Answer) {

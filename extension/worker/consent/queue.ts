@@ -4,7 +4,7 @@ import {LIMITS} from '../../../shared/limits';
 import type {Answer, Question} from '../../../shared/question';
 import {quote} from '../../../shared/text';
 import type {Call} from '../call';
-import {abortable} from '../deadline';
+import {abortable, ignore} from '../deadline';
 import {announceChange} from './changes';
 
 export interface Asking {
@@ -35,7 +35,7 @@ const entries = new Map<string, Entry>();
 const unclaimed = new Map<string, {answer: Answer; until: number}>();
 
 export const questions = () => [...entries.values()].map(({question}) => question);
-export const entryWithId = (id: string) => entries.values().find(({question}) => question.id === id);
+export const entryWithId = (id: string) => [...entries.values()].find(({question}) => question.id === id);
 export const isAsked = (key: string) => entries.has(key);
 export const forgetAnswer = (key: string) => unclaimed.delete(key);
 
@@ -71,14 +71,23 @@ export function clearQueue() {
   for (const entry of entries.values()) refuse(entry, 'the question was withdrawn');
 }
 
+/** The agent has made the same call with other values, so nobody will come for the earlier answer. */
+const isOutdatedBy = (fresh: Question, {question, waiters}: Entry) =>
+  !waiters.size &&
+  !!fresh.element &&
+  (['kind', 'agent', 'tab', 'command', 'element'] as const).every(
+    (field) => JSON.stringify(question[field]) === JSON.stringify(fresh[field]),
+  );
+
 function enter(asking: Asking): Entry {
   const question = {...asking.question, id: crypto.randomUUID(), at: Date.now(), isAwaited: true};
   const entry = entries.get(asking.key) ?? {...asking, question, waiters: new Set<Waiter>()};
   if (entry.waiters.size && question.kind === 'action')
     throw denial({allow: false}, 'the same call is already waiting for the user, and one yes runs one call');
+  for (const each of entries.values()) if (each !== entry && isOutdatedBy(question, each)) remove(each, ignore);
   entries.set(entry.key, entry);
   // A hand-over is what keeps the agent out of the tab, so it is never pushed out and never lapses.
-  const oldest = entries.values().find((each) => each.question.kind !== 'handover');
+  const oldest = [...entries.values()].find((each) => each.question.kind !== 'handover');
   if (oldest && oldest !== entry && entries.size > LIMITS.questions)
     refuse(oldest, `more than ${LIMITS.questions} questions were waiting for the user`);
   clearTimeout(entry.lapse);

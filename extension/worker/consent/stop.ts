@@ -3,7 +3,7 @@ import browser from 'webextension-polyfill';
 import {Failure} from '../../../shared/failure';
 import type {Stop} from '../../../shared/popup';
 import {recordDecision} from '../activity';
-import {agents} from '../agents';
+import {agentChanges, agents} from '../agents';
 import type {Call} from '../call';
 import {ignore} from '../deadline';
 import {askHost} from '../host';
@@ -26,10 +26,10 @@ const stopFailure = ({by}: Stop) => new Failure('ABORTED', `every agent was stop
 export function admit(call: Call) {
   if (stopped) throw stopFailure(stopped);
   runningCalls.add(call);
-  announceChange();
+  agentChanges.dispatchEvent(new Event('change'));
 }
 
-export const discharge = (call: Call) => runningCalls.delete(call) && announceChange();
+export const discharge = (call: Call) => runningCalls.delete(call) && agentChanges.dispatchEvent(new Event('change'));
 
 /** `by` completes "stopped by …". */
 export async function stopAgents(by: string) {

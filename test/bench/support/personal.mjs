@@ -5,7 +5,10 @@ import {startSite} from '../../support/site.js';
 
 // These import TypeScript, which Node 20 cannot.
 const load = async (name) => (await runnerImport(`./test/support/${name}.js`, {configFile: false})).module;
-export const [{eventually, startPersonalBrowser}, {openPopup, POPUP_URL}] = [await load('personal'), await load('popup')];
+export const [{eventually, startPersonalBrowser}, {openPopup, POPUP_URL}] = [
+  await load('personal'),
+  await load('popup'),
+];
 
 /** Runs `work` with a personal browser, a site and an agent, and clears up after it. `prepare` gets the home folder first. */
 export async function inPersonalBrowser({name = 'bench', prepare, flags}, work) {

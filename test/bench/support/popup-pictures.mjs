@@ -1,4 +1,5 @@
 // Makes the pictures in docs/ from a real run: `node test/bench/support/popup-pictures.mjs`, after a build.
+import {writeFileSync} from 'node:fs';
 import {inPersonalBrowser, openPopup} from './personal.mjs';
 
 const SHOP = 'http://shop.example';
@@ -11,25 +12,31 @@ const CART = `<title>Your cart</title><h1>Your cart</h1>
     <button>Place order</button>
   </form>`;
 
-const flags = ({origin}) => [`--host-resolver-rules=MAP shop.example ${new URL(origin).host}`, '--no-proxy-server', '--force-device-scale-factor=2', '--disable-features=HttpsUpgrades'];
+const flags = ({origin}) => [
+  `--host-resolver-rules=MAP shop.example ${new URL(origin).host}`,
+  '--no-proxy-server',
+  '--disable-features=HttpsUpgrades',
+];
 
 await inPersonalBrowser({name: 'shopper', flags}, async ({site, browser, agent}) => {
   site.route('/cart', (_, response) => response.end(CART));
   const popup = await openPopup(browser);
   const {page} = popup;
+  const session = await popup.context.newCDPSession(page);
   const picture = async (name, colorScheme, height) => {
     await page.bringToFront();
     await page.emulateMedia({colorScheme});
     await page.mouse.move(0, 0);
     // A question's buttons are off for its first moment.
     await page.waitForTimeout(600);
-    await page.screenshot({path: `docs/${name}.png`, fullPage: true, clip: {x: 0, y: 0, width: 440, height}});
+    const {data} = await session.send('Page.captureScreenshot', {clip: {x: 0, y: 0, width: 440, height, scale: 2}});
+    writeFileSync(`docs/${name}.png`, data, 'base64');
   };
   await page.setViewportSize({width: 440, height: 900});
 
   const opening = agent.open({url: `${SHOP}/cart`});
   await popup.questions.getByRole('radio', {name: 'Draft'}).check();
-  await picture('popup-first-visit', 'light', 345);
+  await picture('popup-first-visit', 'light', 362);
   await popup.allowSite('ask');
   await opening;
   await popup.setAccess(SHOP, 'act');
@@ -38,13 +45,13 @@ await inPersonalBrowser({name: 'shopper', flags}, async ({site, browser, agent})
   await agent.click({target: 'button "Apply coupon"'});
   await popup.view('Activity');
   await page.getByText('Apply coupon').click();
-  await picture('popup-dark', 'dark', 700);
+  await picture('popup-dark', 'dark', 560);
 
   await popup.setAccess(SHOP, 'ask');
   await popup.view('Activity');
   const ordering = agent.click({target: 'button "Place order"'});
   await popup.questions.waitFor();
-  await picture('popup', 'light', 720);
+  await picture('popup', 'light', 690);
   await popup.deny();
   await ordering;
   await popup.close();
