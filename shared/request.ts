@@ -28,7 +28,7 @@ export function parseStrictly<Schema extends z.ZodObject>(schema: Schema, given:
   const field = issue.path.join('.');
   if (issue.code === 'unrecognized_keys') {
     const key = issue.keys[0] ?? '';
-    const known = Object.keys(field === 'expect' ? conditionParts : field ? {} : schema.shape);
+    const known = Object.keys(field === 'expect' || field === 'check' ? conditionParts : field ? {} : schema.shape);
     throw new Failure('PROTOCOL', `${what}: unknown ${field ? `field of ${field}` : 'argument'} ${shown(key)}`, {
       hint: known.length ? `Did you mean "${nearest(key, known)}"? Known: ${known.join(', ')}.` : undefined,
     });
@@ -95,7 +95,8 @@ export function readRequestLine(line: string): ReadLine {
     json = JSON.parse(line);
   } catch (error) {
     // The parser's message quotes the line, which may hold a secret.
-    const where = /at position \d+/.exec(messageOf(error))?.[0];
+    const position = /at position \d+/.exec(messageOf(error))?.[0];
+    const where = /\}\r\{/.test(line) ? 'its requests end in CR, where LF or CRLF is needed' : position;
     return {failure: new Failure('PROTOCOL', `the line is not valid JSON${where ? ` (${where})` : ''}`, {hint})};
   }
   try {
