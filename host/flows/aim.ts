@@ -17,6 +17,11 @@ const FIND_PAGE = 1000;
 export const differs = (why: string, evidence?: Record<string, unknown>) =>
   new Failure('ASSERTION_FAILED', why, {hint: 'Mend the page or the flow.', evidence});
 
+function noneIfMissing(error: unknown): Match[] {
+  if (Failure.from(error).code !== 'NOT_FOUND') throw error;
+  return [];
+}
+
 export class Aim {
   /** The browser's id for the step's tab. Undefined if there is none yet. */
   tab?: number;
@@ -36,7 +41,7 @@ export class Aim {
     const mayBeHidden = command === 'upload' || command === 'check';
     return {
       ...{timeout_ms: this.timeoutMs, ...args, ...place},
-      ...(target && {target: await this.patiently((isLast) => this.refOf(target, isLast && mayBeHidden))}),
+      ...(target && {target: await this.patiently(() => this.refOf(target, mayBeHidden))}),
       ...(to && {to: await this.patiently(() => this.refOf(to))}),
     };
   }
@@ -47,12 +52,12 @@ export class Aim {
     return reply.data as Result<Name>;
   }
 
-  private async patiently<Found>(look: (isLast: boolean) => Promise<Found>): Promise<Found> {
+  private async patiently<Found>(look: () => Promise<Found>): Promise<Found> {
     const end = performance.now() + Math.min(PATIENCE_MS, this.timeoutMs ?? Infinity);
     for (let pause = 50; ; pause = Math.min(2 * pause, 1000)) {
       const isLast = performance.now() >= end;
       try {
-        return await look(isLast);
+        return await look();
       } catch (error) {
         if (isLast || !/ASSERTION_FAILED|STALE_REF/.test(Failure.from(error).code)) throw error;
       }
@@ -83,15 +88,18 @@ export class Aim {
     return matches;
   }
 
+  private async describe(target: string): Promise<Match[]> {
+    const {ref, role, name, hint, context} = await this.ask('get', {target, tab: this.tab});
+    return [{ref, role, name, hint, context}];
+  }
+
   /** `mayBeHidden`: `find` lists only what is drawn, and the input behind a styled label is not. */
   private async refOf(target: FlowTarget, mayBeHidden = false): Promise<string> {
     const {role, name} = target;
     // Names come clipped, and a clipped name is found by its start.
     const selector = name ? `${role} ${quote(name.slice(0, 140))}` : `role:${role}`;
-    const matches = await this.find(selector).catch((error: unknown) => {
-      if (Failure.from(error).code !== 'NOT_FOUND') throw error;
-      return [];
-    });
+    const matches = await this.find(selector).catch(noneIfMissing);
+    if (mayBeHidden && !matches.length) matches.push(...(await this.describe(selector).catch(noneIfMissing)));
     const [only, ...others] = fitting(target, matches);
     if (only && !others.length) return only.ref;
     if (only) {
@@ -99,7 +107,6 @@ export class Aim {
         hint: 'Say which with "nth" in the step\'s target.',
       });
     }
-    if (mayBeHidden && name && !matches.length) return selector;
     throw differs(
       `there is no ${targetInWords(target)}`,
       matches.length ? {near_misses: matches.slice(0, 5)} : undefined,

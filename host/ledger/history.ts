@@ -15,6 +15,9 @@ export function visibleTo(agent: string, mayRead: MayRead, record: Happening): H
 
   const sites = [siteOf(record.origin), siteOf(record.url)];
   if (!sites.every(isOpen) || (!sites.some(Boolean) && record.agent !== agent)) return undefined;
+  // The user may have taken the tab to a file or a settings page, whose address no agent is told.
+  const isOffWeb = record.command !== 'open' && !!record.url && !siteOf(record.url) && record.url !== 'about:blank';
+  if (isOffWeb) return undefined;
   const {reply, frames = []} = record;
   const {verdict, reason, sent, next, url} = bodyOf(reply);
   if ([...frames, siteOf(url)].every(isOpen)) return record;

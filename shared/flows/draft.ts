@@ -153,12 +153,14 @@ class Draft {
     const {command, element, destination} = call;
     const {target: written, to, expect} = call.args as {target?: string; to?: string; expect?: Condition};
     const wasFocused = !written && /^(type|press)$/.test(command) && element?.role && !VAGUE_ROLES.has(element.role);
+    // A hidden file input with no name can be found again only as the agent found it.
+    const isBySelector = command === 'upload' && !element?.name && !isMomentary(written);
     const targets = {
-      target: written ? this.target(call, element, written) : undefined,
+      target: written && !isBySelector ? this.target(call, element, written) : undefined,
       to: to ? this.target(call, destination, to) : undefined,
       focused: wasFocused ? this.target(call, element, '@e1') : undefined,
     };
-    const args = this.input(call);
+    const args = {...(isBySelector && {target: this.condition({target: written}).target}), ...this.input(call)} as Args;
     if (expect && report.expect === 'not_met') this.leave(call, 'it did not come true', 'the expect of the');
     else if (isMomentary(expect?.target) || isMomentary(expect?.within))
       this.leave(call, 'it has a ref', 'the expect of the');

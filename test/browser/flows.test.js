@@ -202,3 +202,29 @@ test('it follows a link into a new tab, uploads, and keeps to the stretch that w
   expect(shop.orders).toEqual(['Item\r\nsecond']);
   expect((await agent.tabs()).data.tabs).toHaveLength(1);
 });
+
+test('it replays hidden inputs behind their labels, keys, a drag and a hover', async () => {
+  const tell = (what) => `fetch('/order/${name}', {method: 'POST', body: ${what}})`;
+  shop.page = () => `<label><input type=checkbox hidden onchange="${tell('this.checked')}">Gift wrap</label>
+    <label>Photo <input type=file hidden onchange="${tell('this.files[0].size')}"></label>
+    <input type=file id=bare hidden onchange="${tell(`'bare'`)}">
+    <input aria-label=Note value=Old onkeydown="event.key === 'Enter' && ${tell('this.value')}">
+    <ul><li draggable=true>Card</ul>
+    <section aria-label=Done ondragover="event.preventDefault()" ondrop="${tell(`'dropped'`)}" style="height: 80px"></section>
+    <button onmouseenter="${tell(`'hovered'`)}">Help</button>`;
+  const files = [csvOf('a')];
+  await visit();
+  await agent.check({target: '"Gift wrap"'});
+  await agent.upload({target: '"Photo"', files});
+  await agent.upload({target: 'id:bare', files});
+  await agent.press({target: 'textbox "Note"', keys: 'Mod+a'});
+  await agent.type({text: 'New'});
+  await agent.press({keys: 'Enter'});
+  await agent.drag({target: '"Card"', to: 'region "Done"'});
+  await agent.hover({target: 'button "Help"'});
+  expect(shop.orders).toEqual(['true', '7', 'bare', 'New', 'dropped', 'hovered']);
+  await save();
+
+  expect((await run({values: {note: 'Newer'}})).error).toBeUndefined();
+  expect(shop.orders).toEqual(['true', '7', 'bare', 'Newer', 'dropped', 'hovered']);
+});

@@ -138,6 +138,12 @@ describe('history', () => {
     expect(idsOf(await history())).toEqual([]);
   });
 
+  test('a call on a page that is not on the web is shown to no agent', async () => {
+    add(records.click({url: 'file:///home/ann/will.txt'}));
+
+    expect(idsOf(await history())).toEqual([]);
+  });
+
   test('pages of any size give each call once, however calls overlap and days end', async () => {
     const call = fc.record({start: fc.nat(50), length: fc.option(fc.nat(30), {freq: 4}), bulk: fc.nat(20_000)});
     const property = fc.asyncProperty(
