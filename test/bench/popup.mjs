@@ -25,7 +25,7 @@ const row = (figure, ms) => ({figure, value: Math.round(ms), unit: 'ms'});
 /** The toolbar's own popup, with nothing attached to it until it has been drawn. */
 async function openOnce(browser) {
   await browser.inWorker('chrome.action.openPopup()');
-  await sleep(500);
+  await sleep(1000);
   const find = async () => (await browser.targets()).find(({url}) => url === POPUP_URL);
   const target = await eventually(find);
   const ms = await browser.evaluateIn(target, FIRST_ROW);
@@ -63,12 +63,12 @@ async function stopTimes({home, site, browser, agent}) {
 }
 
 export default function popupAndStop() {
-  const prepare = (home) =>
+  return inPersonalBrowser({}, async (world) => {
+    const {profileId: profile} = await world.browser.inWorker(`chrome.storage.local.get('profileId')`);
     appendToLedger(
-      home,
-      Array.from({length: ACTIONS}, () => records.click()),
+      world.home,
+      Array.from({length: ACTIONS}, () => records.click({profile})),
     );
-  return inPersonalBrowser({prepare}, async (world) => {
     const openings = [];
     while (openings.length < OPENINGS) openings.push(await openOnce(world.browser));
     return [

@@ -1,6 +1,7 @@
 import {parseKeys, touchesClipboard, type Chord} from '../../../shared/keys';
 import {holdFileChooser} from '../action/file-chooser';
 import {defineAction} from '../action/pipeline';
+import {pressUnderConsent} from '../consent/roaming-keys';
 import {locateOrFocused} from '../locate';
 
 const EDITING = /^(.|Backspace|Delete|Home|End|Arrow(Left|Right))$/u;
@@ -18,24 +19,13 @@ export const press = defineAction<'press'>({
     if (chords.some(touchesClipboard)) return 'process';
     return field && field !== 'picker' && chords.every(onlyEdits) ? 'local_state' : 'external';
   },
-  async perform({action, element, args, call}) {
+  async perform({action, element, args}) {
     holdFileChooser(action, element);
     if (args.target) await action.focus(element, 'keys');
     else {
       await action.begin(element, {usesKeys: true});
       await action.arm('keys', element);
     }
-    let origin = call.originOf(element.frame);
-    for (const chord of parseKeys(args.keys)) {
-      // An earlier key may have moved the focus into another site's frame.
-      if (call.sent && call.tab.frames.byId.size > 1) {
-        const focused = await locateOrFocused(call, {}, 'keys');
-        const now = call.originOf(focused.frame);
-        if (now !== origin)
-          await call.authorize({level: call.facts.level ?? 'external', origin: now, element: focused});
-        origin = now;
-      }
-      await action.input.press(chord);
-    }
+    await pressUnderConsent(action, element, parseKeys(args.keys));
   },
 });

@@ -10,10 +10,9 @@ export const [{eventually, startPersonalBrowser}, {openPopup, POPUP_URL}] = [
   await load('popup'),
 ];
 
-/** Runs `work` with a personal browser, a site and an agent, and clears up after it. `prepare` gets the home folder first. */
-export async function inPersonalBrowser({name = 'bench', prepare, flags}, work) {
+/** Runs `work` with a personal browser, a site and an agent, and clears up after it. */
+export async function inPersonalBrowser({name = 'bench', flags}, work) {
   const [home, profile] = [freshFolder('tw-bench-'), freshFolder('tw-bench-')];
-  prepare?.(home);
   const site = await startSite();
   const browser = await startPersonalBrowser({home, profile, flags: flags?.(site)});
   const agent = startAgent({home, flags: ['--agent', name]});
