@@ -20,7 +20,7 @@ export interface Runs {
 }
 
 /** Keys start with a mark, so that no name can be `__proto__`. */
-export type Keyed<Value> = Record<`:${string}`, Value | undefined>;
+type Keyed<Value> = Record<`:${string}`, Value | undefined>;
 export const entriesOf = <Value>(keyed: Keyed<Value>) =>
   Object.entries(keyed).map(([key, value]): [string, Value] => [key.slice(1), value as Value]);
 

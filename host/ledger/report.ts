@@ -78,7 +78,7 @@ const TREES = {
   unknown: 'No open page could be asked.',
 };
 
-export function reportPage(report: EvidenceReport, {entries, cursor}: HistoryPage): string {
+function reportPage(report: EvidenceReport, {entries, cursor}: HistoryPage): string {
   const {agent, claims, subject, presented, satisfied} = report;
   const done = entries.filter(({kind}) => kind !== 'reading').reverse();
   const page = markup`<html lang="en">

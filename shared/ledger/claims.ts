@@ -5,7 +5,7 @@ import {shellWord} from '../shell';
 import {count} from '../text';
 import type {Claim, Execution} from './records';
 
-export const MEANINGS = {
+const MEANINGS = {
   no_test: 'It names no check.',
   unrunnable: 'Its check cannot be run, because the agent has no access to the site.',
   not_run: 'Its check has not been run.',
@@ -86,7 +86,7 @@ export const isSupported = (state: string) => state === 'proven' || state === 'i
 export const isFinding = ({status, state}: JudgedClaim) => status === 'guaranteed' && !isSupported(state);
 export const findingsFirst = (claims: JudgedClaim[]) => claims.toSorted((a, b) => +isFinding(b) - +isFinding(a));
 
-export function showExecution({id, at, passed, url, actual, document, revision, digest}: Execution): ShownExecution {
+function showExecution({id, at, passed, url, actual, document, revision, digest}: Execution): ShownExecution {
   return {id, at: isoTime(at), passed, url, actual, document, revision, digest};
 }
 
