@@ -39,7 +39,7 @@ const watching = {
   begin({target, usesKeys}: {target?: number; usesKeys: boolean}) {
     stopWatching();
     const meanwhile = new Diff<Element>();
-    observer().sync({idle: meanwhile});
+    observer().sync({sweep: 'near', idle: meanwhile});
     watch = new Watch(target ? findElement(target) : undefined, usesKeys);
     return listChanges(meanwhile);
   },

@@ -20,8 +20,8 @@ import {collect} from './view/tree';
 
 export const optional = (handle?: number | null) => (handle ? elementOf(handle) : undefined);
 
-function nodeAt(handle?: number | null, {sweep = true} = {}) {
-  const {nodes, root} = observer().sync({sweep});
+function nodeAt(handle?: number | null, how?: {sweep: boolean | 'near'}) {
+  const {nodes, root} = observer().sync(how);
   const node = handle ? nodes.get(elementOf(handle)) : root;
   if (!node || node.presence === 'gone') throw new Failure('NOT_ACTIONABLE', 'the target is hidden');
   return node;
@@ -56,7 +56,7 @@ export const reading = {
   /** The frames that a person could see. `id` is missing for one that the debugger does not list. */
   frames: (within?: number) =>
     collect(
-      nodeAt(within),
+      nodeAt(within, {sweep: 'near'}),
       ({facts, element}) => facts.role === 'frame' && element.clientWidth > 1 && element.clientHeight > 1,
     ).map(({element}) => ({id: frameIds.get(element), handle: handleOf(element)})),
 
@@ -126,7 +126,10 @@ export const reading = {
   revision: () => revisionOf(nodeAt()),
   lineWith: (text: string, within?: number) => lineWith(nodeAt(within), text),
 
-  startReading: (within: number | undefined, chars: number) => startReading(optional(within), chars),
+  startReading(within: number | undefined, chars: number) {
+    const reading = startReading(optional(within), chars);
+    return {reading, ...continueReading(reading, chars)};
+  },
   continueReading,
   signposts: (within?: number) => signposts(optional(within)),
   labelled,

@@ -3,7 +3,7 @@ import {Diff} from '../../shared/diff';
 import {askHooks, type Origin} from './hooks/channel';
 import {learnSecrets} from './secrets';
 import {Dirt, Mirror} from './view/mirror';
-import type {ViewNode} from './view/tree';
+import type {Drift} from './view/sweep';
 import {isRestless, learn} from './watch/churn';
 
 /** Whose doing: the action's, an earlier action's, nobody knows, or the page's own. */
@@ -13,7 +13,7 @@ export type Credit = 'effect' | 'late' | 'unattributed' | 'churn';
 export interface Listener {
   diffs: {effect: Diff<Element>; unattributed: Diff<Element>};
   hear: (record: MutationRecord, credit: Credit, isDrawn: boolean) => void;
-  creditSilent: (node: ViewNode, kind: 'presence' | 'value') => Credit;
+  creditSilent: (drift: Drift) => Credit;
 }
 
 class Observer {
@@ -23,13 +23,19 @@ class Observer {
   listener?: Listener;
   /** Changes that nobody waits for are read only when the mirror is next needed. */
   private readonly unread = new Dirt();
+  /** The mirror was read in this very task, so there is nothing for a sweep to find. */
+  private isFresh = true;
+
+  constructor() {
+    queueMicrotask(() => (this.isFresh = false));
+  }
 
   /** Makes the mirror current. Without `sweep`, changes that made no mutation are left for later. */
-  sync({sweep = true, idle}: {sweep?: boolean; idle?: Diff<Element>} = {}) {
+  sync({sweep = !this.isFresh, idle}: {sweep?: boolean | 'near'; idle?: Diff<Element>} = {}) {
     this.mirror.drain();
     this.mirror.apply(this.unread, idle);
-    if (sweep)
-      this.mirror.sweep((node, kind) => (this.listener ? this.diffFor(this.listener.creditSilent(node, kind)) : idle));
+    const diffFor = (drift: Drift) => (this.listener ? this.diffFor(this.listener.creditSilent(drift)) : idle);
+    if (sweep) this.mirror.sweep(diffFor, sweep === 'near');
     learnSecrets();
     return this.mirror.tree;
   }

@@ -51,9 +51,9 @@ export class Reader {
       if (level.done || !level.frame.alive) this.levels.pop();
       else {
         const page = call.page(level.frame);
-        level.reading ??= await page.startReading(level.within, chars);
-        const {lines, done} = await page.continueReading(level.reading, chars);
-        Object.assign(level, {lines: lines.reverse(), done});
+        const {reading, within} = level;
+        const part = await (reading ? page.continueReading(reading, chars) : page.startReading(within, chars));
+        Object.assign(level, part, {lines: part.lines.reverse()});
       }
     }
     return undefined;
@@ -107,9 +107,11 @@ async function take(
   }
 
   const lines = taken.map((each) => clip(printLine(call, each), maxChars));
-  if (line && first) lines.push(...(await signposts(call, first, taken, maxChars - used)));
-  const {url, title} = await call.page(call.tab.main).identify();
-  const page = {url: clip(url, 2000), title: clip(title, 200), text: lines.join('\n')};
+  const [{url, title}, ahead] = await Promise.all([
+    call.page(call.tab.main).identify(),
+    line && first ? signposts(call, first, taken, maxChars - used) : [],
+  ]);
+  const page = {url: clip(url, 2000), title: clip(title, 200), text: [...lines, ...ahead].join('\n')};
   if (!line) return {...page, subject: subjectOf(excluded)};
   const cursor = cursorFor(call, 'snapshot', (next, chars) => take(next, reader, chars, excluded));
   return {...page, subject: subjectOf(['the rest of the page: continue with cursor', ...excluded]), cursor};

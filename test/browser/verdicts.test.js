@@ -32,6 +32,7 @@ describe('a click that lands', () => {
     ['it recolours', `document.body.style.background = 'black'`, '', 'changed', 'style_only'],
     ['it focuses a field', 'field.focus()', '<input id=field aria-label=Field>', 'changed', 'focus_only'],
     ['it throws', `out.textContent = 'Done'; missing()`, '', 'changed', 'script_error'],
+    ['it rejects', `out.textContent = 'Done'; Promise.reject(new Error('late'))`, '', 'changed', 'script_error'],
     [
       'its write fails behind a success message',
       `out.textContent = 'Saved'; fetch('/api?status=500', {method: 'POST'})`,
@@ -149,6 +150,23 @@ describe('a click that lands', () => {
 
     expect(await run('click', go)).toMatchObject({reason: 'tree_delta', next: 'proceed', changes: ['+ "Done"']});
     expect(await run('click', {target: 'button "Dead"'})).toMatchObject({verdict: 'no_effect'});
+  });
+
+  test.each([
+    ['a sibling selector', `flag.className = 'on'`],
+    ['a new rule', `document.styleSheets[0].insertRule('aside p {display: block !important}')`],
+    ['a ticked box', 'box.checked = true'],
+  ])('is credited with what %s shows far off screen only if it was the cause', async (_, script) => {
+    const far = `<style>aside p {display: none} .on ~ aside p, :checked ~ aside p {display: block}</style>
+      <i id=flag></i><input id=box type=checkbox hidden><aside style="margin-top: 3000px; height: 50px"><p>Far</aside>`;
+    await open(button(script, far));
+    const own = await run('click', go);
+    await open(button('', far));
+    const target = await world.refOf(go.target);
+    await inPage(script);
+
+    expect(own.changes).toEqual(['+ "Far"']);
+    expect(await run('click', {target})).toMatchObject({verdict: 'no_effect'});
   });
 
   test('reaches a button that is drawn anew every frame, once', async () => {

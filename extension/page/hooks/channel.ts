@@ -31,7 +31,7 @@ export interface Questions {
   tally: () => Tally;
   origin: () => Origin;
   /** How often each has happened in this document. */
-  counts: () => {shadowRoots: number; sheetEdits: number};
+  counts: () => {shadowRoots: number; sheetEdits: number; values: number};
   uninstall: () => true;
 }
 

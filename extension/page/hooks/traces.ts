@@ -28,10 +28,11 @@ const SETTERS: Members = {
   storage: ['Document.cookie'],
 };
 
-export const counts = {shadowRoots: 0, sheetEdits: 0};
+export const counts = {shadowRoots: 0, sheetEdits: 0, values: 0};
 
 const tracing = (what: Trace) => (proceed: () => unknown) => {
   if (what === 'stylesheet') counts.sheetEdits++;
+  if (what === 'value') counts.values++;
   trace(what);
   return proceed();
 };

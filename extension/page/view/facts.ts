@@ -49,9 +49,11 @@ const PLAIN_INPUTS = new Set([
 ]);
 const DEFAULT_LABELS: Record<string, string> = {submit: 'Submit', reset: 'Reset'};
 
-export function presenceOf(element: Element, {role, boxed, withdrawn}: Facts): Presence {
+export const isSeen = (element: Element) => element.checkVisibility(SEEN);
+
+export function presenceOf(element: Element, {role, boxed, withdrawn}: Facts, seen = isSeen(element)): Presence {
   if (withdrawn) return 'gone';
-  if (element.checkVisibility(SEEN)) return boxed && isFoldedAway(element) ? 'gone' : 'shown';
+  if (seen) return boxed && isFoldedAway(element) ? 'gone' : 'shown';
 
   const style = getComputedStyle(element);
   if (style.display !== 'contents' && !element.checkVisibility()) return 'gone';

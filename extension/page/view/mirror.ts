@@ -1,13 +1,15 @@
 // Keeps the tree equal to the page: by mutations where there are some, and by a quick sweep where there are none.
 import type {Diff} from '../../../shared/diff';
-import {shadowOf} from '../dom';
 import {askHooks} from '../hooks/channel';
 import {markSecret} from '../secrets';
 import {hasDrifted, presenceOf, readFacts, sameFacts} from './facts';
 import {refresh} from './refresh';
+import {findDrift, type Drift} from './sweep';
 import {ancestry, Tree, walk, type ViewNode} from './tree';
 
 const OBSERVED = {subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true};
+/** Events after which anything, anywhere, may look different. */
+const STIRRING = ['load', 'error', 'toggle', 'change', 'transitionend', 'animationend'];
 /** Attributes that change the facts of what is inside. */
 const INHERITED = new Set(['disabled', 'aria-disabled', 'contenteditable', 'open']);
 /** After any other attribute, this many of the nodes inside are read again; the sweep covers the rest. */
@@ -32,15 +34,19 @@ export class Mirror {
   /** Style may have changed how nodes that were not read again flow, which a sweep does not look at. */
   private isRestyled = false;
   private width = innerWidth;
+  /** How things stood at the last sweep, until anything stirs in the page. */
+  private stillIn?: string;
+  private readonly stopped = new AbortController();
 
   constructor(private readonly onMutations: (records: MutationRecord[]) => void) {
     this.observer = new MutationObserver(onMutations);
-    this.observer.observe(document, OBSERVED);
+    this.observe(document);
     this.tree = this.readAll();
   }
 
   stop() {
     this.observer.disconnect();
+    this.stopped.abort();
   }
 
   /** Hands over mutations that the observer has not yet been called for. */
@@ -53,6 +59,7 @@ export class Mirror {
   note(record: MutationRecord, dirt: Dirt): boolean {
     const {target, attributeName} = record;
     if (attributeName === 'type' && record.oldValue?.toLowerCase() === 'password') markSecret(target as Element);
+    this.stillIn = undefined;
     this.isRestyled ||= touchesSheet(record);
     const element =
       target instanceof ShadowRoot ? target.host : target instanceof Element ? target : target.parentElement;
@@ -97,28 +104,26 @@ export class Mirror {
     dirt.attributes.clear();
   }
 
-  /** Finds what changed with no mutation: style that shows or hides, values set by script, new shadow roots. */
-  sweep(diffFor: (node: ViewNode, kind: 'presence' | 'value') => Diff<Element> | undefined) {
+  /**
+   * Takes in what changed with no mutation. With `near`, a page that has lain still since the last sweep is looked
+   * at only on screen, where the pointer and the focus may have changed it.
+   */
+  sweep(diffFor: (drift: Drift) => Diff<Element> | undefined, near: boolean) {
     const counts = askHooks('counts');
     const hasNewRoots = counts?.shadowRoots !== this.counts?.shadowRoots;
+    const setting = JSON.stringify([innerWidth, innerHeight, location.hash, counts]);
+    const isAnimating = document.getAnimations().length > 0;
+    const isStill = !!counts && !isAnimating && setting === this.stillIn;
+    const onScreenOnly =
+      near && isStill && !this.tree.live.values().some(({element, facts}) => hasDrifted(element, facts));
     this.isRestyled ||= counts?.sheetEdits !== this.counts?.sheetEdits;
     this.counts = counts;
-    const found = new Map<Diff<Element> | undefined, Set<ViewNode>>();
-    const add = (diff: Diff<Element> | undefined, node: ViewNode) =>
-      found.set(diff, (found.get(diff) ?? new Set<ViewNode>()).add(node));
+    this.stillIn = isAnimating ? undefined : setting;
 
-    walk(this.tree.root, (node) => {
-      const {element, facts, parent} = node;
-      if (parent && presenceOf(element, facts) !== node.presence) {
-        add(diffFor(node, 'presence'), parent);
-        return (node.current = false);
-      }
-      if (node.presence === 'gone') return false;
-      if (facts.live && hasDrifted(element, facts)) add(diffFor(node, 'value'), node);
-      else if (hasNewRoots && !node.shadow && shadowOf(element)) add(diffFor(node, 'presence'), node);
-      return true;
-    });
-    for (const [diff, nodes] of found) refresh(this.tree, nodes, diff);
+    for (const [diff, drifts] of Map.groupBy(findDrift(this.tree.root, {onScreenOnly, hasNewRoots}), diffFor)) {
+      for (const {node, kind} of drifts) if (kind === 'presence') node.current = false;
+      refresh(this.tree, new Set(drifts.map(({node, kind}) => (kind === 'presence' && node.parent) || node)), diff);
+    }
     for (const root of this.roots) if (!root.isConnected) this.roots.delete(root);
   }
 
@@ -159,10 +164,16 @@ export class Mirror {
     }
   }
 
+  private observe(root: Document | ShadowRoot) {
+    this.observer.observe(root, OBSERVED);
+    const options = {capture: true, passive: true, signal: this.stopped.signal};
+    for (const type of STIRRING) root.addEventListener(type, () => (this.stillIn = undefined), options);
+  }
+
   private readAll(): Tree {
     return new Tree((root) => {
       this.roots.add(root);
-      this.observer.observe(root, OBSERVED);
+      this.observe(root);
     });
   }
 

@@ -39,6 +39,8 @@ export const childrenOf = (node: ViewNode) =>
 
 export class Tree {
   readonly nodes = new Map<Element, ViewNode>();
+  /** The controls whose values can change with no mutation. */
+  readonly live = new Set<ViewNode>();
   readonly root: ViewNode;
 
   constructor(private readonly onShadowRoot: (root: ShadowRoot) => void) {
@@ -57,6 +59,7 @@ export class Tree {
   private drop(root: ViewNode) {
     walk(root, (node) => {
       node.current = false;
+      this.live.delete(node);
       if (this.nodes.get(node.element) === node) this.nodes.delete(node.element);
     });
   }
@@ -75,6 +78,7 @@ export class Tree {
       operable: false,
     };
     this.nodes.set(element, node);
+    if (facts.live && presence !== 'gone') this.live.add(node);
     node.parts = this.readParts(node, false);
     return node;
   }

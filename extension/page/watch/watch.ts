@@ -9,7 +9,8 @@ import {encloses, focusedElement, isOnScreen, nextFrame, nextTask} from '../dom'
 import {askHooks, type Attribution, type Tally} from '../hooks/channel';
 import {observer, type Credit, type Listener} from '../observer';
 import {CONTROLS, TEXT_FIELDS} from '../view/roles';
-import {collect, type ViewNode} from '../view/tree';
+import type {Drift} from '../view/sweep';
+import {collect} from '../view/tree';
 import {listChanges, MOST_CHANGES, takeLate, type ChangeList} from './changes';
 import {placeOf} from './churn';
 import type {Guard} from './guard';
@@ -130,8 +131,8 @@ export class Watch implements Listener {
     if (root instanceof ShadowRoot) this.animated.add(root);
   }
 
-  creditSilent({element}: ViewNode, kind: 'presence' | 'value'): Credit {
-    if (kind === 'presence') {
+  creditSilent({node: {element}, kind}: Drift): Credit {
+    if (kind !== 'value') {
       const blinks = element.getAnimations().some(({effect}) => effect?.getComputedTiming().iterations === Infinity);
       return blinks ? 'churn' : 'effect';
     }

@@ -32,9 +32,12 @@ export const documentGone = () => new Failure('STALE_REF', 'the document was rep
 async function makeWorld(tab: Tab, frame: Frame, signal: AbortSignal): Promise<Context> {
   const world = () => tab.frames.ownWorlds.get(frame.id);
   const target = frame.parentId ? {tabId: tab.id, allFrames: true} : {tabId: tab.id};
+  const {sessionId} = tab.frames.pageWorlds.get(frame.id) ?? {};
   const made = chrome.scripting
     .executeScript({target, injectImmediately: true, func: ignore})
-    .then(() => tab.until(world, 300, signal).then(() => 'it does not let scripts in'), messageOf);
+    // Word of the new world comes by another road, and is sure to be here once the debugger has answered.
+    .then(() => tab.session.send('Runtime.evaluate', {expression: '0'}, {sessionId, signal}))
+    .then(() => world() ?? 'it does not let scripts in', messageOf);
   const context = await tab.race<Context | string>(made, signal, world);
   if (typeof context !== 'string') return context;
   throw new Failure('NOT_ACTIONABLE', `the page cannot be read: ${context}`, {

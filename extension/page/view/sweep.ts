@@ -1,0 +1,50 @@
+// Finds what changed with no mutation: style that shows or hides, values set by script, new shadow roots.
+import {isOnScreen, shadowOf} from '../dom';
+import {hasDrifted, isSeen, presenceOf} from './facts';
+import type {ViewNode} from './tree';
+
+export interface Drift {
+  node: ViewNode;
+  kind: 'presence' | 'value' | 'shadow';
+}
+
+/** These show nothing of their own. */
+const WRAPPERS = new Set(['', 'row', 'cell', 'list', 'listitem']);
+
+function isOffScreen({element}: ViewNode): boolean {
+  const box = element.getBoundingClientRect();
+  // A box with no height says nothing about where its content is.
+  return box.height > 0 && !isOnScreen(box) && (box.top > 0 || box.top + element.scrollHeight <= 0);
+}
+
+export function findDrift(root: ViewNode, {onScreenOnly, hasNewRoots}: {onScreenOnly: boolean; hasNewRoots: boolean}) {
+  const found: Drift[] = [];
+
+  /** Returns whether the node is known to be seen. */
+  const visit = (node: ViewNode): boolean => {
+    const {element, facts, presence, parts} = node;
+    if (onScreenOnly && presence !== 'gone' && node !== root && isOffScreen(node)) return false;
+    const foundBefore = found.length;
+    // Asking Chrome is what a sweep costs, and a wrapper whose children are all seen need not be asked about.
+    let mayBeImplied = presence === 'shown' && WRAPPERS.has(facts.role);
+    let hasChildren = false;
+    for (const part of parts) {
+      if (typeof part === 'string') mayBeImplied &&= !part.trim();
+      else {
+        hasChildren = true;
+        mayBeImplied = visit(part) && mayBeImplied;
+      }
+    }
+    const seen = (mayBeImplied && hasChildren) || (!facts.withdrawn && isSeen(element));
+    if (node !== root && presenceOf(element, facts, seen) !== presence) {
+      found.length = foundBefore;
+      found.push({node, kind: 'presence'});
+    } else if (presence === 'gone') return false;
+    else if (facts.live && hasDrifted(element, facts)) found.push({node, kind: 'value'});
+    else if (hasNewRoots && !node.shadow && shadowOf(element)) found.push({node, kind: 'shadow'});
+    return seen;
+  };
+
+  visit(root);
+  return found;
+}
