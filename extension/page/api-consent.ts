@@ -28,7 +28,9 @@ const heldBy = (field: Element) =>
 
 /** With no form, what is sent is taken to be in the nearest part of the page that has fields. */
 function surroundings(element: Element, form?: HTMLFormElement): Element[] {
-  if (form) return [...form.elements, ...fieldsIn(new Describer().nodeOf(form))];
+  // A field named `elements` hides the form's own.
+  if (form)
+    return [...Reflect.get(HTMLFormElement.prototype, 'elements', form), ...fieldsIn(new Describer().nodeOf(form))];
   for (const node of ancestry(new Describer().nodeOf(element))) {
     const fields = fieldsIn(node);
     if (fields.length || node.facts.role.endsWith('dialog')) return fields;

@@ -8,7 +8,7 @@ import {order} from './worker';
 function TabLine({id: tab, title, url, agent, isCurrent, isBlocked, isDraft}: TabState) {
   return (
     <li class="spread">
-      <div class="clipped">
+      <div>
         <button class="link clipped" onClick={() => order('show', {tab})}>
           {title || url}
         </button>

@@ -98,6 +98,8 @@ function CallLine({row}: {row: CallRow}) {
   const {command, element, target, url = '', agent, at, reading} = row;
   const origin = row.origin ?? URL.parse(url)?.origin;
   const gist = gistOf(reading);
+  // Rows come in the order in which they ended.
+  const endedAt = at + (reading.outcome === 'unreadable' ? 0 : reading.duration_ms);
   return (
     <details onToggle={({currentTarget}) => setOpen(currentTarget.open)}>
       <summary>
@@ -123,7 +125,7 @@ function CallLine({row}: {row: CallRow}) {
               </>
             )}
           </span>
-          <Time at={at} />
+          <Time at={endedAt} />
         </span>
       </summary>
       <div class="opened">{isOpen && <Details row={row} />}</div>

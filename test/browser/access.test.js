@@ -100,6 +100,19 @@ describe('a site without access', () => {
   });
 });
 
+test("a key that follows Tab into another site's frame is judged by that site's access", async () => {
+  const {site, agent, popup} = world;
+  await popup.setAccess(site.otherOrigin, 'ask');
+  const frame = site.publishCrossSite(`<button onclick="fetch('/api/pay', {method: 'POST'})">Pay</button>`);
+  await world.open('act', `<input aria-label=Before><iframe src="${frame}"></iframe>`);
+
+  const pressing = agent.press({target: 'textbox "Before"', keys: 'Tab Enter'});
+
+  expect(await popup.deny()).toMatch(new RegExp(`${site.otherOrigin}[^]*Pay`));
+  expect((await pressing).error.code).toBe('PERM_DENIED');
+  expect(site.writes()).toEqual([]);
+});
+
 describe('carrying data', () => {
   test('every way to paste asks first, even under act access', async () => {
     const page = await world.open('act', `${RECORD_INPUT}<label>Note <input></label>`);

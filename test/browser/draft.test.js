@@ -158,6 +158,23 @@ test('a tab that the user opens just after a click writes as it loads', async ()
   expect(await eventually(() => site.writes()[0])).toMatchObject({path: '/api/save'});
 });
 
+test('ask_user does not lift the block; the user can, to log in, and it returns with the agent', async () => {
+  const {agent, popup, site} = world;
+  const page = await world.open('draft', 'Log in');
+  const write = () => page.evaluate(`${POST}.then(() => 'sent', () => 'failed')`);
+  const asking = agent.ask_user({message: 'Please log in.'});
+  await popup.questions.waitFor();
+  expect(await write()).toBe('failed');
+
+  await popup.button('Unblock writes').click();
+  await eventually(async () => (await write()) === 'sent');
+  await popup.answer('Done, hand it back');
+  await asking;
+
+  expect(await write()).toBe('failed');
+  expect(site.writes()).toHaveLength(1);
+});
+
 test('a page that loaded before the block is asked about until it is reloaded; a script never runs', async () => {
   const {popup, agent, site} = world;
   const page = await world.open('read', button(`log.push('click')`));

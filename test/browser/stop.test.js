@@ -56,10 +56,10 @@ test.each([
   expect((await agent.snapshot()).ok).toBe(true);
 });
 
-test('the shortcut is registered with Chrome', async () => {
-  expect(await world.browser.inWorker('chrome.commands.getAll()')).toContainEqual(
-    expect.objectContaining({name: 'stop', shortcut: expect.stringMatching(/S$/)}),
-  );
+test('Chrome takes the shortcuts, which it does not when they clash with its own', async () => {
+  const commands = await world.browser.inWorker('chrome.commands.getAll()');
+
+  expect(commands.filter(({shortcut}) => shortcut).map(({name}) => name)).toEqual(['_execute_action', 'stop']);
 });
 
 test('a stop ends an open question, and voids a yes that was kept', async () => {

@@ -5,7 +5,7 @@ import {quote} from '../../../shared/text';
 import {HINTS} from '../../../shared/verdict';
 import type {Call} from '../call';
 import {mayRead} from '../consent';
-import {sleep} from '../deadline';
+import {ignore, sleep} from '../deadline';
 import {isWrite, summarise} from '../tab/requests';
 import {consentChanges} from './changes';
 import {blocks, type Block} from './draft';
@@ -47,7 +47,7 @@ export async function withBlockedWrites(call: Call, report: Report, startedAt: n
   const block = blocks.get(call.ownTab?.id ?? 0);
   if (!block || call.command === 'close') return report;
   const isGoing = COMMANDS[call.command].group === 'Go' || call.facts.level === 'none';
-  if (!isGoing) await sleep(Math.min(GRACE_MS, call.deadline.spareMs), call.signal);
+  if (!isGoing) await sleep(Math.min(GRACE_MS, call.deadline.spareMs), call.signal).catch(ignore);
   const stopped = untold.get(block) ?? [];
   untold.delete(block);
 
