@@ -84,9 +84,9 @@ export function Notices({stopped, connection, isolated, policyProblem}: PopupSta
       {stopped && (
         <div class="notice bad spread">
           <div>
-            <strong>Every agent is stopped</strong>
+            <strong>No agent can act</strong>
             <p>
-              By {stopped.by}, at <Time at={stopped.at} />. Nothing runs until you resume.
+              Stopped by {stopped.by} at <Time at={stopped.at} />. It lasts until you resume.
             </p>
           </div>
           <button onClick={() => order('resume', null)}>Resume</button>

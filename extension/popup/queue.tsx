@@ -33,7 +33,25 @@ function useArmed(place: string): boolean {
   return armedAt === place;
 }
 
-function AccessChoice({question: {id, reaches}, reply, isArmed}: Choosing) {
+function ReachButtons({question: {reaches}, reply, isArmed, access}: Choosing & {access?: Access}) {
+  return (
+    <div class="buttons">
+      {reaches.map((reach, index) => (
+        <button
+          key={reach}
+          class={index ? '' : 'primary'}
+          disabled={!isArmed}
+          onClick={() => reply({allow: access !== 'never', access, reach})}
+        >
+          {REACH_WORDS[reach]}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function AccessChoice(choosing: Choosing) {
+  const {id} = choosing.question;
   const [access, setAccess] = useState<Access>('ask');
   return (
     <>
@@ -48,37 +66,16 @@ function AccessChoice({question: {id, reaches}, reply, isArmed}: Choosing) {
       <p class="muted meaning" id={`meaning-${id}`}>
         {ACCESS_WORDS[access].meaning}
       </p>
-      <div class="buttons">
-        {reaches.map((reach, index) => (
-          <button
-            key={reach}
-            class={index ? '' : 'primary'}
-            disabled={!isArmed}
-            onClick={() => reply({allow: access !== 'never', access, reach})}
-          >
-            {REACH_WORDS[reach]}
-          </button>
-        ))}
-      </div>
+      <ReachButtons {...choosing} access={access} />
     </>
   );
 }
 
-function ActionChoice({question: {reaches, power}, reply, isArmed}: Choosing) {
+function ActionChoice(choosing: Choosing) {
+  const {reaches, power} = choosing.question;
   return (
     <>
-      <div class="buttons">
-        {reaches.map((reach, index) => (
-          <button
-            key={reach}
-            class={index ? '' : 'primary'}
-            disabled={!isArmed}
-            onClick={() => reply({allow: true, reach})}
-          >
-            {REACH_WORDS[reach]}
-          </button>
-        ))}
-      </div>
+      <ReachButtons {...choosing} />
       {reaches.length > 1 && (
         <p class="muted">
           The others also allow {power ? POWER_WORDS[power].name.toLowerCase() : 'later clicks and submits'} on this

@@ -44,6 +44,21 @@ describe("a site's first visit", () => {
     expect((await Promise.all(openings)).map(({ok}) => ok)).toEqual([true, true]);
   });
 
+  test('after a click that led there says that the click was made, and is not to be repeated', async () => {
+    const {agent, site, popup} = world;
+    await world.open('act', `<a href="${site.publishCrossSite('Elsewhere')}">Away</a>`);
+
+    const {error} = await agent.click({target: 'link "Away"', timeout_ms: 3000});
+
+    expect(error.evidence).toEqual({
+      ...{approval: 'pending', verdict: 'navigated', reason: 'document_replaced'},
+      ...{url: site.otherOrigin, sent: true, next: 'inspect'},
+    });
+    expect(error.hint).toContain('do not repeat it');
+    await popup.allowSite('read');
+    expect((await agent.snapshot()).data.text).toContain('Elsewhere');
+  });
+
   test('answered with never, is not asked again', async () => {
     const url = world.site.publish('Private');
     const opening = world.agent.open({url});

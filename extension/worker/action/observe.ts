@@ -1,4 +1,5 @@
 // Gathers what the watch saw into an observation for the ladder, and the facts for the report.
+import {Failure} from '../../../shared/failure';
 import {DEFAULT_MAX_CHARS} from '../../../shared/limits';
 import type {Report, TabSummary} from '../../../shared/report';
 import {clip, quote} from '../../../shared/text';
@@ -42,7 +43,12 @@ async function gatherArrival(call: Call, watch: Watch, frame: Frame, {seen, repo
   const hasFailed = frame.failed && !status;
   seen.navigation = hasFailed ? 'failed' : status && status >= 400 ? 'error_status' : 'replaced';
   // A redirect may have led to a site that the agent has no access to.
-  if (!frame.failed) await call.document();
+  if (!frame.failed) {
+    await call.document().catch((error: unknown) => {
+      const arrival = {verdict: 'navigated', reason: 'document_replaced', url: addressFor(call.agent, call.tab, frame)};
+      throw Failure.from(error).withEvidence(arrival);
+    });
+  }
   Object.assign(report, {url: clip(addressFor(call.agent, call.tab, frame), 2000), status});
   if (error) report.hint = `The page did not load: ${error}.`;
   if (seen.navigation === 'error_status') report.hint = `The server answered ${status ?? ''}.`;

@@ -63,7 +63,7 @@ function outline(call: Call, element: Located | undefined, how: 'on' | 'off' | '
 
 const changedMeanwhile = () =>
   new Failure('NOT_ACTIONABLE', 'the page changed while the user was being asked, so their answer does not hold', {
-    hint: 'Nothing was sent. Look at the page; the same call will ask them again.',
+    hint: 'Look at the page as it is now. A new call asks them again.',
     evidence: {approval: 'void'},
   });
 

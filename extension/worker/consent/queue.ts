@@ -96,11 +96,16 @@ function enter(asking: Asking): Entry {
   return entry;
 }
 
-const unanswered = () =>
-  new Failure('TIMEOUT', 'the user has not answered yet', {
-    hint: 'The question stays in the tabwitness popup. Tell the user, then make the same call again.',
+/** A click that led to a new site has been made, and must not be made again for the sake of an answer. */
+function unanswered({sent}: Call): Failure {
+  const then = sent
+    ? 'This was sent, so do not repeat it: take a snapshot once they have answered.'
+    : 'Then make this call again; in a batch, go on from this step.';
+  return new Failure('TIMEOUT', 'the user has not answered yet', {
+    hint: `Tell the user that a question waits in the tabwitness popup. ${then}`,
     evidence: {approval: 'pending'},
   });
+}
 
 /** Resolves to the user's answer, or to nothing if the question became moot. No answer is not a yes. */
 export async function ask(call: Call, asking: Asking): Promise<Answer | undefined> {
@@ -118,12 +123,12 @@ export async function ask(call: Call, asking: Asking): Promise<Answer | undefine
   };
   entry.waiters.add(waiter);
   noteWaiters();
-  const timer = setTimeout(() => waiter.reject(unanswered()), args.timeout_ms ? deadline.spareMs : WAIT_MS);
+  const timer = setTimeout(() => waiter.reject(unanswered(call)), args.timeout_ms ? deadline.spareMs : WAIT_MS);
   try {
     const answered = abortable(waiter.promise, signal);
     return await (args.timeout_ms ? answered : deadline.pausedFor(answered));
   } catch (error) {
-    throw signal.aborted && Failure.from(error).code === 'TIMEOUT' ? unanswered() : error;
+    throw signal.aborted && Failure.from(error).code === 'TIMEOUT' ? unanswered(call) : error;
   } finally {
     clearTimeout(timer);
     entry.waiters.delete(waiter);

@@ -15,6 +15,7 @@ const CART = `<title>Your cart</title><h1>Your cart</h1>
 const flags = ({origin}) => [
   `--host-resolver-rules=MAP shop.example ${new URL(origin).host}`,
   '--no-proxy-server',
+  '--window-size=1280,1200',
   '--disable-features=HttpsUpgrades',
 ];
 
@@ -51,7 +52,7 @@ await inPersonalBrowser({name: 'shopper', flags}, async ({site, browser, agent})
   await popup.view('Activity');
   const ordering = agent.click({target: 'button "Place order"'});
   await popup.questions.waitFor();
-  await picture('popup', 'light', 690);
+  await picture('popup', 'light', 684);
   await popup.deny();
   await ordering;
   await popup.close();
