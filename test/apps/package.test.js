@@ -3,7 +3,8 @@ import {cpSync, existsSync, readdirSync, symlinkSync, writeFileSync} from 'node:
 import {join, resolve} from 'node:path';
 import {pathToFileURL} from 'node:url';
 import {startAgent} from '../support/agent';
-import {COUNTER, useWorld} from '../support/world';
+import {COUNTER} from '../support/site';
+import {useWorld} from '../support/world';
 
 const world = useWorld();
 const run = (cwd, program, ...words) => execFileSync(program, words, {cwd, encoding: 'utf8', stdio: 'pipe'});

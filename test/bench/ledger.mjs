@@ -3,13 +3,13 @@ import {readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {BIN, freshFolder, runProgram} from '../support/agent.js';
 import {appendToLedger, records, startHost, unstamped} from '../support/ledger.js';
+import {median} from './support/measure.mjs';
 
 const [DAYS, TASKS_A_DAY, CLICKS_A_TASK] = [20, 100, 49];
 const AGENTS = 20;
 const ROUNDS = 11;
 const ACTIONS = 2000;
 
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const row = (figure, value, unit) => ({figure, value: Number(value.toPrecision(3)), unit});
 
 /** A task is 100 records: its clicks, a claim and an execution. */

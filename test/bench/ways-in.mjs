@@ -1,10 +1,9 @@
 // What each way in adds to a call, and how many tokens MCP costs a model.
-import {getEncoding} from 'js-tiktoken';
-import {startSite} from '../support/site.js';
+import {COUNTER, startSite} from '../support/site.js';
 import {runNode, startWaysIn} from './support/drivers.mjs';
+import {median, tokensIn} from './support/measure.mjs';
 
 const ROUNDS = 41;
-const COUNTER = `<button onclick="total.textContent = 'Items in cart ' + log.push(1)">Add to cart</button><p id=total>Empty</p>`;
 
 /** The median time of each job. They take turns, so that a busy moment weighs on all alike. */
 async function medians(jobs) {
@@ -17,11 +16,10 @@ async function medians(jobs) {
       if (!ok) throw new Error(`${name}: ${text}`);
     }
   }
-  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, all.sort((a, b) => a - b)[ROUNDS >> 1]]));
+  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, median(all)]));
 }
 
 export default async function waysIn() {
-  const encoding = getEncoding('o200k_base');
   const site = await startSite();
   const {ways, env, stop} = await startWaysIn();
   try {
@@ -39,7 +37,7 @@ export default async function waysIn() {
     });
 
     const ms = (figure, value) => ({figure, value: Math.round(value * 10) / 10, unit: 'ms'});
-    const tokens = (figure, read) => ({figure, value: encoding.encode(read).length, unit: 'tokens'});
+    const tokens = (figure, read) => ({figure, value: tokensIn(read), unit: 'tokens'});
     return [
       ms('Click over stdio', served.stdio),
       ms('Click over MCP, more than stdio', served.mcp - served.stdio),

@@ -1,6 +1,7 @@
 import {cpSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {COUNTER, useAllowingBrowser} from '../support/world';
+import {COUNTER} from '../support/site';
+import {useAllowingBrowser} from '../support/world';
 import {eventually} from '../support/personal';
 
 const world = useAllowingBrowser();

@@ -1,7 +1,8 @@
 import {cpSync} from 'node:fs';
 import {join} from 'node:path';
 import {runCli} from '../support/agent';
-import {COUNTER, useAllowingBrowser} from '../support/world';
+import {COUNTER} from '../support/site';
+import {useAllowingBrowser} from '../support/world';
 import {appendToLedger, ledgerText} from '../support/ledger';
 
 const world = useAllowingBrowser();

@@ -5,7 +5,8 @@ import {stripVTControlCharacters} from 'node:util';
 import {shellWord} from '../../shared/shell';
 import {COMMANDS} from '../../shared/commands';
 import {BIN, runProgram} from '../support/agent';
-import {COUNTER, useAllowingBrowser} from '../support/world';
+import {COUNTER} from '../support/site';
+import {useAllowingBrowser} from '../support/world';
 import {eventually} from '../support/personal';
 import {refIn} from '../support/refs';
 

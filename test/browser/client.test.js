@@ -2,7 +2,8 @@ import {readdirSync, writeFileSync} from 'node:fs';
 import {join, resolve} from 'node:path';
 import {runProgram} from '../support/agent';
 import {eventually} from '../support/personal';
-import {COUNTER, useAllowingBrowser} from '../support/world';
+import {COUNTER} from '../support/site';
+import {useAllowingBrowser} from '../support/world';
 
 const world = useAllowingBrowser();
 

@@ -2,7 +2,8 @@
 import {execFileSync} from 'node:child_process';
 import {reportOf} from '../support/agent';
 import {eventually} from '../support/personal';
-import {COUNTER, useWorld} from '../support/world';
+import {COUNTER} from '../support/site';
+import {useWorld} from '../support/world';
 
 const world = useWorld();
 const pay = {target: 'button "Pay"'};

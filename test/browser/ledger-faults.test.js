@@ -4,10 +4,9 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import fc from 'fast-check';
 import {writeHostManifest, writeLauncher} from '../../host/launch/host-manifest';
 import {freshFolder, reportOf, runCli, startAgent} from '../support/agent';
-import {COUNTER} from '../support/world';
 import {dayFile, records, startHost, unstamped} from '../support/ledger';
 import {eventually, startPersonalBrowser} from '../support/personal';
-import {startSite} from '../support/site';
+import {COUNTER, startSite} from '../support/site';
 
 const moments = (count, most) => fc.sample(fc.noBias(fc.nat(most)), {seed: 6, numRuns: count});
 const testIf = (isPossible) => (isPossible ? test : test.skip);

@@ -5,7 +5,8 @@ import {StdioClientTransport as Transport1} from '@modelcontextprotocol/sdk/clie
 import {getEncoding} from 'js-tiktoken';
 import {COMMANDS} from '../../shared/commands';
 import {BIN} from '../support/agent';
-import {COUNTER, ORDER, useAllowingBrowser} from '../support/world';
+import {COUNTER} from '../support/site';
+import {ORDER, useAllowingBrowser} from '../support/world';
 import {refIn} from '../support/refs';
 
 const world = useAllowingBrowser();

@@ -10,6 +10,12 @@ import {EXTENSION_ID} from '../../shared/product';
 
 export const EXTENSION_URL = `chrome-extension://${EXTENSION_ID}`;
 
+export const QUIET_FLAGS = [
+  ...['--remote-debugging-pipe', '--remote-debugging-port=0', '--no-first-run', '--no-default-browser-check'],
+  ...['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
+  ...['--password-store=basic', '--window-size=1280,800', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
+];
+
 /** Resolves to the first truthy result. */
 export async function eventually(probe, ms = 15_000) {
   for (const deadline = Date.now() + ms; ; await sleep(20)) {
@@ -36,17 +42,8 @@ export async function startPersonalBrowser({
   const child = spawn(
     findBrowser(),
     [
-      ...['--remote-debugging-pipe', '--remote-debugging-port=0', '--no-first-run', '--no-default-browser-check'],
-      ...['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
-      ...[
-        '--password-store=basic',
-        '--window-size=1280,800',
-        `--user-data-dir=${profile}`,
-        `--load-extension=${extensions}`,
-      ],
-      ...(display ? [] : ['--headless']),
-      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-      ...[...flags, 'about:blank'],
+      ...[...QUIET_FLAGS, `--user-data-dir=${profile}`, `--load-extension=${extensions}`],
+      ...[...(display ? [] : ['--headless']), ...flags, 'about:blank'],
     ],
     {stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'], env: {...process.env, DISPLAY: display, TMPDIR: undefined}},
   );

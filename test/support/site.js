@@ -38,6 +38,8 @@ export async function startSite() {
   };
 }
 
+export const COUNTER = `<button onclick="total.textContent = 'Items in cart ' + log.push(1)">Add to cart</button><p id=total>Empty</p>`;
+
 export const orderTable = (rows) => {
   const row = (index) =>
     `<tr><td><a href="/orders/${index}">Order ${index}</a><td>Customer ${index * 7}<td><button onclick="log.push(${index})">Edit</button>`;

@@ -4,7 +4,6 @@ import {freshFolder, runCli, startAgent} from './agent';
 import {startPersonalBrowser} from './personal';
 import {startSite} from './site';
 
-export const COUNTER = `<button onclick="total.textContent = 'Items in cart ' + log.push(1)">Add to cart</button><p id=total>Empty</p>`;
 export const ORDER = `<form onsubmit="fetch('/api/orders', {method: 'POST', body: new URLSearchParams(new FormData(this))})
     .then(() => out.textContent = 'Order placed'); return false">
   <label>Name <input name=who></label><label>Size <select name=size><option>Small<option>Large</select></label>

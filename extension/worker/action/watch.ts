@@ -18,7 +18,8 @@ import {Traffic} from './traffic';
 const GRACE_MS = {unchanged: 50, frames: 20};
 /** Once a new document shows something, it gets this long to finish drawing. */
 const DRAWING_MS = 1500;
-const LOOK_EVERY_MS = 200;
+const LOOK_EVERY_MS = 250;
+const LONGEST_PAUSE_MS = 60;
 
 const task = (label: string): Work => ({kind: 'task', label, delayMs: 0, dueInMs: 0, repeats: false});
 
@@ -42,6 +43,8 @@ export class Watch {
   private lookedAt = 0;
   private mustLook = true;
   private changed = false;
+  /** What holds the watch, since when, and how soon the first of it is due. */
+  private held = {by: '', since: performance.now(), dueInMs: Infinity};
 
   /** `patient` is for a navigation, which may take all the time that the call has. */
   constructor(
@@ -101,7 +104,7 @@ export class Watch {
 
   /** `isMet` is the action's `expect`, which holds the watch until it is true. */
   async settle(isMet?: () => Promise<boolean>) {
-    const {tab, signal, deadline} = this.call;
+    const {tab, deadline} = this.call;
     this.startedAt = performance.now();
     for (let askedAt = 0; !tab.obstacle();) {
       const stepStarted = performance.now();
@@ -113,14 +116,7 @@ export class Watch {
           if ((await isMet()) || deadline.spareMs <= 0) return;
         } else if (isQuiet) return;
         // A large page is given as long to itself as the last look took.
-        const pause = Math.max(isQuiet ? 25 : 2, performance.now() - stepStarted, Math.min(20, this.elapsedMs / 20));
-        const main = tab.main;
-        const {parsed} = main;
-        await tab.until(
-          () => tab.main !== main || main.parsed !== parsed || tab.obstacle(),
-          Math.min(pause, deadline.spareMs),
-          signal,
-        );
+        await this.pause(Math.max(isQuiet ? 25 : 2, performance.now() - stepStarted));
       } catch (error) {
         if (!this.survives(error)) return;
       }
@@ -140,6 +136,16 @@ export class Watch {
     else this.lost = tab.session.isAttached ? 'read_failed' : 'connection_lost';
     if (this.lost === 'page_unresponsive') noteStuck(tab, tab.main);
     return false;
+  }
+
+  /** The longer the same work has held the watch, the less often the page is asked. News cuts the pause short. */
+  private async pause(leastMs: number) {
+    const {tab, signal, deadline} = this.call;
+    const state = () => [tab.main.loaderId, tab.main.parsed, this.traffic.unfinished.length].join();
+    const before = state();
+    const backOffMs = Math.min(LONGEST_PAUSE_MS, (performance.now() - this.held.since) / 10, this.held.dueInMs);
+    const ms = Math.min(Math.max(leastMs, backOffMs), deadline.spareMs);
+    await tab.until(() => state() !== before || tab.obstacle(), ms, signal);
   }
 
   private get elapsedMs() {
@@ -178,7 +184,11 @@ export class Watch {
     if (!this.changed && work.some((each) => each.kind === 'timer' && !isPending(each, progress)))
       this.blindSpots.push('a timer that runs much later');
 
-    const isHeld = work.some((each) => holdsWatch(each, progress));
+    const holding = work.filter((each) => holdsWatch(each, progress));
+    const isHeld = holding.length > 0;
+    const by = holding.map(({label}) => label).join();
+    const dueInMs = holding.reduce((soonest, each) => Math.min(soonest, each.dueInMs || Infinity), Infinity);
+    this.held = {by, dueInMs, since: by === this.held.by ? this.held.since : performance.now()};
     const hasLooked = this.mustLook;
     this.mustLook = !isHeld || performance.now() - this.lookedAt > LOOK_EVERY_MS;
     const graceMs = !this.changed ? GRACE_MS.unchanged : this.frames.length > 1 ? GRACE_MS.frames : 0;

@@ -1,0 +1,39 @@
+// npm run bench [-- part…] prints the figures. With no part named it also writes them into docs/performance.md.
+import {execFileSync} from 'node:child_process';
+import {readFileSync, writeFileSync} from 'node:fs';
+import {availableParallelism, cpus, type} from 'node:os';
+import {chartOf} from './support/chart.mjs';
+import {load} from './support/drivers.mjs';
+import {commandTable, figureTable, peerTables} from './support/tables.mjs';
+
+const PAGE = 'docs/performance.md';
+const PARTS = {
+  peers: peerTables,
+  scale: figureTable,
+  'ways-in': figureTable,
+  ledger: figureTable,
+  popup: figureTable,
+  commands: commandTable,
+};
+
+const named = process.argv.slice(2);
+const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) throw new Error(`${unknown} is not one of ${Object.keys(PARTS).join(', ')}`);
+
+const {findBrowser} = await load('host/launch/find-browser.ts');
+const [browser] = /^.*?[\d.]+/.exec(execFileSync(findBrowser(), ['--version'], {encoding: 'utf8', stdio: 'pipe'}));
+const machine = `${availableParallelism()} cores (${cpus()[0].model}), ${type()}, Node ${process.versions.node}, ${browser}.`;
+const sections = {machine};
+const measured = {};
+for (const name of named.length ? named : Object.keys(PARTS)) {
+  measured[name] = await (await import(`./${name}.mjs`)).default();
+  sections[name] = PARTS[name](measured[name]);
+  console.log(`\n${sections[name]}`);
+}
+
+if (!named.length) {
+  const fill = (_, name) => `<!-- ${name} -->\n\n${sections[name]}\n\n<!-- end -->`;
+  writeFileSync(PAGE, readFileSync(PAGE, 'utf8').replace(/<!-- ([\w-]+) -->[^]*?<!-- end -->/g, fill));
+  writeFileSync('docs/performance.svg', chartOf(measured.peers));
+}
+process.exit();

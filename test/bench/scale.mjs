@@ -1,0 +1,91 @@
+// A very long page, and a page that never holds still.
+import {setTimeout as sleep} from 'node:timers/promises';
+import {COUNTER, orderTable, startSite} from '../support/site.js';
+import {startWaysIn} from './support/drivers.mjs';
+import {median, saying, timed, tokensIn} from './support/measure.mjs';
+
+const ROUNDS = 5;
+const SAMPLE_MS = 2000;
+const TICKER = `<button onclick="fetch('/api?ms=${SAMPLE_MS}')">Slow</button><button>Dead</button><p id=prices>${'<b>0</b> '.repeat(20)}</p>
+  <script>(function draw(at) {
+    for (const price of prices.children) price.textContent = Math.round(at * Math.random());
+    requestAnimationFrame(draw);
+  })(0)</script>`;
+
+const refTo = async (call, target) => (await call('find', {target})).envelope.data.matches[0].ref;
+
+async function longPage(call, site) {
+  const rows = [];
+  for (const length of [5000, 10_000, 20_000]) {
+    await call('open', {url: site.publish(COUNTER + orderTable(length))});
+    const {ms} = await timed(1, async () => {
+      let reply = await call('snapshot');
+      while (reply.envelope.data.cursor) reply = await call('snapshot', {cursor: reply.envelope.data.cursor});
+      return saying(`Order ${length - 1}`, reply);
+    });
+    rows.push({figure: `Paging through all of ${length.toLocaleString('en')} rows`, value: ms, unit: 'ms'});
+  }
+  const jobs = {
+    '`snapshot`': async () => saying('Order 1', await call('snapshot')),
+    '`find` by role and name': async () => saying('Order 19999', await call('find', {target: 'link "Order 19999"'})),
+    '`click` by role and name': async () => saying('Items in', await call('click', {target: 'button "Add to cart"'})),
+  };
+  for (const [name, job] of Object.entries(jobs)) {
+    const {ms, text} = await timed(ROUNDS, job);
+    rows.push({figure: `${name} in 20,000 rows`, value: ms, unit: `ms, ${tokensIn(text).toLocaleString('en')} tokens`});
+  }
+  return rows;
+}
+
+/** The share of its time that the page's main thread spends working while `during` runs, in per cent. */
+async function busyShare({send, targets}, url, during) {
+  const {targetId} = (await targets()).find((target) => target.url === url);
+  const {sessionId} = await send('Target.attachToTarget', {targetId, flatten: true});
+  await send('Performance.enable', {timeDomain: 'threadTicks'}, sessionId);
+  const worked = async () =>
+    (await send('Performance.getMetrics', {}, sessionId)).metrics.find(({name}) => name === 'TaskDuration').value *
+    1000;
+  const shares = [];
+  while (shares.length < ROUNDS) {
+    const [before, started] = [await worked(), performance.now()];
+    await during();
+    shares.push((100 * ((await worked()) - before)) / (performance.now() - started));
+  }
+  await send('Target.detachFromTarget', {sessionId});
+  return median(shares);
+}
+
+async function restlessPage(call, site, browser) {
+  const html = COUNTER + TICKER + orderTable(200);
+  const [unwatched, url] = [site.publish(html), site.publish(html)];
+  const {targetId} = await browser.send('Target.createTarget', {url: unwatched});
+  await sleep(1000);
+  const alone = await busyShare(browser, unwatched, () => sleep(SAMPLE_MS));
+  await browser.send('Target.closeTarget', {targetId});
+
+  await call('open', {url});
+  const [add, slow, dead] = await Promise.all(['"Add to cart"', '"Slow"', '"Dead"'].map((name) => refTo(call, name)));
+  const held = await busyShare(browser, url, () => sleep(SAMPLE_MS));
+  const watched = await busyShare(browser, url, () => call('click', {target: slow}));
+  const click = async (target, verdict) =>
+    (await timed(ROUNDS, async () => saying(verdict, await call('click', {target})))).ms;
+  const restless = 'A page that mutates every frame';
+  return [
+    {figure: `${restless}: a click, to \`changed\``, value: await click(add, 'Items in'), unit: 'ms'},
+    {figure: `${restless}: a dead click, to \`no_effect\``, value: await click(dead, 'no_effect'), unit: 'ms'},
+    {figure: `${restless}: its main thread, left alone`, value: alone, unit: '% busy'},
+    {figure: `${restless}: added between an agent's calls`, value: held - alone, unit: '% of the thread'},
+    {figure: `${restless}: added while a click is watched`, value: watched - alone, unit: '% of the thread'},
+  ];
+}
+
+export default async function scale() {
+  const site = await startSite();
+  const {ways, browser, stop} = await startWaysIn();
+  try {
+    return [...(await restlessPage(ways.stdio.call, site, browser)), ...(await longPage(ways.stdio.call, site))];
+  } finally {
+    await stop();
+    site.stop();
+  }
+}
