@@ -8,7 +8,7 @@ const world = usePersonalBrowser();
 const PAGE = `<button onclick="log.push('click'); this.title = log.length">Add</button><textarea aria-label=Note onkeydown="log.push('key')"></textarea>`;
 const stopFile = () => join(world.home, 'stop');
 
-// No test can reach the browser's own bar or shortcuts, so those two events are raised inside the worker.
+// A headless browser has no bar and takes no shortcuts, so those two events are raised inside the worker.
 const SOURCES = {
   'the Stop button': () => world.popup.button('Stop').click(),
   'the keyboard shortcut': () => world.browser.inWorker(`chrome.commands.onCommand.dispatch('stop')`),
