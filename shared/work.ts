@@ -1,6 +1,6 @@
 /** Something that an action started and that has not finished. */
 export interface Work {
-  kind: 'request' | 'task' | 'timer' | 'animation';
+  kind: 'request' | 'task' | 'timer' | 'animation' | 'image';
   label: string;
   /** A timer's whole delay, or an animation's whole length. */
   delayMs: number;
@@ -14,6 +14,8 @@ export interface Progress {
   changed: boolean;
   /** The watch is for a new document, whose clocks and tickers are not waited for. */
   loading?: boolean;
+  /** The new document shows next to nothing yet. */
+  isBare?: boolean;
   elapsedMs: number;
   remainingMs: number;
 }
@@ -23,7 +25,8 @@ const LONG_MS = 1000;
 const HOUSEKEEPING_MS = 30_000;
 
 /** Whether the action's outcome may still depend on this work. */
-export function isPending({kind, delayMs, repeats}: Work, {changed, loading}: Progress): boolean {
+export function isPending({kind, delayMs, repeats}: Work, {changed, loading, isBare = false}: Progress): boolean {
+  if (kind === 'image') return !changed || isBare;
   if (kind === 'request' || kind === 'task') return true;
   if (loading && (repeats || kind === 'animation')) return false;
   if (changed) return delayMs < LONG_MS && !repeats;

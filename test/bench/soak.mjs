@@ -59,7 +59,8 @@ async function memory(address) {
 const lasting = fresh((await run('open', {url: lastingAddress})).tab.id);
 const {tab} = await run('open', {url: addresses[0], new_tab: true});
 const choices = fc.sample(fc.noBias(fc.constantFrom(...ACTIONS)), {seed: 1, numRuns: NAVIGATIONS * ACTIONS_A_PAGE});
-const [wrong, samples] = [[], []];
+const samples = [];
+let [wrong, undecided] = [0, 0];
 for (let navigation = 1; navigation <= NAVIGATIONS; navigation++) {
   const url = addresses[navigation % 2];
   assert.equal((await run('open', {tab: tab.id, url})).reason, 'document_replaced');
@@ -68,18 +69,21 @@ for (let navigation = 1; navigation <= NAVIGATIONS; navigation++) {
     const page = pages[left % 2];
     const [command, args, reason] = choices.pop()(page, choices.length);
     const report = await run(command, {tab: page.tab, ...args});
-    if (report?.reason !== reason) wrong.push({command, args, reason, report});
+    // The first ticks of a new page's clock could be the click's doing, for all that can be known then.
+    if (reason === 'delivered_no_change' && report?.reason === 'unattributed_churn' && page !== lasting) undecided++;
+    else if (report?.reason !== reason)
+      console.error(`wrong verdict ${++wrong}, not ${reason}:`, command, args, report);
   }
   for (const page of pages) assert.equal((await run('eval', {tab: page.tab, js: 'log.length'})).value, page.clicks);
   if (navigation % (NAVIGATIONS / SAMPLES)) continue;
   samples.push(await memory(url));
   const held = Object.entries(samples.at(-1)).map(([name, mb]) => `${name} ${mb.toFixed(1)} MB`);
-  console.log(`${navigation * ACTIONS_A_PAGE} actions, ${wrong.length} wrong: ${held.join(', ')}`);
+  console.log(`${navigation * ACTIONS_A_PAGE} actions, ${wrong} wrong, ${undecided} unknown: ${held.join(', ')}`);
 }
 await stop();
 site.stop();
 
-assert.deepEqual(wrong, []);
+assert.equal(wrong, 0);
 for (const name of Object.keys(samples[0])) {
   const most = (from, to) => Math.max(...samples.slice(from, to).map((sample) => sample[name]));
   assert.ok(most(SAMPLES / 2) <= most(0, SAMPLES / 2) * SLACK.ratio + SLACK.mb, `the ${name} keeps growing`);

@@ -10,6 +10,13 @@ describe('a click that lands', () => {
     ['text appears', `out.textContent = 'Done'`, '', 'changed', 'tree_delta'],
     ['a short timer shows it', `setTimeout(() => out.textContent = 'Done', 300)`, '', 'changed', 'tree_delta'],
     ['a long timer shows it', `setTimeout(() => out.textContent = 'Done', 1300)`, '', 'changed', 'tree_delta'],
+    [
+      'it shows once a picture has come',
+      `Object.assign(new Image(), {onload() {}, onerror: () => out.textContent = 'Done', src: '/api?ms=300'})`,
+      '',
+      'changed',
+      'tree_delta',
+    ],
     ['a script sets a value', `field.value = 'x'`, '<input id=field aria-label=Field>', 'changed', 'tree_delta'],
     [
       'a class on an ancestor shows a panel',

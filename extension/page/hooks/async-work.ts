@@ -1,6 +1,6 @@
 // Requests, messages and storage: work that ends in a promise or an event.
 import {AMBIENT, cancel, enter, finish, isOwn, noteRequest, start, trace, type Job} from './causes';
-import {afterConstructing, prototypeOf, wrapMethod, type Callable} from './wrap';
+import {afterConstructing, prototypeOf, wrapMethod, wrapSetter, type Callable} from './wrap';
 
 const PROMISING: Record<string, string[]> = {
   Response: ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'],
@@ -21,8 +21,9 @@ const PROMISING: Record<string, string[]> = {
   Cache: ['match', 'put'],
   Clipboard: ['write', 'writeText'],
   Scheduler: ['yield'],
+  HTMLImageElement: ['decode'],
 };
-const ANSWER_MS = {port: 100, socket: 500, worker: 3000};
+const ANSWER_MS = {port: 100, socket: 500, worker: 3000, image: 5000};
 
 const absolute = (url: unknown) => URL.parse(url instanceof Request ? url.url : String(url), document.baseURI)?.href;
 
@@ -144,7 +145,28 @@ function followStorage() {
   }
 }
 
+/** A page may wait for a picture before it shows anything, as a lightbox does. */
+function followImages() {
+  const followed = new WeakSet<HTMLImageElement>();
+  const follow = (proceed: () => unknown, image: unknown) => {
+    if (!(image instanceof HTMLImageElement) || followed.has(image) || !isOwn()) return proceed();
+    const job = start('image', 'an image', {forMs: ANSWER_MS.image});
+    followed.add(image);
+    // Its address may be set just after its listener. A cached image is complete at once, but its event comes later.
+    queueMicrotask(() => {
+      if (image.complete || image.loading === 'lazy') job.expiresAt = performance.now() + ANSWER_MS.port;
+    });
+    for (const end of ['load', 'error']) image.addEventListener(end, () => finish(job), {once: true});
+    return proceed();
+  };
+  wrapSetter(HTMLElement.prototype, 'onload', (proceed, _, self) => follow(proceed, self));
+  wrapMethod(EventTarget.prototype, 'addEventListener', (proceed, [type], self) =>
+    type === 'load' ? follow(proceed, self) : proceed(),
+  );
+}
+
 export function followAsyncWork() {
+  followImages();
   followPromises();
   followXhr();
   followMessages();

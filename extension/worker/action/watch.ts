@@ -177,6 +177,7 @@ export class Watch {
     const progress: Progress = {
       changed: this.changed || this.isReplaced,
       loading: this.isReplaced,
+      isBare: this.isReplaced && !this.hasContent,
       elapsedMs: this.elapsedMs,
       remainingMs: this.remainingMs,
     };
