@@ -7,10 +7,10 @@ interface Options {
   separator?: number;
 }
 
-const NEWLINE = 10;
+const [NEWLINE, RETURN] = [10, 13];
 const decoder = new TextDecoder();
 
-/** Calls back with each line that is not blank. Unlike readline, it holds no more than `maxBytes`. */
+/** Calls back with each line that is not blank, however it ends. Unlike readline, it holds no more than `maxBytes`. */
 export function readLines(input: Readable, onLine: (line: string) => void, options: Options = {}) {
   const {maxBytes = Infinity, onTooLong, separator = NEWLINE} = options;
   let pieces: Buffer[] = [];
@@ -32,6 +32,7 @@ export function readLines(input: Readable, onLine: (line: string) => void, optio
   };
 
   input.on('data', (data: Buffer) => {
+    if (separator === NEWLINE) for (let at = 0; (at = data.indexOf(RETURN, at)) >= 0;) data[at] = NEWLINE;
     let from = 0;
     for (let end; (end = data.indexOf(separator, from)) >= 0; from = end + 1) {
       add(data.subarray(from, end));

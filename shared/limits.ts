@@ -10,6 +10,7 @@ export const LIMITS = {
   keyPresses: 1000,
   agentNameChars: 64,
   questions: 256,
+  secretChars: 2000,
 };
 
 export const DEFAULT_TIMEOUT_MS = 10_000;

@@ -96,8 +96,7 @@ export function readRequestLine(line: string): ReadLine {
   } catch (error) {
     // The parser's message quotes the line, which may hold a secret.
     const position = /at position \d+/.exec(messageOf(error))?.[0];
-    const where = /\}\r\{/.test(line) ? 'its requests end in CR, where LF or CRLF is needed' : position;
-    return {failure: new Failure('PROTOCOL', `the line is not valid JSON${where ? ` (${where})` : ''}`, {hint})};
+    return {failure: new Failure('PROTOCOL', `the line is not valid JSON${position ? ` (${position})` : ''}`, {hint})};
   }
   try {
     return parseStrictly(requestLine, json, 'request');

@@ -1,3 +1,4 @@
+import {LIMITS} from './limits';
 import {MASK} from './outline';
 
 const WORDS =
@@ -11,11 +12,15 @@ export const isSecretName = (name: string) => SECRET_NAME.test(name);
 /** Hides credentials in any addresses within the text. */
 export function maskAddresses(text: string): string {
   return text
-    .replace(/(:\/\/)[^\s/?#@"]{1,500}@/g, `$1${MASK}@`)
+    .replace(/(:\/\/)[^\s/?#"]{1,500}@/g, `$1${MASK}@`)
     .replace(/([?&#;])([\w.%[\]-]{1,60})=([^\s&#;"\\]+)/g, (whole, mark: string, name: string) =>
       isSecretName(name) ? `${mark}${name}=${MASK}` : whole,
     );
 }
+
+/** For an address as it was typed, which may have no scheme, and spaces or quotes in its password. */
+export const maskTypedAddress = (written: string) =>
+  maskAddresses(written.replace(/^(\s*[a-z]+:\/\/)?[^/?#]*@/i, `$1${MASK}@`));
 
 /** Hides credentials in a JSON, form or multipart body. */
 export function maskBody(body: string): string {
@@ -29,15 +34,33 @@ export function maskBody(body: string): string {
 const SHORTEST = 4;
 const STANDS_OUT = 8;
 const REMEMBERED = 100;
+/** So much of its start gives a secret away, where a report has cut the rest off. */
+const TELLING_START = 16;
 const escapeForPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+function patternFor(spelling: string): string {
+  const isCardNumber = /^(\d[ -]?){12,19}$/.test(spelling);
+  if (isCardNumber) return spelling.replace(/\D/g, '').split('').join('[ -]?');
+  const literal = escapeForPattern(spelling);
+  // A short secret turns up inside other words by chance, so it is hidden only where it stands alone.
+  return spelling.length >= STANDS_OUT ? literal : `(?:(?<![A-Za-z0-9])|(?<=\\\\n))${literal}(?![A-Za-z0-9])`;
+}
+
+function patternForStart(spelling: string): string[] {
+  const rest = spelling.length - TELLING_START;
+  return rest > 0 ? [`${escapeForPattern(spelling.slice(0, TELLING_START))}[^…"]{0,${rest}}(?:…|(?="|$))`] : [];
+}
 
 /** Values seen in secret fields, to be hidden wherever the page repeats them. */
 export class KnownSecrets {
   readonly values = new Set<string>();
   private pattern?: RegExp;
 
+  /** By default a very short value is not learnt: a field holds one on the way to every longer secret. */
+  constructor(private readonly shortest = SHORTEST) {}
+
   learn(value: string) {
-    if (value.trim().length < SHORTEST || value.length > 2000 || this.values.has(value)) return;
+    if (value.trim().length < this.shortest || value.length > LIMITS.secretChars || this.values.has(value)) return;
     this.values.add(value);
     if (this.values.size > REMEMBERED) this.values.delete([...this.values][0] ?? '');
     const spellings = [...this.values].flatMap((each) => [
@@ -47,16 +70,10 @@ export class KnownSecrets {
       new URLSearchParams({'': each}).toString().slice(1),
       encodeURIComponent(each.replace(/\p{Surrogate}/gu, '')),
     ]);
-    const patterns = [...new Set(spellings)]
-      .filter((spelling) => spelling.length >= SHORTEST)
-      .sort((a, b) => b.length - a.length)
-      .map((spelling) => {
-        const isCardNumber = /^(\d[ -]?){12,19}$/.test(spelling);
-        if (isCardNumber) return spelling.match(/\d/g)?.join('[ -]?');
-        // A short secret turns up inside other words by chance, so it is hidden only where it stands alone.
-        const literal = escapeForPattern(spelling);
-        return spelling.length >= STANDS_OUT ? literal : `(?:(?<![A-Za-z0-9])|(?<=\\\\n))${literal}(?![A-Za-z0-9])`;
-      });
+    const longestFirst = [...new Set(spellings)]
+      .filter((spelling) => spelling.length >= this.shortest)
+      .sort((a, b) => b.length - a.length);
+    const patterns = [...longestFirst.map(patternFor), ...longestFirst.flatMap(patternForStart)];
     this.pattern = new RegExp(patterns.join('|'), 'g');
   }
 

@@ -10,6 +10,8 @@ export interface Call {
   agent: string;
   command: string;
   args: object;
+  /** A flow's secret values, to be kept out of this agent's records whatever field they go into. */
+  secrets?: string[];
 }
 
 /** The extension refuses a nameless command at once, whatever its queues hold, and so shows that it is alive. */

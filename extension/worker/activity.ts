@@ -5,13 +5,14 @@ import type {Envelope} from '../../shared/envelope';
 import {hasIntent} from '../../shared/ledger/entries';
 import {MASK} from '../../shared/outline';
 import {isSite, rule} from '../../shared/policy';
-import {maskAddresses, maskDeep} from '../../shared/secrets';
+import {maskAddresses, maskDeep, maskTypedAddress} from '../../shared/secrets';
 import {clip} from '../../shared/text';
 import type {Call} from './call';
 import {policy} from './consent/grants';
 import {ignore} from './deadline';
 import {askHost} from './host';
 import {addToTimeline, runningIntents} from './timeline';
+import {withoutWithheld} from './withheld';
 
 /** What was read belongs to the agent's reply, not to the record. */
 const BULK = [
@@ -47,19 +48,19 @@ export function maskedArgs(call: Call): Record<string, unknown> {
   ];
   for (const holder of holders) for (const name of ['value', 'text']) if (holder[name]) holder[name] = MASK;
   if (mayBeSecret && typeof args.keys === 'string' && /(^|\s|shift\+)\S(\s|$)/iu.test(args.keys)) args.keys = MASK;
+  if (call.command === 'open') args.url = maskTypedAddress(String(args.url));
   if (typeof args.js === 'string') args.js = clip(args.js, 10_000);
   return args;
 }
 
 export function recordDecision(decided: Omit<Decision, 'id' | 'at'>) {
-  const activity = {id: recordId(), at: Date.now(), ...decided};
-  addToTimeline(activity);
+  addToTimeline({id: recordId(), at: Date.now(), ...decided});
 }
 
 export function recordIntent(call: Call): Intent {
   const {agent, command, args, ownTab} = call;
   const mask = maskFor(call);
-  const url = 'url' in args && command === 'open' ? args.url : ownTab?.main.url;
+  const url = 'url' in args && command === 'open' ? maskTypedAddress(args.url ?? '') : ownTab?.main.url;
   const target = 'target' in args ? args.target : undefined;
   const intent: Intent = {
     ...{id: recordId(), at: Date.now(), agent: agent.name, command, tab: ownTab?.id},
@@ -67,7 +68,7 @@ export function recordIntent(call: Call): Intent {
   };
   if (hasIntent(command)) {
     runningIntents.add(intent.id);
-    (call.recorded = askHost('recordIntent', intent)).catch(ignore);
+    (call.recorded = askHost('recordIntent', withoutWithheld(intent))).catch(ignore);
   }
   return intent;
 }

@@ -23,6 +23,7 @@ import {Deadline, ignore} from './deadline';
 import {refsRestored} from './refs';
 import {releaseWhenIdle} from './tab/release';
 import type {Tab} from './tab/tab';
+import {withhold} from './withheld';
 
 const HANDLERS: {[Name in Exclude<CommandName, 'batch'>]: Handler<Name>} = handlers;
 const TABLESS = new Set<CommandName>(['tabs', 'status', 'commands', 'stop']);
@@ -134,11 +135,12 @@ async function route(agent: Agent, request: Request, cancelled: AbortSignal): Pr
   return reply;
 }
 
-export async function dispatch({agent, command, args}: WireCall, cancelled: AbortSignal): Promise<Envelope> {
+export async function dispatch({agent, command, args, secrets}: WireCall, cancelled: AbortSignal): Promise<Envelope> {
   try {
     const request = parseRequest(command, args);
     // A grant with no agent's name is for all of them.
     if (typeof agent !== 'string') throw new Failure('PROTOCOL', 'the call names no agent');
+    if (secrets?.length) withhold(agent, secrets);
     await restored;
     // Stop waits behind nothing, and whoever sends it does not become an agent by that.
     if (request.command === 'stop') return await execute(new Agent(agent), request, undefined, cancelled);

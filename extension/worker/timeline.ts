@@ -2,8 +2,9 @@
 import type {Activity, Decision} from '../../shared/activity';
 import type {TimelineQuery} from '../../shared/ledger/services';
 import {askHost, connection, connectionChanges, tellHost} from './host';
+import {withoutWithheld} from './withheld';
 
-export type TimelineEntry = Activity | Decision;
+type TimelineEntry = Activity | Decision;
 
 const MOST_WAITING = 1000;
 /** What has happened since the host went away, oldest first. */
@@ -22,7 +23,7 @@ connectionChanges.addEventListener('change', flush);
 
 export function addToTimeline(entry: TimelineEntry) {
   runningIntents.delete(entry.id);
-  if (waiting.push(entry) > MOST_WAITING) waiting.shift();
+  if (waiting.push(withoutWithheld(entry)) > MOST_WAITING) waiting.shift();
   flush();
 }
 

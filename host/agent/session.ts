@@ -26,6 +26,13 @@ interface Manner {
   isConfined?: boolean;
 }
 
+interface Sending {
+  signal?: AbortSignal;
+  /** A link other than the session's own. */
+  over?: Link;
+  secrets?: string[];
+}
+
 export type CallOptions = Pick<LocalContext, 'signal' | 'onProgress'>;
 type Args = Record<string, unknown>;
 
@@ -81,7 +88,7 @@ export class Session {
   call(command: string, args: Args = {}, options: CallOptions = {}): Promise<Envelope> {
     if (command === 'stop') return this.stop(args).catch((error: unknown) => refusal(command, error));
     const isLocal = command === 'commands' || LOCAL_COMMANDS.has(command);
-    const run = () => (isLocal ? this.answerHere(command, args, options) : this.send(command, args, options.signal));
+    const run = () => (isLocal ? this.answerHere(command, args, options) : this.send(command, args, options));
 
     // The extension keeps a tab's calls in order, but it does not see those that are answered here.
     const {tab} = args;
@@ -109,9 +116,9 @@ export class Session {
         return answer(command, describeCommands(request.args.name), started);
       }
       const {answerLocally} = await import('../ledger/local');
-      const toBrowser = (name: string, given: object) => {
+      const toBrowser = (name: string, given: object, secrets?: string[]) => {
         if (definitionOf(name)?.acts) evidence &&= {sent: true};
-        return this.send(name, given as Args, options.signal);
+        return this.send(name, given as Args, {signal: options.signal, secrets});
       };
       const hasBrowser = () => this.connection.hasBrowser();
       const context = {...options, agent: this.agent, toBrowser, hasBrowser, isConfined: this.manner.isConfined};
@@ -122,7 +129,7 @@ export class Session {
     }
   }
 
-  private async send(command: string, args: Args, signal?: AbortSignal, over?: Link): Promise<Envelope> {
+  private async send(command: string, args: Args, {signal, over, secrets}: Sending = {}): Promise<Envelope> {
     const started = performance.now();
     const definition = definitionOf(command);
     const refuse = (error: unknown, evidence: object) =>
@@ -147,7 +154,7 @@ export class Session {
 
     const dueMs = Math.min(DEFAULT_TIMEOUT_MS, Number(args.timeout_ms) || Infinity);
     try {
-      const request = {agent: this.agent, command, args: withAbsolutePaths(command, args) ?? {}};
+      const request = {agent: this.agent, command, args: withAbsolutePaths(command, args) ?? {}, secrets};
       const reply = await link.call(request, dueMs, signal);
       // The extension's refusal of a request that it could not parse says nothing of sending.
       if (reply.ok || reply.error.code !== 'PROTOCOL' || reply.error.evidence || !definition?.acts) return reply;
@@ -162,7 +169,7 @@ export class Session {
   /** With no profile named, every one stops: this is no moment to ask which. */
   private async stop(args: Args): Promise<Envelope> {
     const isChosen = this.options.isolated || this.options.profile !== undefined;
-    const reply = isChosen ? undefined : await stopEverywhere((link) => this.send('stop', args, undefined, link));
+    const reply = isChosen ? undefined : await stopEverywhere((link) => this.send('stop', args, {over: link}));
     return reply ?? this.send('stop', args);
   }
 }

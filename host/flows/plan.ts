@@ -1,6 +1,7 @@
 // What a run is to do: the flow, and each row's values. All of it is checked before anything is sent.
 import {realpathSync} from 'node:fs';
 import {dirname, resolve} from 'node:path';
+import {parseAddress} from '../../shared/address';
 import type {Args} from '../../shared/commands';
 import {Failure} from '../../shared/failure';
 import {
@@ -14,7 +15,8 @@ import {
   type Values,
 } from '../../shared/flows/flow';
 import {asParameter, placesIn} from '../../shared/flows/template';
-import {parseSite} from '../../shared/ledger/terms';
+import {parseSite, siteOf} from '../../shared/ledger/terms';
+import {LIMITS} from '../../shared/limits';
 import {quote} from '../../shared/text';
 import {privateFolder} from '../paths';
 import {parseTable, type Table} from './csv';
@@ -84,6 +86,22 @@ function sharedValues({parameters}: Flow, given: Values, columns: string[]): Val
   return shared;
 }
 
+/** A confined agent cannot read the environment or a CSV file, so may not send their secrets to a site of its choice. */
+function checkSecrets({parameters}: Flow, values: Values, given: Values, isConfined = false) {
+  const isElsewhere =
+    given.has(SITE) && values.get(SITE) !== siteOf(parseAddress(parameters[SITE]?.default ?? '')?.href);
+  for (const [name, value] of values) {
+    if (!parameters[name]?.secret) continue;
+    if (value.length > LIMITS.secretChars)
+      throw mistake(`the secret ${name} is over the limit of ${LIMITS.secretChars} characters`, 'Use a shorter one.');
+    if (isConfined && isElsewhere && !given.has(name)) {
+      throw new Failure('PERM_DENIED', `over MCP, the secret ${name} goes only to the flow's own site`, {
+        hint: 'Leave out site, or give the secret in values.',
+      });
+    }
+  }
+}
+
 export function planRun(args: Args<'flow_run'>, isConfined?: boolean): Plan {
   const path = flowPath(args.flow);
   const flow = readFileAs(path, FLOW_LIMITS.bytes, parseFlow);
@@ -105,6 +123,7 @@ export function planRun(args: Args<'flow_run'>, isConfined?: boolean): Plan {
         SITE,
         inStep(0, () => parseSite(site), where),
       );
+    checkSecrets(flow, values, given, isConfined);
     for (const [index, step] of flow.steps.entries()) {
       if (varying[index] || !row)
         inStep(index, () => checkStep(fillStep(step, values)), varying[index] ? where : `${path}: `);

@@ -38,32 +38,34 @@ class Run {
     const {row, step: index} = progress;
     const {steps, parameters} = plan.flow;
     const {values, line} = plan.rows[row] as Plan['rows'][number];
-    const secrets = new KnownSecrets();
+    const secrets = new KnownSecrets(1);
     for (const [name, value] of values) if (parameters[name]?.secret) secrets.learn(value);
+    const toBrowser = (command: string, args: object) => context.toBrowser(command, args, [...secrets.values]);
 
     const step = fillStep(steps[index] as Step, values);
-    const where = `${line ? `row ${row + 1} (line ${line}), ` : ''}step ${index + 1} of ${steps.length}, ${inWords(step)}`;
+    const inFile = line ? `row ${row + 1} (line ${line}), ` : '';
+    const where = `${inFile}step ${index + 1} of ${steps.length}, ${secrets.mask(inWords(step))}`;
     context.onProgress?.({
       done: row * steps.length + index,
       total: plan.rows.length * steps.length,
-      message: secrets.mask(where),
+      message: where,
     });
     this.stepSent = false;
     try {
-      await this.send(step, steps[index + 1]?.command);
+      await this.send({...context, toBrowser}, step, steps[index + 1]?.command);
     } catch (error) {
       const {code, message, hint, evidence} = maskDeep(Failure.from(error).toJSON(), secrets.mask);
       const isDifference =
         DIFFERENCES.test(code) || (code === 'TIMEOUT' && step.command === 'wait' && !evidence?.approval);
-      throw new Failure(isDifference ? 'ASSERTION_FAILED' : code, `stopped at ${secrets.mask(where)}: ${message}`, {
+      throw new Failure(isDifference ? 'ASSERTION_FAILED' : code, `stopped at ${where}: ${message}`, {
         hint,
         evidence: {...evidence, row: row + 1, line, step: index + 1, step_sent: this.stepSent},
       });
     }
   }
 
-  private async send(step: Step, following?: string) {
-    const {progress, context} = this;
+  private async send(context: LocalContext, step: Step, following?: string) {
+    const {progress} = this;
     const {command, tab: number = 1, opens} = step;
     const {acts, group} = COMMANDS[command];
     for (let tries = 1; ; tries++) {

@@ -108,12 +108,12 @@ export class DayFile {
   }
 
   /** Most lines that lack `mark` are passed over unread. */
-  async *backwards(end = Infinity, mark = ''): AsyncGenerator<Line> {
+  async *backwards(end = Infinity, mark?: RegExp): AsyncGenerator<Line> {
     let lineEnd = Math.min(end, this.stats.size);
     for (let to = lineEnd; to > 0; to -= CHUNK_BYTES) {
       const from = Math.max(0, to - CHUNK_BYTES);
       const bytes = this.bytes([from, to]);
-      const hasMark = bytes.includes(mark);
+      const hasMark = mark?.test(bytes.toString('latin1')) ?? true;
       for (let at = bytes.lastIndexOf(NEWLINE); at >= 0; at = at ? bytes.lastIndexOf(NEWLINE, at - 1) : -1) {
         if (hasMark || lineEnd > to) yield this.line([from + at + 1, lineEnd], {from, bytes});
         lineEnd = from + at;

@@ -1,10 +1,13 @@
 // Walks the ledger from the newest record back, pairing each action's outcome with its intent.
 import {Failure} from '../../shared/failure';
-import {hasIntent, type Happening} from '../../shared/ledger/entries';
+import {ANOTHER_SITE, hasIntent, plainWordsIn, type Happening} from '../../shared/ledger/entries';
 import type {Stored} from '../../shared/ledger/records';
+import {KINDS} from '../../shared/ledger/terms';
+import {formatLine} from '../../shared/outline';
 import {refusal} from '../../shared/reply';
 import {lostReport} from '../../shared/verdict';
 import {z} from '../../shared/zod';
+import {catalogOf} from './catalog';
 import {DayFile, Exclusions} from './day-file';
 import {fileFor, ledgerFiles} from './folder';
 
@@ -21,7 +24,7 @@ function parseCursor(cursor: string) {
   }
 }
 
-function unfinished(intent: Stored<'intent'>): Happening {
+function unfinished(intent: Stored<'intent'>): Happening & {type: 'call'} {
   const {hint, ...evidence} = lostReport();
   const failure = new Failure('INTERNAL', 'no outcome is recorded: it was cut off, or is still running', {
     hint,
@@ -37,14 +40,28 @@ function unfinished(intent: Stored<'intent'>): Happening {
   };
 }
 
+/** What an entry can say that its stored line does not. */
+const ADDED_WORDS = JSON.stringify([
+  KINDS,
+  ANOTHER_SITE,
+  formatLine({role: '', name: '', hint: 'x'}),
+  unfinished({version: 1, type: 'intent', profile: '', id: '', at: 0, agent: '', command: ''}).reply,
+]).toLowerCase();
+
+/** The longest word of a search that the stored line of every hit has. A time is stored as a number. */
+function storedWordIn(search: string): string | undefined {
+  const mayBeTime = (word: string) => /^(\d{0,4}|\d{0,2}t\d{0,2}|\d{0,3}z)$/.test(word);
+  return plainWordsIn(search).find((word) => !mayBeTime(word) && !ADDED_WORDS.includes(word));
+}
+
 export class Happenings {
   readonly excluded = new Exclusions();
   private file?: string;
   private end = Infinity;
   private readonly awaited: Map<string, number>;
 
-  /** `since` and `profile` only spare work: other records may still be given. */
-  constructor(private readonly from: {cursor?: string; since?: number; profile?: string} = {}) {
+  /** `since`, `profile` and `search` only spare work: other records may still be given. */
+  constructor(private readonly from: {cursor?: string; since?: number; profile?: string; search?: string} = {}) {
     const [file, end, awaited] = from.cursor === undefined ? [] : parseCursor(from.cursor);
     this.file = file;
     this.end = end ?? Infinity;
@@ -64,10 +81,8 @@ export class Happenings {
       if (!file) continue;
       this.file = name;
       try {
-        for await (const {span, record, unreadable} of file.backwards(
-          name === first ? end : undefined,
-          this.from.profile,
-        )) {
+        const lines = file.backwards(name === first ? end : undefined, await this.markFor(file));
+        for await (const {span, record, unreadable} of lines) {
           this.end = span[0];
           if (unreadable) this.excluded.add(`${name} at byte ${span[0]}: ${unreadable}`);
           if (record?.type === 'call' && hasIntent(record.command)) this.awaited.set(record.id, record.at);
@@ -93,6 +108,14 @@ export class Happenings {
       if (entries.push(item) === limit) [cursor, subject] = [this.cursor, this.excluded.subject()];
     }
     return {entries, subject: this.excluded.subject()};
+  }
+
+  /** What a line must hold to be worth parsing. A search has to name unreadable lines, so skips none in such a file. */
+  private async markFor(file: DayFile): Promise<RegExp | undefined> {
+    const {search, profile} = this.from;
+    const word = search && storedWordIn(search);
+    if (word && !(await catalogOf(file)).excluded.total) return new RegExp(word, 'i');
+    return profile ? new RegExp(profile.replace(/\W/g, '.')) : undefined;
   }
 
   private wasCompleted({id, at}: Stored<'intent'>): boolean {

@@ -1,6 +1,13 @@
 // The part of the ledger that an agent may read, and asks for.
 import type {Args} from '../../shared/commands';
-import {entryOf, searchFor, type Entry, type Happening, type HistoryPage} from '../../shared/ledger/entries';
+import {
+  ANOTHER_SITE,
+  entryOf,
+  searchFor,
+  type Entry,
+  type Happening,
+  type HistoryPage,
+} from '../../shared/ledger/entries';
 import {parseMoment, parseSite, siteOf} from '../../shared/ledger/terms';
 import {bodyOf} from '../../shared/reply';
 import {accessFor, type MayRead} from './access';
@@ -23,7 +30,7 @@ export function visibleTo(agent: string, mayRead: MayRead, record: Happening): H
   if ([...frames, siteOf(url)].every(isOpen)) return record;
   // The report may tell of a frame, or of the next page, from a site that is closed to this agent.
   const outcome = {verdict, reason, sent, next};
-  const error = !reply.ok && {...reply.error, message: 'the details involve another site', hint: '', evidence: outcome};
+  const error = !reply.ok && {...reply.error, message: ANOTHER_SITE, hint: '', evidence: outcome};
   return {...record, reply: error ? {...reply, ok: false, error} : {...reply, ok: true, data: outcome}};
 }
 
@@ -42,5 +49,5 @@ export async function readHistory(agent: string, query: Args<'history'>): Promis
     const isWanted = fits(kind, entry.kind) && fits(verdict, entry.verdict) && fits(site, entry.site);
     return isWanted && isHit(record) ? entry : undefined;
   };
-  return new Happenings({cursor, since}).page(limit, select);
+  return new Happenings({cursor, since, search}).page(limit, select);
 }

@@ -10,7 +10,7 @@ import {readHistory} from './history';
 export interface LocalContext {
   agent: string;
   /** Sends a request on to the browser. It answers INTERNAL when none is connected. */
-  toBrowser: (command: string, args: object) => Promise<Envelope>;
+  toBrowser: (command: string, args: object, secrets?: string[]) => Promise<Envelope>;
   /** Whether a browser is connected, or with --isolated has been started. Does not wait for one. */
   hasBrowser: () => Promise<boolean>;
   /** The agent may have no way to the disk but this one, as over MCP. */

@@ -70,7 +70,7 @@ export class Recorder {
   private async readTimeline({limit, search, cursor}: TimelineQuery) {
     const isHit = searchFor(search);
     this.latestSearch = search;
-    const page = await new Happenings({cursor, profile: this.writer.profile}).page(limit, (happening) => {
+    const page = await new Happenings({cursor, search, profile: this.writer.profile}).page(limit, (happening) => {
       // Each key that the user types starts a search, and a long ledger outlasts the next one.
       if (search && search !== this.latestSearch) throw new Failure('ABORTED', 'another search has taken its place');
       return happening.profile === this.writer.profile && isHit(happening) ? happening : undefined;

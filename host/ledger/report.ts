@@ -94,7 +94,7 @@ function reportPage(report: EvidenceReport, {entries, cursor}: HistoryPage): str
 <p class="verdict ${satisfied ? 'good' : 'bad'}">${verdictOn(report)}</p>
 <p>Judged ${time(new Date().toISOString())}. All times are UTC. ${TREES[presented.tree]}
 The agent wrote each claim and chose its check: read the check to see how much it proves.</p>
-${!subject.complete && markup`<h2>Records that cannot be read</h2>${list(subject.excluded)}`}
+${!subject.complete && markup`<h2>Records that cannot be read</h2>${list(subject.excluded)}<p>${report.hint}</p>`}
 <h2>What was claimed</h2>
 ${claims.length ? findingsFirst(claims).map(claimSection) : markup`<p>Nothing.</p>`}
 <h2>What was done</h2>

@@ -82,7 +82,9 @@ export class LedgerWriter {
     const end = fstatSync(file).size;
     const wasAlone = end === size + written;
     if (written < bytes.length) {
-      if (wasAlone && written) blankOut(path, size, written);
+      // Another host may have got a record in first. None can have followed: there is no room.
+      const isLast = written > 0 && bytesAt(file, end - written, end).equals(bytes.subarray(0, written));
+      if (isLast) blankOut(path, end - written, written);
       throw new Error('ENOSPC');
     }
     this.left = wasAlone ? `${ino} ${end}` : '';

@@ -28,12 +28,12 @@ export class Browser extends EventEmitter<Events> {
     readFrames(input, (message) => hear(message as FromBrowser));
   }
 
-  call({agent, command, args}: Omit<Call, 'type' | 'call'>, signal: AbortSignal): Promise<Envelope> {
+  call({agent, command, args, secrets}: Omit<Call, 'type' | 'call'>, signal: AbortSignal): Promise<Envelope> {
     let cancel: () => void;
     return this.calls
       .ask((call) => {
         cancel = () => this.send({type: 'cancel', call});
-        this.send({type: 'call', call, agent, command, args});
+        this.send({type: 'call', call, agent, command, args, secrets});
         signal.addEventListener('abort', cancel);
       })
       .finally(() => signal.removeEventListener('abort', cancel));

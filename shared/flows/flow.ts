@@ -76,6 +76,12 @@ function fillSelector(written: string, valueOf: (parameter: string) => string): 
   return `${target.role ?? ''} ${quote(fill(target.name, valueOf))}${target.nth ? `#${target.nth}` : ''}`.trim();
 }
 
+/** In a query or a fragment, a value's `&`, `#` or `+` is text, and no part of the address's own shape. */
+function fillAddress(written: string, valueOf: (parameter: string) => string): string {
+  const [, start = '', query = ''] = /^([^?#]*)(.*)$/s.exec(written) ?? [];
+  return fill(start, valueOf) + fill(query, (name) => encodeURIComponent(valueOf(name).replace(/\p{Surrogate}/gu, '')));
+}
+
 /** The step with its parameters' values in place. */
 export function fillStep(template: Step, values: Values): Step {
   const valueOf = (name: string) => {
@@ -84,6 +90,8 @@ export function fillStep(template: Step, values: Values): Step {
     return value;
   };
   const visit = (value: unknown, key = '', depth = 0): unknown => {
+    if (typeof value === 'string' && key === 'url' && template.command === 'open' && depth === 2)
+      return fillAddress(value, valueOf);
     if (typeof value === 'string')
       return /^(target|within|to)$/.test(key) ? fillSelector(value, valueOf) : fill(value, valueOf);
     if (!value || typeof value !== 'object') return value;

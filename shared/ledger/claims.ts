@@ -72,6 +72,8 @@ export interface EvidenceReport extends Pick<Dossier, 'agent' | 'ledger' | 'subj
   totals: Record<ClaimState | 'claims', number>;
   findings: Pick<JudgedClaim, 'id' | 'claim' | 'state' | 'meaning'>[];
   satisfied: boolean;
+  /** How to mend a ledger that has unreadable records. */
+  hint?: string;
   other_agents?: string[];
   executions?: ShownExecution[];
   also_proves?: string[];
@@ -80,6 +82,9 @@ export interface EvidenceReport extends Pick<Dossier, 'agent' | 'ledger' | 'subj
   /** The path of the HTML report. */
   html?: string;
 }
+
+export const howToMend = (folder: string) =>
+  `No evidence is satisfied until the unreadable lines are deleted from their files in ${folder}, or the ledger is cleared in the popup.`;
 
 export const isoTime = (at: number) => new Date(at).toISOString();
 export const isSupported = (state: string) => state === 'proven' || state === 'inputs_unchanged';
@@ -158,6 +163,7 @@ export function judgeEvidence(dossier: Dossier, query: {claim?: string}, present
     ...{agent, presented: present.presented, ledger, subject, claims, findings, other_agents: others},
     totals: {claims: claims.length, ...(Object.fromEntries(counts) as Record<ClaimState, number>)},
     satisfied: subject.complete && !findings.length,
+    hint: subject.complete ? undefined : howToMend(ledger.path),
     ...focusOn(dossier, query, present),
   };
 }

@@ -91,11 +91,18 @@ function textIn(value: unknown): string {
     : '';
 }
 
+/** Stands in for an error's message that the reader may not see. */
+export const ANOTHER_SITE = 'the details involve another site';
+
+/** The runs of ASCII letters and digits in a search, folded, the longest first. */
+export const plainWordsIn = (search: string): string[] =>
+  (fold(search).match(/[a-z\d]+/g) ?? []).sort((a, b) => b.length - a.length);
+
 /** Searches what a record says, not the names of its fields. With no search, every record is a hit. */
 export function searchFor(search = ''): (record: Happening) => boolean {
   const needle = fold(search);
   // Folding a whole record is slow, and most lack the needle's longest plain run.
-  const [run = ''] = (needle.match(/[a-z\d]+/g) ?? []).sort((a, b) => b.length - a.length);
+  const [run = ''] = plainWordsIn(search);
   const hasRun = new RegExp(run, 'i');
   return (record) => {
     const text = needle && textIn(entryOf(record)) + textIn(record.type === 'call' && record.element);

@@ -63,6 +63,7 @@ function evidenceLines(report: EvidenceReport): Lines {
     report.digest_matches !== undefined && `digest matches: ${report.digest_matches}`,
     other_agents && `agents with claims (choose with --agent): ${other_agents.map(named).join(', ')}`,
     ...leftOut(subject),
+    report.hint && `hint: ${report.hint} Tell the user.`,
     report.html && `report: ${report.html}`,
   ];
 }

@@ -81,6 +81,21 @@ test('a flow has no refs and no secrets, and replays with other values', async (
   expect(ledgerText(world.home)).not.toContain('from-the-shell');
 });
 
+test('a secret that goes into an ordinary field reaches the page, and no record', async () => {
+  const {path, text} = await saveOrderFlow();
+  writeFileSync(path, text.replace('{"default": "Lamp"}', '{"secret": true}'));
+  const secrets = ['Q7x', 'wombat', `key-${'long'.repeat(100)}`];
+
+  expect((await run({csv: csvOf(...secrets)})).error).toBeUndefined();
+  await agent.claim({id: 'order', claim: 'It was ordered', check: {text: 'Ordered'}});
+  await agent.verify({claim: 'order'});
+  await agent.open({url: world.site.origin.replace('http://', 'ann:typed-pw@')});
+  await agent.history();
+
+  expect(items()).toEqual(secrets);
+  expect(ledgerText(world.home)).not.toMatch(/Q7x|wombat|key-long|longlong|typed-pw/);
+});
+
 test('it stops at a renamed button, unsent, and resumes at that step', async () => {
   await saveOrderFlow();
   shop.page = () => form({button: shop.orders.length === 1 ? 'Order ten' : 'Order'});

@@ -46,6 +46,18 @@ function plan({flow = FLOW, csv, isConfined, ...args}) {
 }
 
 describe('the flow file', () => {
+  test('a value in the query or fragment of an address stays one value', () => {
+    const title = 'Fish & chips #2 + 5%';
+    const step = {command: 'open', args: {url: '{{site}}/find?q={{title}}#{{title}}'}};
+    const url = new URL(fillStep(step, new Map(Object.entries({site: SHOP, title}))).args.url);
+
+    expect([url.origin, [...url.searchParams], decodeURIComponent(url.hash)]).toEqual([
+      SHOP,
+      [['q', title]],
+      `#${title}`,
+    ]);
+  });
+
   test('reads back as it was written', () => {
     expect(parseFlow(formatFlow(FLOW))).toEqual(FLOW);
   });
@@ -163,11 +175,25 @@ describe('a run is refused before anything is sent', () => {
     ['a value that is also a column', {csv: 'title\na\n', values: {title: 'b'}}, /both as a value and as a column/],
     ['a row that a step cannot take', {csv: 'title,note\na,b\nc,\n'}, /line 3: step 3: type: text/],
     ['a secret with no value', {flow: secret}, /pin has no value/],
+    ['a secret over the limit', {flow: secret, values: {pin: '1'.repeat(2001)}}, /pin is over the limit/],
     ['a file in another encoding', {csv: Buffer.from('title\nCrème\n', 'latin1')}, /not UTF-8/],
     ['a file over the limit', {csv: Buffer.alloc(2 ** 24 + 1)}, /over the limit of 16 MiB/],
     ['a file that was not put out for a confined agent', {csv: 'title\na\n', isConfined: true}, /must be in/],
   ])('for %s', (_, args, cause) => {
     expect(() => plan(args)).toThrow(cause);
+  });
+
+  test("for a confined agent that would send the environment's secret to another site", () => {
+    process.env.TABWITNESS_FLOW_PIN = '4711';
+    const pinFor = (values) => plan({flow: secret, values, isConfined: true}).rows[0].values.get('pin');
+
+    expect(() => pinFor({site: 'other.example'})).toThrow(/pin goes only to the flow's own site/);
+    expect([pinFor({}), pinFor({site: SHOP}), pinFor({site: 'other.example', pin: '1'})]).toEqual([
+      '4711',
+      '4711',
+      '1',
+    ]);
+    delete process.env.TABWITNESS_FLOW_PIN;
   });
 
   test('but not for a byte-order mark, or a site as people type it', () => {

@@ -55,7 +55,10 @@ describe('writing', () => {
       satisfied: false,
       findings: [],
       subject: {examined: 2, complete: false, excluded: [`${dayOf()} line 2: it is torn, or is not JSON`]},
+      hint: expect.stringContaining(`deleted from their files in ${join(world.home, 'ledger')}`),
     });
+    writeFileSync(dayFile(world.home), ledgerText(world.home).replace('{"version":1,"type":"ca\n', ''));
+    expect(await evidence()).toMatchObject({satisfied: true, hint: undefined});
   });
 
   test('a record over the limit is clipped to fit, and says so', async () => {
@@ -112,6 +115,19 @@ describe('history', () => {
     expect(await found({search: 'order 12'})).toEqual([other.id, old.id]);
     expect(await found({search: 'verdict'})).toEqual([]);
     await expect(history({cursor: 'nonsense'})).rejects.toThrow(/cursor/);
+  });
+
+  test('a search finds old hits among many lines, words that no line holds, and every unreadable line', async () => {
+    const [cutOff] = records.click();
+    const hit = records.click({report: {changes: ['+ "Order 48213: PLUMS"']}});
+    add(clicks(100), cutOff, clicks(100), hit[0], clicks(100), hit[1], clicks(100));
+
+    const found = async (search) => idsOf(await history({search, limit: 1000}));
+    for (const search of ['plums', '48213', '13: plu']) expect(await found(search)).toEqual([hit[0].id]);
+    for (const search of ['connection_lost', 'Cut off', 'unknown']) expect(await found(search)).toEqual([cutOff.id]);
+    for (const search of ['action', `${dayOf().slice(0, 10)}T`]) expect(await found(search)).toHaveLength(402);
+    add('torn\n', clicks(200));
+    expect((await history({search: 'pears'})).subject.excluded).toHaveLength(1);
   });
 
   test.each(['01/02/2027', '2027-02-30', 'yesterday', '5'])('%s is not guessed at as a time', (written) => {

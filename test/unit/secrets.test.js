@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import {KnownSecrets, maskAddresses, maskBody, maskDeep} from '../../shared/secrets';
+import {KnownSecrets, maskAddresses, maskBody, maskDeep, maskTypedAddress} from '../../shared/secrets';
 import {holds} from '../support/seeded';
 
 const knowing = (value) => {
@@ -16,6 +16,18 @@ test('credentials in addresses and bodies are hidden, and the rest is left', () 
     '{"user":"ann","password":"••••","pin":"••••"}',
   );
   expect(maskBody('pwd=x&author=ann')).toBe('pwd=••••&author=ann');
+});
+
+test('a password in an address is hidden whole, however it was typed', () => {
+  expect(maskAddresses('see https://ann:p@ss@a.test/to/@bob')).toBe('see https://••••@a.test/to/@bob');
+  expect(maskTypedAddress('https://ann:my "pw"@a.test/?pin=1')).toBe('https://••••@a.test/?pin=••••');
+  expect(maskTypedAddress('ann:pw@a.test')).toBe('••••@a.test');
+  expect(maskTypedAddress('https://a.test/@bob')).toBe('https://a.test/@bob');
+});
+
+test('the start of a long secret is hidden where a report has cut it short', () => {
+  const key = `sk-${'0123456789'.repeat(20)}`;
+  expect(knowing(key).hide(`= "${key.slice(0, 80)}…" and more`)).toBe('= "••••" and more');
 });
 
 test('a known secret is hidden as a page, JSON, a form or an address would spell it', () => {

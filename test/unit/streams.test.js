@@ -35,7 +35,7 @@ async function framesOf(bytes, places = []) {
 describe('lines', () => {
   test('are the same wherever the bytes break, and with any line end, blank lines or a BOM', () => {
     const line = fc.string({unit: 'binary'}).map((text) => JSON.stringify(text));
-    const ending = fc.constantFrom('\n', '\r\n', '\n\n', '\r\n \r\n');
+    const ending = fc.constantFrom('\n', '\r\n', '\r', '\n\n', '\r\n \r\n');
     return fc.assert(
       fc.asyncProperty(
         fc.array(line),

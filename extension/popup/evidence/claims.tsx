@@ -76,10 +76,11 @@ export function ClaimsView() {
   const {data, problem} = useFresh(() => askLedger('claims', {agents}), [agents]);
   if (problem) return <div class="notice bad">The claims could not be read: {problem}.</div>;
   if (!data) return null;
+  const [latest] = data.reports;
   return (
     <>
-      <Unreadable excluded={data.reports[0]?.subject.excluded} />
-      {!data.reports.length && (
+      {latest && <Unreadable excluded={latest.subject.excluded} folder={latest.ledger.path} />}
+      {!latest && (
         <Empty title="No agent has made a claim">
           A claim, such as “the order was placed”, appears here with the check that supports it.
         </Empty>

@@ -77,7 +77,7 @@ export function LedgerSettings() {
         <p>Every action, check and decision is recorded on this computer, with secrets masked.</p>
         <Values values={factsOf(data)} />
       </section>
-      <Unreadable excluded={data.excluded} />
+      <Unreadable excluded={data.excluded} folder={data.path} />
       <Retention days={data.retention_days} attempt={attempt} />
       <Clear attempt={attempt} />
       <p role="status" class={outcome.failed ? 'notice bad' : 'muted'}>

@@ -1,4 +1,6 @@
-export function Unreadable({excluded = []}: {excluded?: string[]}) {
+import {howToMend} from '../../../shared/ledger/claims';
+
+export function Unreadable({excluded, folder}: {excluded: string[]; folder: string}) {
   if (!excluded.length) return null;
   return (
     <div class="notice warn">
@@ -8,6 +10,7 @@ export function Unreadable({excluded = []}: {excluded?: string[]}) {
           <li key={name}>{name}</li>
         ))}
       </ul>
+      <p>{howToMend(folder)}</p>
     </div>
   );
 }

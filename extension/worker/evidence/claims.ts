@@ -16,6 +16,7 @@ import {mayRead} from '../consent';
 import {askHost} from '../host';
 import {locate, search} from '../locate';
 import {documentGone} from '../tab/page';
+import {withoutWithheld} from '../withheld';
 import {presentFor} from './present';
 import {digestOf, runCheck} from './run-check';
 
@@ -96,10 +97,11 @@ export async function verifyClaim(call: Call, id: string): Promise<Result<'verif
   const run = await runCheck(call, check);
   if (!frame.alive) throw documentGone();
   const execution = recordId();
-  await askHost('recordExecution', {
+  const recorded = withoutWithheld({
     ...{id: execution, at: Date.now(), agent: call.agent.name, check_id, origin, url},
     ...{tab: call.tab.id, document: frame.loaderId, ...run},
   });
+  await askHost('recordExecution', recorded);
 
   const {passed, actual} = run;
   if (passed) return {holds: true, url, actual, claim: id, state: 'proven', check, check_id, execution};
