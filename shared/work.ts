@@ -1,6 +1,7 @@
 /** Something that an action started and that has not finished. */
 export interface Work {
-  kind: 'request' | 'task' | 'timer' | 'animation' | 'image';
+  /** A `chance` seldom bears on the outcome, so it counts only while there is nothing else to show. */
+  kind: 'request' | 'task' | 'timer' | 'animation' | 'chance';
   label: string;
   /** A timer's whole delay, or an animation's whole length. */
   delayMs: number;
@@ -26,7 +27,7 @@ const HOUSEKEEPING_MS = 30_000;
 
 /** Whether the action's outcome may still depend on this work. */
 export function isPending({kind, delayMs, repeats}: Work, {changed, loading, isBare = false}: Progress): boolean {
-  if (kind === 'image') return !changed || isBare;
+  if (kind === 'chance') return !changed || isBare;
   if (kind === 'request' || kind === 'task') return true;
   if (loading && (repeats || kind === 'animation')) return false;
   if (changed) return delayMs < LONG_MS && !repeats;

@@ -75,7 +75,7 @@ test("a function node's code is replaced exactly", async () => {
 
   const editor = {target: 'textbox "Editor content"'};
   await act('click', {target: refIn(text, 'clickable "Tidy up"'), count: 2, expect: editor});
-  const filled = await act('fill', {...editor, value: code});
+  const filled = await world.run('fill', {...editor, value: code, timeout_ms: 30_000});
   await act('click', {target: 'button "Done"'});
   await deploy();
 

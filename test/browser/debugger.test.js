@@ -15,6 +15,7 @@ async function open(html) {
 const CONTROLS = `<h1>Sign <em>up</em></h1><div role=heading aria-level=2>Details</div>
   <label for=a>First</label><input id=a><label for=a>name</label>
   <label>Email <input type=email placeholder=Ignored></label><input placeholder=Search type=search><input title=Titled>
+  <a href=/d title=Ignored><span style="position: absolute; left: -9999px">Parked</span></a>
   <span id=b hidden>Hidden</span><span id=c>label</span><textarea aria-labelledby="b c" aria-label=Ignored></textarea>
   <label><input type=checkbox checked> Keep me <b>posted</b></label><label><input type=radio> Post</label>
   <input type=range aria-label=Volume><input type=number aria-label=Age><select aria-label=Size><option>S</select>

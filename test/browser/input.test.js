@@ -76,6 +76,12 @@ describe('type and press', () => {
     expect(await inPage('other.value')).toBe('');
   });
 
+  test('press reaches the page when nothing has the focus', async () => {
+    await open('<p id=menu>Menu</p><script>onkeydown = ({key}) => menu.remove(log.push(key))</script>');
+    expect(await run('press', {keys: 'Escape'})).toMatchObject({changes: ['- "Menu"']});
+    expect(await inPage('log')).toEqual(['Escape']);
+  });
+
   test('press sends chords in order, and a chat box that sends and clears is a success', async () => {
     await open(`<form onsubmit="event.preventDefault(); out.append(field.value); field.value = ''">${input('')}</form>
       <p id=out></p><script>onkeydown = (event) => log.push((event.ctrlKey ? '^' : '') + event.key)</script>`);

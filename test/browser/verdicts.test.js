@@ -5,6 +5,14 @@ const {open, run, inPage} = world;
 const go = {target: 'button "Go"'};
 const button = (script, rest = '') => `<button onclick="log.push('go'); ${script}">Go</button><p id=out></p>${rest}`;
 
+beforeAll(() => {
+  world.site.route('/expired', (_, response) => response.writeHead(302, {location: '/api?status=401'}).end());
+  world.site.route('/events', (_, response) => {
+    response.writeHead(200, {'content-type': 'text/event-stream'}).write(':\n\n');
+    setTimeout(() => response.end('data: Done\n\n'), 300);
+  });
+});
+
 describe('a click that lands', () => {
   test.each([
     ['text appears', `out.textContent = 'Done'`, '', 'changed', 'tree_delta'],
@@ -17,6 +25,28 @@ describe('a click that lands', () => {
       'changed',
       'tree_delta',
     ],
+    [
+      'it shows once its own animation ends',
+      `this.animate({scale: 2}, 200).onfinish = () => out.append('Done')`,
+      '',
+      'changed',
+      'tree_delta',
+    ],
+    [
+      'it shows what an event stream says',
+      `new EventSource('/events').onmessage = ({data}) => out.append(data)`,
+      '',
+      'changed',
+      'tree_delta',
+    ],
+    [
+      'it shows once a stream ends',
+      `fetch('/events').then(async ({body}) => { for await (_ of body); out.append('Done') })`,
+      '',
+      'changed',
+      'tree_delta',
+    ],
+    ['its write is redirected to a refusal', `fetch('/expired', {method: 'POST'})`, '', 'changed', 'write_failed'],
     ['a script sets a value', `field.value = 'x'`, '<input id=field aria-label=Field>', 'changed', 'tree_delta'],
     [
       'a class on an ancestor shows a panel',
@@ -53,7 +83,7 @@ describe('a click that lands', () => {
     ['it tells other tabs', `new BroadcastChannel('a').postMessage(1)`, '', 'unchanged', 'identical_tree'],
     ['it ticks a hidden box', 'box.click()', '<input id=box type=checkbox hidden>', 'unchanged', 'identical_tree'],
     ['it calls another program', `location = 'mailto:ann@example.com'`, '', 'unchanged', 'identical_tree'],
-    ['it only reads', `fetch('/api')`, '', 'no_effect', 'delivered_no_change'],
+    ['it only reads', `fetch('/api')`, '', 'unchanged', 'identical_tree'],
     ['it draws the same again', 'list.innerHTML = list.innerHTML', '<ul id=list><li>A</ul>', 'no_effect', undefined],
     [
       'it may have drawn on a canvas',

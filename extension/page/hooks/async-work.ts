@@ -5,6 +5,7 @@ import {afterConstructing, prototypeOf, wrapMethod, wrapSetter, type Callable} f
 const PROMISING: Record<string, string[]> = {
   Response: ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'],
   ReadableStreamDefaultReader: ['read'],
+  ReadableStream: ['pipeTo'],
   Blob: ['text', 'arrayBuffer'],
   SubtleCrypto: [
     'digest',
@@ -23,7 +24,7 @@ const PROMISING: Record<string, string[]> = {
   Scheduler: ['yield'],
   HTMLImageElement: ['decode'],
 };
-const ANSWER_MS = {port: 100, socket: 500, worker: 3000, image: 5000};
+const ANSWER_MS = {port: 100, socket: 500, greeting: 1000, worker: 3000, image: 5000};
 
 const absolute = (url: unknown) => URL.parse(url instanceof Request ? url.url : String(url), document.baseURI)?.href;
 
@@ -36,11 +37,12 @@ function followPromises() {
     noteRequest(url);
     return settling(proceed(), start('request', url));
   });
+  const follow = (owner: object | undefined, method: string, label: string) =>
+    wrapMethod(owner, method, (proceed) => settling(proceed(), start('task', label)));
   for (const [owner, methods] of Object.entries(PROMISING)) {
-    for (const method of methods) {
-      wrapMethod(prototypeOf(owner), method, (proceed) => settling(proceed(), start('task', `${owner}.${method}`)));
-    }
+    for (const method of methods) follow(prototypeOf(owner), method, `${owner}.${method}`);
   }
+  follow(Object.getPrototypeOf(new ReadableStream().values()) as object, 'next', 'a stream');
   wrapMethod(Navigator.prototype, 'sendBeacon', (proceed, [url]) => {
     noteRequest(absolute(url) ?? '');
     return proceed();
@@ -94,19 +96,28 @@ function followMessages() {
   const listen = (receiver: EventTarget) => {
     awaited.set(receiver, []);
     receiver.addEventListener('message', () => {
-      const job = awaited.get(receiver)?.shift();
+      const queue = awaited.get(receiver) ?? [];
+      // A peer that is asked something may say nothing first.
+      if (queue.length > 1 && queue[0]?.kind === 'chance') cancel(queue.shift());
+      const job = queue.shift();
       if (job) finish(job);
       else enter(AMBIENT);
     });
   };
-  const expect = (receiver: object | undefined, forMs: number) => {
+  const expect = (receiver: object | undefined, forMs: number, kind: Job['kind'] = 'task') => {
     const queue = receiver && awaited.get(receiver);
     if (!queue) return;
     while (queue[0] && queue[0].expiresAt < performance.now()) queue.shift();
-    queue.push(start('task', 'the answer to a message', {forMs}));
+    queue.push(start(kind, 'the answer to a message', {forMs}));
   };
 
-  for (const name of ['WebSocket', 'EventSource', 'Worker']) afterConstructing(name, listen);
+  for (const name of ['WebSocket', 'EventSource', 'Worker']) {
+    afterConstructing(name, (peer: EventTarget) => {
+      listen(peer);
+      trace(name === 'Worker' ? 'worker' : 'connection');
+      if (isOwn()) expect(peer, ANSWER_MS.greeting, 'chance');
+    });
+  }
   afterConstructing('MessageChannel', ({port1, port2}: MessageChannel) => {
     otherEnd.set(port1, port2).set(port2, port1);
     [port1, port2].forEach(listen);
@@ -150,7 +161,7 @@ function followImages() {
   const followed = new WeakSet<HTMLImageElement>();
   const follow = (proceed: () => unknown, image: unknown) => {
     if (!(image instanceof HTMLImageElement) || followed.has(image) || !isOwn()) return proceed();
-    const job = start('image', 'an image', {forMs: ANSWER_MS.image});
+    const job = start('chance', 'an image', {forMs: ANSWER_MS.image});
     followed.add(image);
     // Its address may be set just after its listener. A cached image is complete at once, but its event comes later.
     queueMicrotask(() => {

@@ -6,7 +6,16 @@ export type Origin = 'own' | 'earlier' | 'ambient' | 'unknown';
 
 /** Things that an action did which leave no trace in the document. */
 export type Trace =
-  'socket_send' | 'stylesheet' | 'value' | 'clipboard' | 'worker' | 'media' | 'storage' | 'broadcast' | 'browser';
+  | 'socket_send'
+  | 'stylesheet'
+  | 'value'
+  | 'clipboard'
+  | 'worker'
+  | 'media'
+  | 'storage'
+  | 'connection'
+  | 'broadcast'
+  | 'browser';
 
 /** Tells the action's requests and errors from the page's own, which the debugger cannot. */
 export interface Attribution {

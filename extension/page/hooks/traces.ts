@@ -23,7 +23,7 @@ const METHODS: Members = {
 };
 
 const SETTERS: Members = {
-  stylesheet: ['StyleSheet.disabled', 'Document.adoptedStyleSheets'],
+  stylesheet: ['StyleSheet.disabled', 'Document.adoptedStyleSheets', 'ShadowRoot.adoptedStyleSheets'],
   value: ['HTMLInputElement.value', 'HTMLInputElement.checked', 'HTMLTextAreaElement.value', 'HTMLSelectElement.value'],
   storage: ['Document.cookie'],
 };

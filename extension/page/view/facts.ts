@@ -180,7 +180,8 @@ export function readFacts(element: Element): Facts {
   const named = (isCode && codeInputOf(element)) || element;
   facts.label = ((hasAria || isCode) && named.ariaLabel?.trim()) || nativeLabel(element, tag);
   if (attributes.length && role) {
-    const titles = ['title', 'placeholder', 'aria-placeholder', 'data-placeholder'];
+    // Chrome puts the title first, but the placeholder is what a person sees.
+    const titles = ['placeholder', 'title', 'aria-placeholder', 'data-placeholder'];
     facts.title = element.getAttribute(titles.find((name) => attributes.includes(name)) ?? 'title') ?? '';
   }
   if (role) facts.states = statesOf(element, tag, role, hasAria);

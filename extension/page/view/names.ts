@@ -2,6 +2,7 @@
 import {squash} from '../../../shared/text';
 import {referencedBy} from '../dom';
 import {secrets} from '../secrets';
+import {isSeen} from './facts';
 import {CELLS, GROUPS, NAMED_BY_CONTENT} from './roles';
 import {childrenOf, type Tree, type ViewNode} from './tree';
 
@@ -23,6 +24,14 @@ function gather(node: ViewNode, asName: boolean): string {
 /** The visible text of a node and all below it. */
 export const textOf = (node: ViewNode) => secrets.hide(squash(gather(node, false)));
 export const contentName = (node: ViewNode) => secrets.hide(squash(gather(node, true)));
+
+/** An icon's label is often parked off the page, for screen readers. */
+function parkedText({parts}: ViewNode): string {
+  const parked = parts
+    .filter((part) => typeof part !== 'string')
+    .filter(({facts, element}) => facts.boxed && !facts.withdrawn && isSeen(element));
+  return squash(parked.map(({element}) => (element instanceof HTMLElement ? element.innerText : '')).join(' '));
+}
 
 function generatedText(element: Element): string {
   const contents = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo).content);
@@ -48,6 +57,7 @@ export class Namer {
       squash(facts.label) ||
       this.joined(this.labelsOf(node)) ||
       (NAMED_BY_CONTENT.has(facts.role) || CELLS.has(facts.role) ? contentName(node) : '') ||
+      (NAMED_BY_CONTENT.has(facts.role) ? parkedText(node) : '') ||
       (NAMED_BY_CONTENT.has(facts.role) && !facts.title ? generatedText(element) : '') ||
       squash(facts.title);
     return secrets.hide(name);

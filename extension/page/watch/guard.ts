@@ -58,8 +58,9 @@ export class Guard {
     if (!event.isTrusted || (this.delivered && this.device !== 'text')) return;
     if (!this.blocker) {
       const hit =
-        (event instanceof MouseEvent ? elementAt(event.clientX, event.clientY) : focusedElement()) ??
-        document.documentElement;
+        (event instanceof MouseEvent
+          ? elementAt(event.clientX, event.clientY)
+          : (focusedElement() ?? document.activeElement)) ?? document.documentElement;
       const isRight = this.accepts?.(hit) ?? false;
       this.delivered ||= isRight;
       if (isRight || this.device === 'hover') return;

@@ -11,6 +11,7 @@ import {observer, type Credit, type Listener} from '../observer';
 import {CONTROLS, TEXT_FIELDS} from '../view/roles';
 import type {Drift} from '../view/sweep';
 import {collect} from '../view/tree';
+import {NewAnimations} from './animations';
 import {listChanges, MOST_CHANGES, takeLate, type ChangeList} from './changes';
 import {placeOf} from './churn';
 import type {Guard} from './guard';
@@ -48,6 +49,7 @@ const UNSEEN_TRACES = {
   worker: 'a worker',
   media: 'sound or video',
   storage: "the site's storage, which the page wrote to",
+  connection: 'a connection that the page opened',
   broadcast: 'a message to other tabs or peers',
   browser: "the browser's own windows and prompts",
 };
@@ -84,7 +86,7 @@ export class Watch implements Listener {
   private readonly styles: StyleChanges;
   private readonly before;
   private readonly invalid = new Set<HTMLInputElement>();
-  private readonly animated = new Set<Document | ShadowRoot>([document]);
+  private readonly animations = new NewAnimations();
   private lastTimerId = timerId();
   private timersSet = 0;
   private downloads = 0;
@@ -104,7 +106,6 @@ export class Watch implements Listener {
       title,
       focused: focusedElement(),
       selection: selectionNow(),
-      animations: new Set(document.getAnimations()),
     };
     askHooks('begin');
     observer().listener = this;
@@ -127,8 +128,7 @@ export class Watch implements Listener {
     this.seen.ownMutation = true;
     this.seen.hiddenChange ||= !isDrawn;
     this.styles.hear(record, isDrawn);
-    const root = record.target.getRootNode();
-    if (root instanceof ShadowRoot) this.animated.add(root);
+    this.animations.lookAround(record.target);
   }
 
   creditSilent({node: {element}, kind}: Drift): Credit {
@@ -150,7 +150,7 @@ export class Watch implements Listener {
     this.timersSet += id - this.lastTimerId - 1;
     this.lastTimerId = id;
     return {
-      work: [...(tally?.work ?? []), ...this.animations()],
+      work: [...(tally?.work ?? []), ...this.animations.work(this.target)],
       changed: this.diffs.effect.changes().length > 0,
       strayTimers: Math.max(0, this.timersSet - (tally?.timers ?? 0)),
       attribution: tally?.attribution,
@@ -273,28 +273,5 @@ export class Watch implements Listener {
       .some(({kind, source}) => kind === 'removed' && !row?.element.contains(source));
     if (!row || !isSameRecord) return [];
     return collect(row, (each) => each.operable || CONTROLS.has(each.facts.role)).map((each) => describer.shown(each));
-  }
-
-  private animations(): Work[] {
-    return [...this.animated]
-      .flatMap((root) => root.getAnimations())
-      .flatMap((animation): Work[] => {
-        const {effect, playState} = animation;
-        const {endTime, localTime} = effect?.getComputedTiming() ?? {};
-        const element = effect instanceof KeyframeEffect ? effect.target : null;
-        const isAiming = this.target && element && encloses(this.target, element);
-        if (playState !== 'running' || endTime === Infinity || isAiming || this.before.animations.has(animation))
-          return [];
-        // Only what can show, hide or move something is worth waiting for.
-        if (
-          animation instanceof CSSTransition &&
-          /color|shadow|outline|fill|stroke|background/.test(animation.transitionProperty)
-        )
-          return [];
-        const delayMs = Number(endTime);
-        return [
-          {kind: 'animation', label: 'an animation', delayMs, dueInMs: delayMs - Number(localTime), repeats: false},
-        ];
-      });
   }
 }

@@ -194,6 +194,7 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   seen.dialogOpen = !!tab.dialog;
   seen.lost ??= tab.state === 'closed' ? 'tab_closed' : tab.state === 'crashed' ? 'read_failed' : watch.lost;
   seen.pending = watch.pending.length > 0;
+  if (watch.traffic.hasRead) gathered.blindSpots.push('what a request did at the server');
   seen.blind = gathered.blindSpots.length > 0;
   return gathered;
 }

@@ -120,9 +120,16 @@ export class Traffic {
     const lasting = writes.filter(
       (write, index) => !writes.slice(index + 1).some((later) => later.url === write.url && later.body === write.body),
     );
-    return lasting.map((write) =>
-      write.error === 'blocked' ? 'write_blocked' : hasFailed(write) ? 'write_failed' : 'request_sent',
-    );
+    return lasting.map((write) => {
+      if (write.error === 'blocked') return 'write_blocked';
+      const lastHop = this.started.findLast(({requestId}) => requestId === write.requestId) ?? write;
+      return hasFailed(lastHop) ? 'write_failed' : 'request_sent';
+    });
+  }
+
+  /** A server may act on a request that only seems to read. */
+  get hasRead(): boolean {
+    return this.requests.some(({type}) => SCRIPTED.has(type) || type === 'Document');
   }
 
   /** The writes and the failures, failures first. */

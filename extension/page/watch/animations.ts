@@ -1,0 +1,32 @@
+import type {Work} from '../../../shared/work';
+import {encloses} from '../dom';
+
+const COLOURS = /color|shadow|outline|fill|stroke|background/;
+
+/** The animations that began during a watch. */
+export class NewAnimations {
+  private readonly earlier = new Set(document.getAnimations());
+  private readonly roots = new Set<Document | ShadowRoot>([document]);
+
+  /** A document does not list the animations in its shadow roots. */
+  lookAround(changed: Node) {
+    const root = changed.getRootNode();
+    if (root instanceof ShadowRoot) this.roots.add(root);
+  }
+
+  work(target?: Element): Work[] {
+    const running = [...this.roots].flatMap((root) => root.getAnimations());
+    return running.flatMap((animation): Work[] => {
+      const {effect, playState} = animation;
+      const {endTime, localTime} = effect?.getComputedTiming() ?? {};
+      if (playState !== 'running' || endTime === Infinity || this.earlier.has(animation)) return [];
+      // A ripple on the target or a fading colour shows and hides nothing, though a script may wait for its end.
+      const isDecoration =
+        (target && effect instanceof KeyframeEffect && encloses(target, effect.target ?? undefined)) ||
+        (animation instanceof CSSTransition && COLOURS.test(animation.transitionProperty));
+      const delayMs = Number(endTime);
+      const timing = {delayMs, dueInMs: delayMs - Number(localTime), repeats: false};
+      return [{kind: isDecoration ? 'chance' : 'animation', label: 'an animation', ...timing}];
+    });
+  }
+}
