@@ -35,8 +35,15 @@ export function describeCommands(only?: string): {commands: CommandDescription[]
   const wanted = Object.entries(COMMANDS).filter(([name]) => only === undefined || name === only);
   return {
     commands: wanted.map(([name, {group, summary, level, acts, timeoutMs, args, positional, examples}]) => ({
-      ...{name, group, summary, level, acts, timeout_ms: timeoutMs},
-      ...{args: z.toJSONSchema(args, {io: 'input'}) as Schema, positional, examples},
+      name,
+      group,
+      summary,
+      level,
+      acts,
+      timeout_ms: timeoutMs,
+      args: z.toJSONSchema(args, {io: 'input'}) as Schema,
+      positional,
+      examples,
     })),
   };
 }

@@ -11,7 +11,7 @@ const common = {
   duration_ms: z.number(),
 };
 
-export const errorBody = z.object({
+const errorBody = z.object({
   code: z.enum(Object.keys(DEFAULT_HINTS) as ErrorCode[]),
   message: z.string(),
   hint: z.string(),

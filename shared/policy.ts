@@ -36,7 +36,7 @@ export interface Policy {
 export const NO_POLICY: Policy = {version: POLICY_VERSION, grants: [], allowances: []};
 
 /** `choose`: the user has not said yet what access the site has. */
-export type Ruling = 'allow' | 'deny' | 'ask' | 'choose';
+type Ruling = 'allow' | 'deny' | 'ask' | 'choose';
 
 const TABLE: Record<Access, Record<Level, Ruling>> = {
   never: {none: 'deny', local_state: 'deny', external: 'deny', process: 'deny'},

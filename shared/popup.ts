@@ -1,5 +1,7 @@
 // What the worker and the popup say to each other, on a port that only the extension's own pages can open.
 import type {Activity, Decision} from './activity';
+import type {EvidenceReport} from './ledger/claims';
+import type {LedgerFacts, TimelineQuery} from './ledger/services';
 import type {Allowance, Grant, Policy} from './policy';
 import type {Answer, Question} from './question';
 import type {Reading} from './read-reply';
@@ -63,12 +65,16 @@ export interface Orders {
   resume: (order: null) => Promise<void>;
 }
 
-export interface PopupServices extends Orders {
-  timeline: (query: {
-    limit: number;
-    search?: string;
-    cursor?: string;
-  }) => Promise<{rows: TimelineRow[]; cursor?: string}>;
+export interface LedgerOrders {
+  /** `more` counts the agents beyond the latest `agents`. */
+  claims: (query: {agents: number}) => Promise<{reports: EvidenceReport[]; more: number}>;
+  facts: (nothing: null) => Promise<LedgerFacts>;
+  keep: (days: number | null) => Promise<null>;
+  clear: (nothing: null) => Promise<null>;
+}
+
+export interface PopupServices extends Orders, LedgerOrders {
+  timeline: (query: TimelineQuery) => Promise<{rows: TimelineRow[]; cursor?: string}>;
   commands: (query: null) => Promise<Result<'commands'>>;
 }
 

@@ -8,8 +8,19 @@ const text = z.string().optional();
 
 /** Words such as the verdict are plain strings here, so that an unknown one is kept as it is. */
 const body = z.object({
-  ...{verdict: text, reason: text, next: text, hint: text, url: text, blocker: text, path: text, note: text},
-  ...{changes: lines, unattributed: lines, late: lines, errors: lines, pending: lines},
+  verdict: text,
+  reason: text,
+  next: text,
+  hint: text,
+  url: text,
+  blocker: text,
+  path: text,
+  note: text,
+  changes: lines,
+  unattributed: lines,
+  late: lines,
+  errors: lines,
+  pending: lines,
   sent: z.boolean().optional(),
   requests: z
     .array(z.object({method: z.string(), url: z.string(), status: z.number().optional(), error: text}))

@@ -77,7 +77,7 @@ function nestsTooDeep(json: string): boolean {
   return false;
 }
 
-export type ReadLine = {id?: string | number} & (
+type ReadLine = {id?: string | number} & (
   {command: string; args?: Record<string, unknown>; failure?: undefined} | {command?: string; failure: Failure}
 );
 

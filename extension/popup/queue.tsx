@@ -1,106 +1,23 @@
 // What needs the user: a site's first visit, a call that waits for a yes, a tab that waits for their hands.
 import {useEffect, useState} from 'preact/hooks';
-import {ACCESSES, type Access} from '../../shared/policy';
 import type {PopupState} from '../../shared/popup';
-import {GRANTED_MINUTES, type Answer, type Question, type Reach} from '../../shared/question';
+import type {Answer, Question} from '../../shared/question';
+import {AccessChoice, ActionChoice, HandoverChoice} from './choices';
 import {Level, Site, Target, Time, Values} from './parts';
-import {ACCESS_WORDS, POWER_WORDS} from './wording';
+import {POWER_WORDS} from './wording';
 import {order} from './worker';
-
-interface Choosing {
-  question: Question;
-  reply: (answer: Answer) => void;
-  /** Whether a yes may be given yet. */
-  isArmed: boolean;
-}
 
 /** A card that has just slid under the pointer must not take a click that was meant for another. */
 const ARMING_MS = 400;
 const MOST_DRAWN = 20;
-const REACH_WORDS: Record<Reach, string> = {
-  once: 'Allow once',
-  minutes: `For ${GRANTED_MINUTES} minutes`,
-  agent: 'For this agent',
-  always: 'Always',
-};
 
-function useArmed(place: string): boolean {
-  const [armedAt, arm] = useState<string>();
+function useArmed(place: number): boolean {
+  const [armedAt, arm] = useState<number>();
   useEffect(() => {
     const timer = setTimeout(() => arm(place), ARMING_MS);
     return () => clearTimeout(timer);
   }, [place]);
   return armedAt === place;
-}
-
-function ReachButtons({question: {reaches}, reply, isArmed, access}: Choosing & {access?: Access}) {
-  return (
-    <div class="buttons">
-      {reaches.map((reach, index) => (
-        <button
-          key={reach}
-          class={index ? '' : 'primary'}
-          disabled={!isArmed}
-          onClick={() => reply({allow: access !== 'never', access, reach})}
-        >
-          {REACH_WORDS[reach]}
-        </button>
-      ))}
-    </div>
-  );
-}
-
-function AccessChoice(choosing: Choosing) {
-  const {id} = choosing.question;
-  const [access, setAccess] = useState<Access>('ask');
-  return (
-    <>
-      <div class="segments" role="radiogroup" aria-label="Access" aria-describedby={`meaning-${id}`}>
-        {ACCESSES.map((each) => (
-          <label key={each}>
-            <input type="radio" name={id} checked={each === access} onChange={() => setAccess(each)} />
-            {ACCESS_WORDS[each].name}
-          </label>
-        ))}
-      </div>
-      <p class="muted meaning" id={`meaning-${id}`}>
-        {ACCESS_WORDS[access].meaning}
-      </p>
-      <ReachButtons {...choosing} access={access} />
-    </>
-  );
-}
-
-function ActionChoice(choosing: Choosing) {
-  const {reaches, power} = choosing.question;
-  return (
-    <>
-      <ReachButtons {...choosing} />
-      {reaches.length > 1 && (
-        <p class="muted">
-          The others also allow {power ? POWER_WORDS[power].name.toLowerCase() : 'later clicks and submits'} on this
-          site.
-        </p>
-      )}
-    </>
-  );
-}
-
-function HandoverChoice({question: {tab = 0}, reply, isArmed, isBlocked}: Choosing & {isBlocked: boolean}) {
-  return (
-    <>
-      <p class="muted">The agent cannot see or touch the tab until you hand it back.</p>
-      {isBlocked && (
-        <p class="warning">Draft access blocks writes in this tab, so a login will fail until you unblock them.</p>
-      )}
-      <div class="buttons">
-        <button class="primary" disabled={!isArmed} onClick={() => reply({allow: true})}>
-          Done, hand it back
-        </button>
-        {isBlocked && <button onClick={() => order('unblock', {tab})}>Unblock writes</button>}
-      </div>
-    </>
-  );
 }
 
 function Headline({kind, command, element, destination}: Question) {
@@ -143,7 +60,7 @@ function Particulars({element, args, fields = [], form, message, power, carriesF
   );
 }
 
-function Card({question, place, isBlocked}: {question: Question; place: string; isBlocked: boolean}) {
+function Card({question, place, isBlocked}: {question: Question; place: number; isBlocked: boolean}) {
   const {id, kind, agent, origin, level, tab, at, isAwaited} = question;
   const [note, setNote] = useState('');
   const reply = (answer: Answer) => order('answer', {id, answer: {...answer, note: note.trim() || undefined}});
@@ -199,7 +116,7 @@ export function Queue({questions, tabs}: PopupState) {
         <Card
           key={question.id}
           question={question}
-          place={`${index}`}
+          place={index}
           isBlocked={tabs.some(({id, isBlocked}) => id === question.tab && isBlocked)}
         />
       ))}

@@ -12,12 +12,26 @@ import {Level, Site, Target, Time, Values, Word, type Tone} from './parts';
 type CallRow = Exclude<TimelineRow, Decision>;
 
 const VERDICT_TONES: Record<Verdict, Tone> = {
-  ...{changed: 'good', navigated: 'good', unchanged: 'plain', not_checked: 'plain'},
-  ...{no_effect: 'warn', unknown: 'warn', intercepted: 'bad', not_kept: 'bad'},
+  changed: 'good',
+  navigated: 'good',
+  unchanged: 'plain',
+  not_checked: 'plain',
+  no_effect: 'warn',
+  unknown: 'warn',
+  intercepted: 'bad',
+  not_kept: 'bad',
 };
 const CODE_TONES: Record<ErrorCode, Tone> = {
-  ...{STALE_REF: 'warn', NOT_FOUND: 'warn', AMBIGUOUS: 'warn', NOT_ACTIONABLE: 'warn', TIMEOUT: 'warn'},
-  ...{ASSERTION_FAILED: 'bad', PERM_DENIED: 'bad', ABORTED: 'bad', PROTOCOL: 'bad', INTERNAL: 'bad'},
+  STALE_REF: 'warn',
+  NOT_FOUND: 'warn',
+  AMBIGUOUS: 'warn',
+  NOT_ACTIONABLE: 'warn',
+  TIMEOUT: 'warn',
+  ASSERTION_FAILED: 'bad',
+  PERM_DENIED: 'bad',
+  ABORTED: 'bad',
+  PROTOCOL: 'bad',
+  INTERNAL: 'bad',
 };
 
 function Outcome({reading}: {reading: Reading}) {
@@ -60,10 +74,19 @@ function Lines({title, lines}: {title: string; lines?: string[]}) {
 function factsOf({args, url, destination}: CallRow, body: Body): NamedValue[] {
   const {verdict, reason, sent, next, blocker, dialog, download, path, note, expected, actual} = body;
   const seen = Object.entries({
-    ...{verdict: verdict && `${verdict} (${reason})`, sent: sent === undefined ? sent : sent ? 'yes' : 'no', next},
-    ...{page: url, arrived: body.url === url ? undefined : body.url, blocker, dialog: dialog?.message},
-    ...{to: destination && `${destination.role} ${destination.name}`},
-    ...{download: download?.path ?? download?.url, file: path, note, expected, actual},
+    verdict: verdict && `${verdict} (${reason})`,
+    sent: sent === undefined ? sent : sent ? 'yes' : 'no',
+    next,
+    page: url,
+    arrived: body.url === url ? undefined : body.url,
+    blocker,
+    dialog: dialog?.message,
+    to: destination && `${destination.role} ${destination.name}`,
+    download: download?.path ?? download?.url,
+    file: path,
+    note,
+    expected,
+    actual,
   });
   const known = seen.flatMap(([name, value]) => (value === undefined ? [] : {name, value: inPlainText(value)}));
   return [...known, ...namedArgs(args).filter(({name}) => name !== 'url')];

@@ -63,8 +63,13 @@ export function recordIntent(call: Call): Intent {
   const url = 'url' in args && command === 'open' ? maskTypedAddress(args.url ?? '') : ownTab?.main.url;
   const target = 'target' in args ? args.target : undefined;
   const intent: Intent = {
-    ...{id: recordId(), at: Date.now(), agent: agent.name, command, tab: ownTab?.id},
-    ...{url: url && clip(mask(url), 2000), target: target && mask(target)},
+    id: recordId(),
+    at: Date.now(),
+    agent: agent.name,
+    command,
+    tab: ownTab?.id,
+    url: url && clip(mask(url), 2000),
+    target: target && mask(target),
   };
   if (hasIntent(command)) {
     runningIntents.add(intent.id);

@@ -93,7 +93,10 @@ export async function authorize(call: Call, proposal: Proposal): Promise<void> {
   const composed = await composedAddress(call, proposal);
   const carriedSites = () => (composed ? sitesCarried(agent, composed) : []);
   const wishNow = (): Wish => ({
-    ...{agent, origin, level, isSealed: !!call.ownTab && isSealed(call.ownTab)},
+    agent,
+    origin,
+    level,
+    isSealed: !!call.ownTab && isSealed(call.ownTab),
     power: level === 'process' ? (POWERS[call.command] ?? 'clipboard') : carriedSites().length ? 'address' : undefined,
   });
 

@@ -4,9 +4,9 @@ import {noticeBlockedWrites} from './consent/blocked-writes';
 import {keepBlocksCurrent} from './consent/draft';
 import {listenForStop} from './consent/stop';
 import {dispatch} from './dispatch';
+import {keepAccessMirrored} from './evidence/access-mirror';
 import {followFocus} from './focus';
 import {stayConnected} from './host';
-import {serveLedger} from './ledger-port';
 import {servePopup} from './popup';
 import {listenToTabs} from './tab-events';
 
@@ -17,5 +17,5 @@ noticeBlockedWrites();
 listenForStop();
 callForAttention();
 servePopup();
-serveLedger();
+keepAccessMirrored();
 stayConnected(dispatch);

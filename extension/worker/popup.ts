@@ -15,14 +15,16 @@ import {orders} from './consent/orders';
 import {questions} from './consent/queue';
 import {runningCalls, stopped} from './consent/stop';
 import {restored} from './dispatch';
+import {ledgerOrders} from './evidence/ledger-orders';
 import {connection, connectionChanges} from './host';
 import {readTimeline, timelineChanges} from './timeline';
 
 /** An agent can act many times a second, and a person cannot read that fast. */
 const REDRAW_MS = 60;
 
-const services: PopupServices = {
+const servicesUntil = (closed: AbortSignal): PopupServices => ({
   ...orders,
+  ...ledgerOrders(closed),
   async timeline(query) {
     const {entries, cursor} = await readTimeline(query);
     const rows = entries.map((entry) => {
@@ -33,7 +35,7 @@ const services: PopupServices = {
     return {rows, cursor};
   },
   commands: () => Promise.resolve(describeCommands()),
-};
+});
 
 async function tabsNow(): Promise<PopupState['tabs']> {
   const [open, [front]] = await Promise.all([
@@ -45,7 +47,10 @@ async function tabsNow(): Promise<PopupState['tabs']> {
     if (!agent && !blocks.has(id) && !isSite(url)) return [];
     const mask = agent?.tabs.get(id)?.mask ?? maskAddresses;
     return {
-      ...{id, title: clip(mask(title), 200), url: clip(mask(url), 500), agent: agent?.name},
+      id,
+      title: clip(mask(title), 200),
+      url: clip(mask(url), 500),
+      agent: agent?.name,
       isCurrent: id === (agent ? agent.current : front?.id),
       isBlocked: blocks.has(id),
       isDraft: !!agent && accessOf(policy, agent.name, URL.parse(url)?.origin ?? '') === 'draft',
@@ -59,7 +64,13 @@ async function stateNow(): Promise<PopupState> {
   const runningFor = (name: string) =>
     [...runningCalls].flatMap((call) => (call.agent.name === name ? call.command : []));
   return {
-    ...{connection, isolated, stopped, policy, policyProblem, tabs, questions: questions()},
+    connection,
+    isolated,
+    stopped,
+    policy,
+    policyProblem,
+    tabs,
+    questions: questions(),
     agents: [...agents.keys()].map((name) => ({name, running: runningFor(name)})),
   };
 }
@@ -78,6 +89,7 @@ function throttled(work: () => void): () => void {
 function serve(port: Runtime.Port) {
   const closed = new AbortController();
   const {signal} = closed;
+  const services = servicesUntil(signal);
   const tell = (message: ToPopup) => {
     if (!signal.aborted) port.postMessage(message);
   };

@@ -40,7 +40,9 @@ export class Aim {
     if (focused) await this.patiently(() => this.checkFocus(focused));
     const mayBeHidden = command === 'upload' || command === 'check';
     return {
-      ...{timeout_ms: this.timeoutMs, ...args, ...place},
+      timeout_ms: this.timeoutMs,
+      ...args,
+      ...place,
       ...(target && {target: await this.patiently(() => this.refOf(target, mayBeHidden))}),
       ...(to && {to: await this.patiently(() => this.refOf(to))}),
     };

@@ -6,8 +6,8 @@ import {Failure} from '../../shared/failure';
 import type {Values} from '../../shared/flows/flow';
 import {placesIn} from '../../shared/flows/template';
 import {z} from '../../shared/zod';
-import {storedFile} from '../ledger/stored-file';
 import {homeFolder} from '../paths';
+import {storedFile} from '../stored-file';
 import type {Plan} from './plan';
 
 const mark = z.object({

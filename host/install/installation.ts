@@ -9,7 +9,7 @@ import {launcherPath} from '../launch/host-manifest';
 import {homeFolder} from '../paths';
 import {readStored} from '../stored';
 
-export interface InstallRecord {
+interface InstallRecord {
   browsers: BrowserHere[];
   /** Folders that were made to hold a manifest. */
   folders: string[];

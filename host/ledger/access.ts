@@ -4,8 +4,8 @@ import {ISOLATED} from '../../shared/ledger/records';
 import type {AccessCopy} from '../../shared/ledger/services';
 import {ACCESSES, NO_POLICY, rule} from '../../shared/policy';
 import {z} from '../../shared/zod';
+import {storedFile} from '../stored-file';
 import {inLedger} from './folder';
-import {storedFile} from './stored-file';
 
 const grant = z.object({
   origin: z.string(),

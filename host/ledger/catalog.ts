@@ -3,9 +3,9 @@
 import {createHash} from 'node:crypto';
 import {readFileSync} from 'node:fs';
 import {LEDGER_LIMITS} from '../../shared/ledger/terms';
+import {replaceFile} from '../stored-file';
 import {DayFile, Exclusions, type Line, type Span} from './day-file';
 import {catalogPath} from './folder';
-import {replaceFile} from './stored-file';
 
 const CATALOG_VERSION = 1;
 /** Fewer new bytes than this are quicker to read again than to save. */

@@ -1,10 +1,11 @@
 // Reads one of the ledger's files, forwards or backwards, holding no more than a record at a time.
-import {closeSync, fstatSync, openSync, readSync, type Stats} from 'node:fs';
+import {closeSync, fstatSync, openSync, type Stats} from 'node:fs';
 import {setImmediate as yieldTurn, setTimeout as sleep} from 'node:timers/promises';
 import {messageOf} from '../../shared/failure';
 import {readRecord, type LedgerRecord} from '../../shared/ledger/records';
 import {LEDGER_LIMITS} from '../../shared/ledger/terms';
 import type {Subject} from '../../shared/report';
+import {bytesAt} from '../bytes';
 import {inLedger, newerFormat} from './folder';
 
 /** Where a line starts, and where it ends, before its line break. */
@@ -72,8 +73,7 @@ export class DayFile {
   }
 
   bytes([from, to]: Span): Buffer {
-    const bytes = Buffer.allocUnsafe(to - from);
-    return bytes.subarray(0, readSync(this.file, bytes, 0, bytes.length, from));
+    return bytesAt(this.file, from, to);
   }
 
   endsInLineBreak() {

@@ -6,54 +6,9 @@ import type {DossierQuery} from '../../shared/ledger/services';
 import {LEDGER_LIMITS} from '../../shared/ledger/terms';
 import {clip, quote} from '../../shared/text';
 import {accessFor, type MayRead} from './access';
-import {catalogOf, entriesOf, type Catalog} from './catalog';
-import {DayFile, Exclusions, type Span} from './day-file';
-import {ledgerFiles, ledgerFolder} from './folder';
-
-interface Day {
-  file: DayFile;
-  catalog: Catalog;
-}
-
-interface Place {
-  file: DayFile;
-  span: Span;
-}
-
-interface Shelf {
-  days: Day[];
-  excluded: Exclusions;
-}
-
-/** A record is not where its catalog says: the file has been edited. */
-class Misplaced extends Failure {}
-
-export async function withShelf<Result>(use: (shelf: Shelf) => Result, afresh = false): Promise<Result> {
-  const shelf: Shelf = {days: [], excluded: new Exclusions()};
-  const opened: DayFile[] = [];
-  try {
-    for (const name of ledgerFiles()) {
-      const file = await DayFile.open(name, shelf.excluded);
-      if (!file) continue;
-      opened.push(file);
-      const catalog = await catalogOf(file, afresh);
-      shelf.days.push({file, catalog});
-      shelf.excluded.addAll(catalog.excluded);
-    }
-    return use(shelf);
-  } catch (error) {
-    if (afresh || !(error instanceof Misplaced)) throw error;
-    return await withShelf(use, true);
-  } finally {
-    for (const file of opened) file.close();
-  }
-}
-
-function fetch<Type extends 'claim' | 'execution'>(type: Type, {file, span}: Place) {
-  const {record} = file.line(span);
-  if (record?.type !== type) throw new Misplaced('INTERNAL', `${file.name} changed while it was being read`);
-  return record as Stored<Type>;
-}
+import {entriesOf} from './catalog';
+import {ledgerFolder} from './folder';
+import {recordAt, withShelf, type Day, type Place, type Shelf} from './shelf';
 
 const isAfter = (one: Place, other: Place) =>
   one.file === other.file ? one.span[0] > other.span[0] : one.file.name > other.file.name;
@@ -97,12 +52,12 @@ function dossierOf({days, excluded}: Shelf, query: DossierQuery, mayRead: MayRea
     const {latest: [last] = [], passed} = checks.get(claim.check_id ?? '') ?? {};
     // What was seen before an event was claimed may have been another event.
     const deciding = claim.event ? [passed, last].find((each) => each && isAfter(each, place)) : last;
-    const execution = deciding && fetch('execution', deciding);
+    const execution = deciding && recordAt('execution', deciding);
     const {version, type, profile, clipped, ...declared} = claim;
     return {claim: declared, execution, runnable: isOpen(claim) && (!execution || isOpen(execution))};
   };
 
-  const all = [...claims.values()].map((place) => ({place, claim: fetch('claim', place)}));
+  const all = [...claims.values()].map((place) => ({place, claim: recordAt('claim', place)}));
   const wanted = all.filter(
     ({claim}) => (query.claim ?? claim.id) === claim.id && (query.check ?? claim.check_id) === claim.check_id,
   );
@@ -116,7 +71,7 @@ function dossierOf({days, excluded}: Shelf, query: DossierQuery, mayRead: MayRea
   }
   const checkId = wanted[0]?.claim.check_id;
   const focus = () => ({
-    executions: (checks.get(checkId ?? '')?.latest ?? []).map((place) => fetch('execution', place)).filter(isOpen),
+    executions: (checks.get(checkId ?? '')?.latest ?? []).map((place) => recordAt('execution', place)).filter(isOpen),
     claims: all.flatMap(({claim}) => (checkId && claim.check_id === checkId ? claim.id : [])),
   });
   const others = all.length ? [] : claimants(days).slice(0, 10);
@@ -126,7 +81,7 @@ function dossierOf({days, excluded}: Shelf, query: DossierQuery, mayRead: MayRea
       path: ledgerFolder(),
       present: !!days.length,
       executions,
-      newest: newest && isoTime(fetch('execution', newest).at),
+      newest: newest && isoTime(recordAt('execution', newest).at),
     },
     subject: {examined: days.reduce((sum, {catalog}) => sum + catalog.records, 0), ...excluded.subject()},
     claims: wanted.map(file),

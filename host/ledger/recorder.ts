@@ -6,11 +6,12 @@ import type {LedgerRecord} from '../../shared/ledger/records';
 import type {LedgerServices, TimelineQuery} from '../../shared/ledger/services';
 import {mirrorAccess} from './access';
 import {updateCatalog} from './catalog';
-import {readDossier, readDossiers, withShelf} from './dossier';
+import {readDossier, readDossiers} from './dossier';
 import {fileFor} from './folder';
 import {Happenings} from './happenings';
 import {readHistory} from './history';
 import {applyRetention, clearLedger, describeLedger, setRetention} from './retention';
+import {withShelf} from './shelf';
 import {LedgerWriter} from './writer';
 
 /** A reader never has more than about this much to add to a catalog. */

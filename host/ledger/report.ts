@@ -1,5 +1,5 @@
 // One self-contained page, for a person: what was claimed, what supports it, and what was done.
-import {closeSync, openSync, readSync} from 'node:fs';
+import {closeSync, openSync} from 'node:fs';
 import {describeCondition, inputOf} from '../../shared/ledger/render';
 import {
   findingsFirst,
@@ -11,10 +11,11 @@ import {
 } from '../../shared/ledger/claims';
 import type {Entry, HistoryPage} from '../../shared/ledger/entries';
 import {oneLine} from '../../shared/render';
+import {bytesAt} from '../bytes';
+import {replaceFile} from '../stored-file';
 import type {ReadPage} from './export';
 import {outputPath, writeNew} from './output';
 import {REPORT_STYLE} from './report-style';
-import {replaceFile} from './stored-file';
 
 const OPENING = '<!doctype html>\n<!-- tabwitness evidence report -->\n';
 const MOST_RECORDS = 2000;
@@ -109,8 +110,8 @@ ${done.length ? markup`<table><thead><tr><th>Time</th><th>Call</th><th>Outcome</
 
 function isReport(path: string): boolean {
   try {
-    const [file, start] = [openSync(path, 'r'), Buffer.alloc(OPENING.length)];
-    readSync(file, start);
+    const file = openSync(path, 'r');
+    const start = bytesAt(file, 0, OPENING.length);
     closeSync(file);
     return start.toString() === OPENING;
   } catch {

@@ -3,9 +3,9 @@ import {rmSync} from 'node:fs';
 import type {LedgerFacts} from '../../shared/ledger/services';
 import {DAY_MS} from '../../shared/ledger/terms';
 import {z} from '../../shared/zod';
-import {withShelf} from './dossier';
+import {storedFile} from '../stored-file';
 import {catalogPath, fileFor, inLedger, ledgerFiles, ledgerFolder} from './folder';
-import {storedFile} from './stored-file';
+import {withShelf} from './shelf';
 
 const retention = z.object({retention_days: z.int().min(1).max(36_500).optional()});
 const settings = () => storedFile(inLedger('settings.json'), retention);

@@ -1,10 +1,11 @@
 // Appends records. Each is one write to a file opened for appending, so several hosts need no lock.
-import {closeSync, existsSync, fstatSync, openSync, readSync, writeSync} from 'node:fs';
+import {closeSync, existsSync, fstatSync, openSync, writeSync} from 'node:fs';
 import {Failure, messageOf} from '../../shared/failure';
 import {LEDGER_VERSION, type LedgerRecord} from '../../shared/ledger/records';
 import {LEDGER_LIMITS} from '../../shared/ledger/terms';
 import {maskDeep} from '../../shared/secrets';
 import {clip} from '../../shared/text';
+import {bytesAt} from '../bytes';
 import {privateFolder} from '../paths';
 import {fileFor, inLedger, ledgerFolder, newerFormat} from './folder';
 
@@ -17,11 +18,6 @@ function encode(record: object): Buffer {
     line = JSON.stringify({...maskDeep(record, (text) => clip(text, most)), clipped: true});
   }
   return Buffer.from(`${line}\n`);
-}
-
-function bytesAt(file: number, from: number, to: number): Buffer {
-  const bytes = Buffer.allocUnsafe(Math.max(0, to - from));
-  return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, from));
 }
 
 /** Looks at both ends of a file that someone else has written to. Returns whether it ends in mid-line. */

@@ -1,10 +1,11 @@
 // The disk, on the extension's behalf: files to upload, and outputs too large for a reply.
 import {randomBytes} from 'node:crypto';
-import {accessSync, closeSync, constants, openSync, readSync, statSync, writeFileSync} from 'node:fs';
+import {accessSync, closeSync, constants, openSync, statSync, writeFileSync} from 'node:fs';
 import {basename, join} from 'node:path';
 import {Failure, messageOf} from '../../shared/failure';
 import {LIMITS} from '../../shared/limits';
 import type {HostServices} from '../../shared/wire';
+import {bytesAt} from '../bytes';
 import {homeFolder, privateFolder} from '../paths';
 
 export const saveFile: HostServices['saveFile'] = ({name, content, encoding}) => {
@@ -39,8 +40,7 @@ export const inspectFiles: HostServices['inspectFiles'] = (paths) => {
 export const readFile: HostServices['readFile'] = ({path, from, bytes}) => {
   const file = openSync(path, 'r');
   try {
-    const buffer = Buffer.allocUnsafe(bytes);
-    return buffer.toString('base64', 0, readSync(file, buffer, 0, bytes, from));
+    return bytesAt(file, from, from + bytes).toString('base64');
   } finally {
     closeSync(file);
   }

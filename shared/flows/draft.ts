@@ -73,8 +73,12 @@ class Draft {
     if (!parts) return;
     const site = call.command === 'open' ? this.site : (siteOf(call.url) ?? this.site);
     const step: Step = {
-      ...{command: call.command as Step['command'], site: site === this.site ? undefined : site, tab: this.tabOf(call)},
-      ...{opens: undefined, ...parts, args: Object.keys(parts.args ?? {}).length ? parts.args : undefined},
+      command: call.command as Step['command'],
+      site: site === this.site ? undefined : site,
+      tab: this.tabOf(call),
+      opens: undefined,
+      ...parts,
+      args: Object.keys(parts.args ?? {}).length ? parts.args : undefined,
     };
     if (report.tab && call.command !== 'open') this.openers.set(report.tab.id, step);
     this.steps.push(step);
@@ -168,7 +172,9 @@ class Draft {
 
     const {verdict, reason, next, dialog} = report;
     const seen = verdict && {
-      ...{verdict, reason, next: next === 'proceed' || report.expect === 'not_met' ? undefined : next},
+      verdict,
+      reason,
+      next: next === 'proceed' || report.expect === 'not_met' ? undefined : next,
       // Whether a field's autosave falls within the watch is a matter of timing.
       writes: (/^(click|press|dialog)$/.test(command) && hasWritten(report)) || undefined,
       dialog: dialog && this.parameters.within(dialog.message),

@@ -126,8 +126,17 @@ export function judgeClaim(filed: Filed, probeOf?: Present['probeOf']): JudgedCl
   const {state, changed = []} = stateOf(filed, probeOf);
   const shown = filed.execution && showExecution(filed.execution);
   return {
-    ...{id, claim, status, event, check, check_id, site: origin, declared_at: isoTime(at)},
-    ...{state, meaning: event && state === 'proven' ? PROVEN_EVENT : MEANINGS[state], changed},
+    id,
+    claim,
+    status,
+    event,
+    check,
+    check_id,
+    site: origin,
+    declared_at: isoTime(at),
+    state,
+    meaning: event && state === 'proven' ? PROVEN_EVENT : MEANINGS[state],
+    changed,
     // What the page said is history, which goes with the access.
     execution: !shown || filed.runnable ? shown : {id: shown.id, at: shown.at, passed: shown.passed},
     reproduce: `tabwitness ${check ? 'verify' : 'evidence'} --claim=${shellWord(id)} --agent=${shellWord(agent)}`,
@@ -160,7 +169,13 @@ export function judgeEvidence(dossier: Dossier, query: {claim?: string}, present
   const counts = Object.keys(MEANINGS).map((state) => [state, claims.filter((each) => each.state === state).length]);
   const findings = claims.filter(isFinding).map(({id, claim, state, meaning}) => ({id, claim, state, meaning}));
   return {
-    ...{agent, presented: present.presented, ledger, subject, claims, findings, other_agents: others},
+    agent,
+    presented: present.presented,
+    ledger,
+    subject,
+    claims,
+    findings,
+    other_agents: others,
     totals: {claims: claims.length, ...(Object.fromEntries(counts) as Record<ClaimState, number>)},
     satisfied: subject.complete && !findings.length,
     hint: subject.complete ? undefined : howToMend(ledger.path),

@@ -65,22 +65,25 @@ export function entryOf(record: Happening): Entry {
   const {command, url, tab, element, args, reply} = record;
   const {verdict, reason, sent, next, changes, requests, actual} = bodyOf(reply) as Partial<Report>;
   return {
-    ...{id, at, kind: kindOf(command), agent, command, site: siteOf(record.origin) ?? siteOf(url), url, tab},
-    ...{
-      target: element && args.claim === undefined ? formatLine(element) : record.target,
-      args,
-      ok: reply.ok,
-      verdict,
-      reason,
-      sent,
-      next,
-    },
+    id,
+    at,
+    kind: kindOf(command),
+    agent,
+    command,
+    site: siteOf(record.origin) ?? siteOf(url),
+    url,
+    tab,
+    target: element && args.claim === undefined ? formatLine(element) : record.target,
+    args,
+    ok: reply.ok,
+    verdict,
+    reason,
+    sent,
+    next,
     ...(reply.ok ? {message: textOr(actual)} : {code: reply.error.code, message: reply.error.message}),
-    ...{
-      changes: listOr(changes),
-      requests: listOr(requests),
-      duration_ms: record.unfinished ? undefined : reply.duration_ms,
-    },
+    changes: listOr(changes),
+    requests: listOr(requests),
+    duration_ms: record.unfinished ? undefined : reply.duration_ms,
   };
 }
 

@@ -89,7 +89,7 @@ const ledgerRecord = z.discriminatedUnion('type', [
 
 export type LedgerRecord = z.infer<typeof ledgerRecord>;
 export type Stored<Type extends LedgerRecord['type']> = Extract<LedgerRecord, {type: Type}>;
-export type ReadRecord = {record: LedgerRecord} | {unreadable: string} | {newer: number};
+type ReadRecord = {record: LedgerRecord} | {unreadable: string} | {newer: number};
 
 /** The reason for an unreadable line never quotes it: whose it was, and so who may see it, is not known. */
 export function readRecord(line: string): ReadRecord {

@@ -4,14 +4,20 @@ import {findingsFirst, isFinding, verdictOn} from '../../../shared/ledger/claims
 import type {ClaimState, EvidenceReport, JudgedClaim} from '../../../shared/ledger/claims';
 import {describeCondition} from '../../../shared/ledger/render';
 import {Empty, ShellCommand, Time, Values, Word, type Tone} from '../parts';
-import {askLedger, useFresh} from './ledger';
+import {askWorker} from '../worker';
 import {Unreadable} from './unreadable';
+import {useFresh} from './use-fresh';
 
 const MORE_AGENTS = 5;
 const MORE_CLAIMS = 30;
 const TONES: Record<ClaimState, Tone> = {
-  ...{proven: 'good', inputs_unchanged: 'good', stale: 'warn', failing: 'bad'},
-  ...{not_run: 'plain', no_test: 'plain', unrunnable: 'warn'},
+  proven: 'good',
+  inputs_unchanged: 'good',
+  stale: 'warn',
+  failing: 'bad',
+  not_run: 'plain',
+  no_test: 'plain',
+  unrunnable: 'warn',
 };
 
 function ClaimRow({claim}: {claim: JudgedClaim}) {
@@ -73,7 +79,7 @@ function AgentClaims({report}: {report: EvidenceReport}) {
 
 export function ClaimsView() {
   const [agents, setAgents] = useState(MORE_AGENTS);
-  const {data, problem} = useFresh(() => askLedger('claims', {agents}), [agents]);
+  const {data, problem} = useFresh(() => askWorker('claims', {agents}), [agents]);
   if (problem) return <div class="notice bad">The claims could not be read: {problem}.</div>;
   if (!data) return null;
   const [latest] = data.reports;

@@ -3,8 +3,9 @@ import {useState} from 'preact/hooks';
 import {messageOf} from '../../../shared/failure';
 import type {LedgerFacts} from '../../../shared/ledger/services';
 import {Values} from '../parts';
-import {askLedger, useFresh} from './ledger';
+import {askWorker} from '../worker';
 import {Unreadable} from './unreadable';
+import {useFresh} from './use-fresh';
 
 type Attempt = (work: Promise<unknown>, done: string) => void;
 
@@ -16,7 +17,7 @@ function Retention({days = 0, attempt}: {days?: number; attempt: Attempt}) {
   const [chosen, choose] = useState(days);
   const save = (event: Event) => {
     event.preventDefault();
-    attempt(askLedger('keep', chosen || null), 'Saved.');
+    attempt(askWorker('keep', chosen || null), 'Saved.');
   };
   return (
     <form class="card" onSubmit={save}>
@@ -40,7 +41,7 @@ function Clear({attempt}: {attempt: Attempt}) {
   const [isAsking, setAsking] = useState(false);
   const clear = () => {
     setAsking(false);
-    attempt(askLedger('clear', null), 'The ledger was cleared.');
+    attempt(askWorker('clear', null), 'The ledger was cleared.');
   };
   return (
     <section class="card">
@@ -62,7 +63,7 @@ const factsOf = ({path, bytes, oldest = 'none'}: LedgerFacts) =>
   Object.entries({Folder: path, Size: sizeOf(bytes), 'Oldest record': oldest}).map(([name, value]) => ({name, value}));
 
 export function LedgerSettings() {
-  const {data, problem} = useFresh(() => askLedger('facts', null), []);
+  const {data, problem} = useFresh(() => askWorker('facts', null), []);
   const [outcome, setOutcome] = useState({text: '', failed: false});
   const attempt: Attempt = (work, done) =>
     void work.then(

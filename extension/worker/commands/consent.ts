@@ -25,8 +25,15 @@ export const ask_user: Handler<'ask_user'> = async (call) => {
   const answer = await ask(call, {
     key: handoverKey(tab),
     question: {
-      ...{kind: 'handover', agent: agent.name, tab: tab.id, origin: isSite(origin) ? origin : 'about:blank'},
-      ...{command: 'ask_user', level: 'none', message: args.message, args: [], reaches: ['once']},
+      kind: 'handover',
+      agent: agent.name,
+      tab: tab.id,
+      origin: isSite(origin) ? origin : 'about:blank',
+      command: 'ask_user',
+      level: 'none',
+      message: args.message,
+      args: [],
+      reaches: ['once'],
     },
     isMoot: () => !agent.tabs.has(tab.id),
   });

@@ -80,19 +80,25 @@ export async function approve(
   const isGone = () => !!tab && (frame?.alive === false || agent.tabs.get(tab.id) !== tab);
   const before = await survey(call, proposal);
   const fromPage = {
-    ...{element: call.facts.element, destination: destination && described(destination)},
-    ...{fields: before.around?.fields, form: before.around?.form},
+    element: call.facts.element,
+    destination: destination && described(destination),
+    fields: before.around?.fields,
+    form: before.around?.form,
   };
   const question: Asking['question'] = {
     ...questionAbout(call, proposal),
     ...maskDeep(fromPage, tab?.mask ?? maskAddresses),
     ...(!url && {args: shownArgs(call)}),
-    ...{...facts, kind: 'action', power: wish.power, reaches: reachesFor(wish)},
+    ...facts,
+    kind: 'action',
+    power: wish.power,
+    reaches: reachesFor(wish),
   };
 
   void outline(call, element, 'on');
   const answer = await ask(call, {
-    ...{key: before.key, question},
+    key: before.key,
+    question,
     isMoot: () => isGone() || isSettled(),
     onAllow: () => url && knowAddress(agent.name, url),
     show: () => void outline(call, element, 'in_view'),

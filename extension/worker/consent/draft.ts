@@ -44,7 +44,8 @@ function conditions(): Condition[] {
     {resourceTypes: ['websocket', 'webtransport']},
   ];
   const withinPages = writes.map((write) => ({
-    ...{...unknownTabs, ...write},
+    ...unknownTabs,
+    ...write,
     resourceTypes: write.resourceTypes?.filter((type) => type !== 'main_frame'),
   }));
   return [...places.flatMap((place) => writes.map((write) => ({...place, ...write}))), ...(opening ? withinPages : [])];

@@ -98,8 +98,15 @@ export async function verifyClaim(call: Call, id: string): Promise<Result<'verif
   if (!frame.alive) throw documentGone();
   const execution = recordId();
   const recorded = withoutWithheld({
-    ...{id: execution, at: Date.now(), agent: call.agent.name, check_id, origin, url},
-    ...{tab: call.tab.id, document: frame.loaderId, ...run},
+    id: execution,
+    at: Date.now(),
+    agent: call.agent.name,
+    check_id,
+    origin,
+    url,
+    tab: call.tab.id,
+    document: frame.loaderId,
+    ...run,
   });
   await askHost('recordExecution', recorded);
 

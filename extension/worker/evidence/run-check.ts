@@ -40,7 +40,10 @@ export async function runCheck(call: Call, check: Condition): Promise<Exclude<Pr
   const digest = await digestOf([outcome.holds, read]);
   if (call.tab.main !== frame) throw documentGone();
   return {
-    ...{passed: outcome.holds, actual: call.tab.mask(outcome.actual), revision, digest},
+    passed: outcome.holds,
+    actual: call.tab.mask(outcome.actual),
+    revision,
+    digest,
     read: read.slice(0, LISTED.lines).map((line) => clip(line, LISTED.chars)),
   };
 }

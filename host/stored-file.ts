@@ -1,9 +1,9 @@
 // Small versioned JSON files, which are replaced whole.
 import {existsSync, renameSync, rmSync, writeFileSync} from 'node:fs';
 import {dirname} from 'node:path';
-import type {z} from '../../shared/zod';
-import {privateFolder} from '../paths';
-import {readStored, storedText} from '../stored';
+import type {z} from '../shared/zod';
+import {privateFolder} from './paths';
+import {readStored, storedText} from './stored';
 
 /** A reader sees the old content or the new, never a part of either. */
 export function replaceFile(path: string, content: string) {

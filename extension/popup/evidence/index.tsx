@@ -1,2 +1,0 @@
-export {ClaimsView} from './claims';
-export {LedgerSettings} from './settings';
