@@ -43,10 +43,13 @@ export class Progress {
   private readonly rowDigests: string[] = [];
   private hasStarted = false;
 
-  /** A run is its flow, its CSV file and its values. Secrets stay out of every digest. */
+  /**
+   * A run is its flow and its CSV file or, with none, its values. Were a file's run told by its values too, mending one
+   * would send the finished rows again. Secrets stay out of every digest.
+   */
   constructor(private readonly plan: Plan) {
     const {path, csv, given, rows} = plan;
-    const file = join(homeFolder(), 'runs', `${digestOf([path, csv, this.open(given)])}.json`);
+    const file = join(homeFolder(), 'runs', `${digestOf([path, csv ?? this.open(given)])}.json`);
     this.file = storedFile(file, mark, 'See in history how far the run came, then delete the file.');
     for (const {values} of rows) this.rowDigests.push(digestOf([this.rowDigests.at(-1), this.open(values)]));
   }
@@ -61,9 +64,15 @@ export class Progress {
         throw refuse(`an earlier run stopped, and ${where} is next`, `resume goes on from there. ${RESTART}`);
       Object.assign(this, {row: earlier.row, step: earlier.step, tabs: earlier.tabs, hasStarted: true});
       if (earlier.digest !== this.digest())
-        throw refuse(`the rows or steps before ${where} have changed since it stopped`, `Undo that change. ${RESTART}`);
+        throw refuse(
+          `the rows, values or steps before ${where} have changed since it stopped`,
+          `Undo that change. ${RESTART}`,
+        );
     } else if (resume)
-      throw refuse('no stopped run has this flow, file and values', 'Give the same ones, or leave out resume.');
+      throw refuse(
+        `no stopped run has this flow and ${this.plan.csv ? 'file' : 'these values'}`,
+        'Give the same ones, or leave out resume.',
+      );
     this.save(process.pid);
   }
 

@@ -112,6 +112,8 @@ test('it stops at a renamed button, unsent, and resumes at that step', async () 
   expect((await run({csv: csvOf('Rug', 'Desk', 'Chair'), resume: true})).error.message).toMatch(/have changed/);
   // Without its row, the page would still hold Chair, and Rug would be passed over.
   expect((await run({csv: csvOf('Desk', 'Rug'), resume: true})).error.message).toMatch(/have changed/);
+  const values = {password: 'open-sesame', size: 'Small'};
+  expect((await run({csv: csvOf('Desk', 'Chair', 'Rug'), values})).error.message).toMatch(/an earlier run stopped/);
   expect(items()).toEqual(['Desk']);
 
   await agent.eval({js: `document.querySelector('button').textContent = 'Order'`});
