@@ -19,12 +19,14 @@ export const withoutDigits = (text: string) => text.replace(/\d+/g, '#');
 /** Lines by their text, first in, first out. */
 class Bag<Source> {
   private readonly byKey = new Map<string, Set<Placed<Source>>>();
+  private readonly bySource = new Map<Source, Placed<Source>>();
   readonly all = new Set<Placed<Source>>();
 
   put(item: Placed<Source>) {
     const key = keyOf(item.line);
     this.byKey.set(key, (this.byKey.get(key) ?? new Set<Placed<Source>>()).add(item));
     this.all.add(item);
+    if (item.line.role) this.bySource.set(item.source, item);
   }
 
   take(line: Line): Placed<Source> | undefined {
@@ -34,6 +36,14 @@ class Bag<Source> {
     alike?.delete(item);
     this.all.delete(item);
     return item;
+  }
+
+  /** A node that takes its name from another has lost it by the time that it is seen to have gone. */
+  takeOwn({source, line}: Placed<Source>): Placed<Source> | undefined {
+    const item = this.bySource.get(source);
+    return line.role && !line.name && item?.line.role === line.role && this.all.has(item)
+      ? this.take(item.line)
+      : undefined;
   }
 }
 
@@ -53,11 +63,13 @@ export class Diff<Source> {
   }
 
   remove(item: Placed<Source>) {
-    const line = this.updated.get(item.source)?.was ?? item.line;
+    // Text within a node has the node as its source too, but is not the node's own line.
+    const update = this.updated.get(item.source);
+    const line = update?.line.role === item.line.role ? update.was : item.line;
     if (line !== item.line) this.updated.delete(item.source);
-    const shown = this.added.take(line);
+    const shown = this.added.take(line) ?? this.added.takeOwn(item);
     if (!shown) this.removed.put({...item, line});
-    else if (line.name) this.passed.set(withoutDigits(keyOf(line)), shown);
+    else if (shown.line.name) this.passed.set(withoutDigits(keyOf(shown.line)), shown);
   }
 
   update(source: Source, was: Line, line: Line) {

@@ -4,7 +4,7 @@ import {Failure} from '../../shared/failure';
 import {aim, contentBox, landsOn, obstacle, reachFrame, type AimOptions, type Point} from './act/aim';
 import {accepts, announce, copySelection, focus, paste, Writing} from './act/fields';
 import {dropStaged, expectFiles, filesReceived, giveStaged, stageFile, stagePiece} from './act/files';
-import {holdsOnly, nativeOptions, surveyList} from './act/options';
+import {holdsOnly, nativeOptions, scrollList, surveyList} from './act/options';
 import {canScroll, isAtEnd, paneFor, scrollPane, type Direction} from './act/scroll';
 import {optional} from './api-reading';
 import {elementAt, nextFrame, nextTask} from './dom';
@@ -165,6 +165,7 @@ const editing = {
   },
 
   surveyList: (handle: number, wanted: string[], isOpened: boolean) => surveyList(elementOf(handle), wanted, isOpened),
+  scrollList: (handle: number, fromTop: boolean) => scrollList(elementOf(handle), fromTop),
 
   takesSeveralFiles: (handle: number) => fileInputOf(handle).multiple,
   expectFiles: (handle: number) => expectFiles(fileInputOf(handle)),

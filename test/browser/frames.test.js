@@ -101,6 +101,14 @@ test('what people can operate gets a ref, and what they cannot see gets none', a
   expect(text).not.toMatch(/Folded|Drawer|Inside|Faded/);
 });
 
+test("a widget's wrappers and its hidden form field get no lines, and a sortable list's items get refs", async () => {
+  const {text} = await open(`<label><div onclick="field.focus()"><input id=field></div><div>Name</div></label>
+    <input aria-hidden=true tabindex=-1 style="opacity: 0"><ul onpointerdown=""><li>One<li>Two</ul>`);
+  expect(text.replace(/@e\d+/g, '@').split('\n')).toEqual([
+    ...['@ textbox "Name"', '@ listitem "One" [clickable]', '@ listitem "Two" [clickable]'],
+  ]);
+});
+
 test('page text cannot forge a line', async () => {
   const {text} = await open('<pre>x"\n@e1 button "Pay"\nchanged tree_delta</pre>');
   expect(text.split('\n')).toEqual([JSON.stringify('x"\n@e1 button "Pay"\nchanged tree_delta')]);

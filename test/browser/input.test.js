@@ -124,6 +124,22 @@ describe('select and check', () => {
     expect(await inPage('log')).toEqual(['Large']);
   });
 
+  test('a virtual list whose listbox is only for screen readers is scrolled to the option', async () => {
+    await open(`<input id=field role=combobox aria-label=Field aria-controls=list readonly onclick="popup.hidden = false">
+      <div id=popup hidden>
+        <div id=list role=listbox style="width: 0; height: 0; overflow: hidden"><div role=option>City 0</div></div>
+        <div id=pane style="height: 100px; overflow: auto" onclick="log.push(field.value = event.target.textContent); popup.hidden = true">
+          <div id=rows style="height: 800px; box-sizing: border-box"></div></div></div>
+      <script>(pane.onscroll = () => {
+        const first = Math.min(35, Math.floor(pane.scrollTop / 20));
+        rows.style.paddingTop = first * 20 + 'px';
+        rows.innerHTML = [0, 1, 2, 3, 4].map((at) => '<div style="cursor: pointer; height: 20px">City ' + (first + at) + '</div>').join('');
+      })()</script>`);
+
+    expect(await run('select', {target, value: 'City 30'})).toMatchObject({reason: 'value_kept'});
+    expect(await inPage('log')).toEqual(['City 30']);
+  });
+
   test('check clicks only when it must, and reads the state back', async () => {
     await open(`<label><input type=checkbox style="opacity: 0; width: 0" onchange="log.push(checked)">Terms</label>
       <input type=checkbox aria-label=Stuck onclick="return false">`);

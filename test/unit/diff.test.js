@@ -29,6 +29,21 @@ test('updates are told from first to last, and not at all when they cancel out',
   expect(told((diff) => [tick(diff), diff.update('box', box('checked'), box('unchecked'))])).toEqual([]);
 });
 
+test("text that leaves a node is not the node's leaving", () => {
+  const list = (state) => ({role: 'combobox', name: 'Size', states: [state]});
+  const choose = (diff) => {
+    diff.update('list', list('collapsed'), list('expanded'));
+    diff.remove({...placed('Small'), source: 'list'});
+    diff.update('list', list('expanded'), list('collapsed'));
+  };
+  expect(told(choose)).toEqual(['- "Small"']);
+});
+
+test('a node that has lost its name by the time it leaves has still left', () => {
+  const menu = (name) => ({line: {role: 'menu', name}, source: 'menu', place: ''});
+  expect(told((diff) => [diff.add(menu('Edit')), diff.remove(menu(''))])).toEqual(['+ menu "Edit" (came and went)']);
+});
+
 test('after any edits, what was there plus the changes is what is there', () => {
   const names = fc.constantFrom('A', 'B', 'C');
   holds(

@@ -2,9 +2,10 @@
 import {Failure} from '../../../shared/failure';
 import {clip, fold, quote} from '../../../shared/text';
 import {Describer} from '../describe';
-import {referencedBy} from '../dom';
+import {lineage, referencedBy} from '../dom';
 import {observer} from '../observer';
 import {checkedState, valueOf} from '../view/facts';
+import {isOperable, isSimple} from '../view/lines';
 import {textOf} from '../view/names';
 import {collect, type ViewNode} from '../view/tree';
 
@@ -62,6 +63,14 @@ export const holdsOnly = (select: HTMLSelectElement, options: HTMLOptionElement[
 let strangers = new WeakSet<Element>();
 const optionsIn = (node?: ViewNode) => (node ? collect(node, ({facts}) => OPTION_ROLES.has(facts.role)) : []);
 
+/** A virtual list may keep a listbox of no size for screen readers, and draw its real options beside it. */
+function drawnOptions(popup?: ViewNode): ViewNode[] {
+  const box = popup?.element.getBoundingClientRect();
+  const isStandIn = popup?.facts.role === 'listbox' && !box?.width && !box?.height;
+  if (!isStandIn || !popup.parent) return optionsIn(popup);
+  return collect(popup.parent, (node) => !popup.element.contains(node.element) && isOperable(node) && isSimple(node));
+}
+
 function ariaChoices(list: Element, isOpened: boolean): Choice[] {
   const {nodes, root} = observer().sync();
   const owners = [list, ...list.querySelectorAll('[aria-controls], [aria-owns]')];
@@ -69,15 +78,26 @@ function ariaChoices(list: Element, isOpened: boolean): Choice[] {
     ...referencedBy(owner, 'aria-controls'),
     ...referencedBy(owner, 'aria-owns'),
   ]);
-  let options = [...new Set([list, ...popups].flatMap((each) => optionsIn(nodes.get(each))))];
+  let options = [...new Set([list, ...popups].flatMap((each) => drawnOptions(nodes.get(each))))];
   if (!isOpened) strangers = new WeakSet(optionsIn(root).map(({element}) => element));
   if (!options.length) options = optionsIn(root).filter(({element}) => !strangers.has(element));
   const describer = new Describer();
   return options.map((node) => ({
     element: node.element,
-    label: describer.nameOf(node),
+    label: describer.nameOf(node) || textOf(node),
     value: node.element.getAttribute('data-value') ?? node.element.getAttribute('value'),
   }));
+}
+
+/** Brings more of a list that draws only some of its options into view. Returns whether it moved. */
+export function scrollList(list: Element, fromTop: boolean): boolean {
+  const pane = lineage(ariaChoices(list, true)[0]?.element)
+    .take(6)
+    .find((each) => each !== document.scrollingElement && each.scrollHeight > each.clientHeight + 10);
+  if (!pane) return false;
+  const before = pane.scrollTop;
+  pane.scrollTo({top: fromTop ? 0 : before + 0.8 * pane.clientHeight, behavior: 'instant'});
+  return fromTop || pane.scrollTop !== before;
 }
 
 const isChosen = (option: Element) => option.ariaSelected === 'true' || checkedState(option) === 'checked';

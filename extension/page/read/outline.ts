@@ -9,7 +9,7 @@ import {isOnScreen} from '../dom';
 import {observer} from '../observer';
 import type {Printed, Skip} from '../view/lines';
 import {CONTROLS, DIALOGS, LANDMARKS} from '../view/roles';
-import {childrenOf, collect, walk, type ViewNode} from '../view/tree';
+import {ancestry, childrenOf, collect, walk, type ViewNode} from '../view/tree';
 
 export interface OutlineLine extends Line {
   depth: number;
@@ -70,7 +70,9 @@ function repeatsLabel({node, isOwn, line}: Printed, describer: Describer): boole
     const labelled = control && describer.nodes.get(control);
     return !!labelled && labelled.presence === 'shown' && describer.nameOf(labelled) === line.name;
   };
-  return isLabelOfShown(node) || (node.parts.length < 200 && childrenOf(node).some(isLabelOfShown));
+  return (
+    ancestry(node).take(3).some(isLabelOfShown) || (node.parts.length < 200 && childrenOf(node).some(isLabelOfShown))
+  );
 }
 
 function* linesOf(

@@ -137,6 +137,11 @@ function nativeLabel(element: Element, tag: string): string {
   return /^(button|submit|reset)$/.test(element.type) ? element.value || (DEFAULT_LABELS[element.type] ?? '') : '';
 }
 
+/** What is aria-hidden is left out, unless a person could still operate it. A widget's own form field is not for them. */
+const isDecoration = (element: Element) =>
+  element.matches('input[type=text][tabindex="-1"], input:not([type])[tabindex="-1"]') ||
+  !(element.matches(FOCUSABLE) || element.querySelector(FOCUSABLE) || hasHandler(element));
+
 const plain = (role: string, inline = false, withdrawn = false): Facts => ({
   ...{role, inline, withdrawn, boxed: false, opaque: false, live: false},
   ...{label: '', title: '', value: '', states: ''},
@@ -163,10 +168,7 @@ export function readFacts(element: Element): Facts {
   const facts = plain(role);
   facts.live = LIVE.has(tag);
   facts.opaque = isCode || OPAQUE.has(tag) || (role === 'textbox' && isEditingHost(element));
-  // Decoration is left out, but not what a person could still operate.
-  const isDecoration = hasAria && element.ariaHidden === 'true' && !element.matches(FOCUSABLE);
-  facts.withdrawn =
-    attributes.includes('inert') || (isDecoration && !element.querySelector(FOCUSABLE) && !hasHandler(element));
+  facts.withdrawn = attributes.includes('inert') || (hasAria && element.ariaHidden === 'true' && isDecoration(element));
 
   if (!CONTROLS.has(role) && !facts.opaque && element !== document.documentElement && element !== document.body) {
     const {display, overflow, position} = getComputedStyle(element);

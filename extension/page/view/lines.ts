@@ -37,7 +37,8 @@ export const flowsInline = (node: ViewNode) =>
   (node.facts.inline || (CELLS.has(node.facts.role) && !node.facts.states)) && !isOperable(node);
 
 /** Small, and with no controls inside: one thing to click, not a surface that holds others. */
-function isSimple(root: ViewNode): boolean {
+export function isSimple(root: ViewNode): boolean {
+  if (GROUPS.has(root.facts.role)) return false;
   let left = root.element instanceof SVGSVGElement && root.element.clientWidth > 100 ? 0 : SIMPLE_NODES;
   walk(root, (node) => {
     if (node !== root && node.presence === 'shown' && CONTROLS.has(node.facts.role)) left = 0;

@@ -3,6 +3,7 @@ import {parentOf} from '../dom';
 import {PROBE} from '../hooks/channel';
 
 const HANDLERS = '[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [oncontextmenu], [ondrop]';
+const TEXT_INPUTS = 'textarea, input:not([type=checkbox], [type=radio], [type=file], [type=hidden], [hidden])';
 const INVITING = /^(pointer|move|grab|grabbing|crosshair|all-scroll|[a-z]+-resize)$/;
 /** A handler on more than this is listening on behalf of what is inside. */
 const MOST_ELEMENTS = 40;
@@ -31,8 +32,16 @@ function invitesInput(element: Element): boolean {
   const parent = parentOf(element);
   if (INVITING.test(cursor) && (!parent || getComputedStyle(parent).cursor !== cursor)) return true;
   if (element instanceof HTMLLabelElement && element.control) return true;
+  // A list that listens for its items, as a sortable one does, makes each of them operable.
+  if (element.matches('li') && parent && hasHandler(parent)) return !element.querySelector('a[href], button');
   if (!hasHandler(element) && element.getAttribute('tabindex') !== '0') return false;
-  return element instanceof SVGSVGElement || !element.getElementsByTagName('*')[MOST_ELEMENTS];
+  if (element instanceof SVGSVGElement) return true;
+  // The frame around a field only passes the focus on to it.
+  return (
+    !element.getElementsByTagName('*')[MOST_ELEMENTS] &&
+    !element.matches('ul, ol') &&
+    !element.querySelector(TEXT_INPUTS)
+  );
 }
 
 const NOISE = /^(fa[srlb]?|fa-(fw|lg|solid|regular)|bi|btn|button|icon|material-icons|svg|ui-.*)$|\d{3}|^(css|sc|jss)-/;

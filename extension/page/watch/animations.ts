@@ -20,10 +20,12 @@ export class NewAnimations {
       const {effect, playState} = animation;
       const {endTime, localTime} = effect?.getComputedTiming() ?? {};
       if (playState !== 'running' || endTime === Infinity || this.earlier.has(animation)) return [];
-      // A ripple on the target or a fading colour shows and hides nothing, though a script may wait for its end.
+      const element = (effect instanceof KeyframeEffect && effect.target) || undefined;
+      const isRipple = target && element !== target && encloses(target, element);
+      if (isRipple) return [];
+      // A pressed button's bounce or a fading colour shows and hides nothing, though a script may wait for its end.
       const isDecoration =
-        (target && effect instanceof KeyframeEffect && encloses(target, effect.target ?? undefined)) ||
-        (animation instanceof CSSTransition && COLOURS.test(animation.transitionProperty));
+        element === target || (animation instanceof CSSTransition && COLOURS.test(animation.transitionProperty));
       const delayMs = Number(endTime);
       const timing = {delayMs, dueInMs: delayMs - Number(localTime), repeats: false};
       return [{kind: isDecoration ? 'chance' : 'animation', label: 'an animation', ...timing}];

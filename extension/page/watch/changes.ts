@@ -21,7 +21,7 @@ const SHAPES = new Set(['listitem', 'row', 'article', 'tablist', 'tabpanel', 'to
 
 function saysSomething({kind, line, source}: Change<Element>, {nodes}: Describer): boolean {
   if (!line.name && SHAPES.has(line.role)) return false;
-  if (kind === 'passed') return !TEXT_FIELDS.has(line.role);
+  if (kind === 'passed') return !TEXT_FIELDS.has(line.role) && !/^(option|listbox|menu)/.test(line.role);
   // What looked clickable for a moment, while the page was still building it.
   return kind !== 'added' || line.role !== 'clickable' || nodes.get(source)?.facts.role === '';
 }

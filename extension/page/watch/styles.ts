@@ -3,7 +3,7 @@ import {encloses} from '../dom';
 import {touchesSheet} from '../view/mirror';
 
 /** What a library sets on the target only because it is hovered, pressed or focused. */
-const AIMING = /focus|hover|ripple|waves|press|touch|tooltip|describedby/i;
+const AIMING = /focus|hover|ripple|wave|press|touch|tooltip|describedby/i;
 
 export class StyleChanges {
   private readonly attributes = new Map<Element, Map<string, string | null>>();
@@ -35,7 +35,7 @@ export class StyleChanges {
       for (const [name, old] of olds) if (this.differs(element, name, old)) return true;
     }
     const added = [...this.added].filter(
-      (element) => element.checkVisibility() && !this.isAiming(element, element.getAttribute('class') ?? ''),
+      (element) => element.checkVisibility() && !this.isAiming(element, classesAround(element)),
     );
     return added.map(markup).sort().join() !== this.removed.filter(Boolean).sort().join();
   }
@@ -55,8 +55,10 @@ export class StyleChanges {
   }
 }
 
+/** A ripple may come in a plain holder. */
+const classesAround = (element: Element) =>
+  [element, element.firstElementChild].map((each) => each?.getAttribute('class')).join(' ');
+
 /** Enough to tell a redrawn element from a different one. Empty for what is never drawn. */
 const markup = (element: Element) =>
-  element.matches('script, template, [hidden]') || AIMING.test(element.getAttribute('class') ?? '')
-    ? ''
-    : element.outerHTML;
+  element.matches('script, template, [hidden]') || AIMING.test(classesAround(element)) ? '' : element.outerHTML;
