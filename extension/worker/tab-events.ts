@@ -1,5 +1,5 @@
 // Routes Chrome's events to the agents' tabs. Any other tab's events end here.
-import {agentChanges, agentsRestored, ownerOf, tabWithId} from './agents';
+import {agentChanges, agents, agentsRestored, ownerOf, tabWithId} from './agents';
 import {mayRead} from './consent';
 import {dropMootQuestions} from './consent/queue';
 import {ignore} from './deadline';
@@ -47,7 +47,14 @@ function hear(tabId: number, event: DebuggerEvent) {
   if (event.method === 'Page.frameNavigated' || event.method === 'Page.frameDetached') dropMootQuestions();
 }
 
+function filmHiddenTabs() {
+  for (const {tabs} of agents.values())
+    for (const {session} of tabs.values()) if (session.isAttached) void session.filmIfHidden();
+}
+
 export function listenToTabs() {
+  chrome.tabs.onActivated.addListener(filmHiddenTabs);
+  chrome.windows.onFocusChanged.addListener(filmHiddenTabs);
   agentChanges.addEventListener('change', dropMootQuestions);
   chrome.debugger.onEvent.addListener(({tabId = 0, sessionId}, method, params) =>
     hear(tabId, {method, params, sessionId} as DebuggerEvent),

@@ -22,6 +22,8 @@ const FLAGS = [
   ...['--remote-debugging-pipe', '--enable-unsafe-extension-debugging', '--no-first-run', '--no-default-browser-check'],
   ...['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
   ...['--password-store=basic', '--use-mock-keychain', '--window-size=1280,800', '--silent-debugger-extension-api'],
+  // Chrome otherwise holds a page's tasks after input until it has drawn a frame, which here nobody sees.
+  '--disable-features=DeferRendererTasksAfterInput',
 ];
 
 function prepareProfile(folder: string): string {

@@ -112,11 +112,17 @@ const sizeOf = ({role, name, value = '', depth}: Line & {depth: number}) =>
   role.length + name.length + value.length + depth + 4;
 
 function fitsIn(chars: number, root: ViewNode, describer: Describer): boolean {
-  let nodes = 0;
-  walk(root, () => nodes++ <= chars);
+  // Counting is far quicker than printing, and rules most pages out.
+  let least = 0;
+  walk(root, ({parts, facts}) => {
+    least += facts.role.length + 1;
+    for (const part of parts) if (typeof part === 'string') least += part.trim().length;
+    return least <= 2 * chars;
+  });
   let used = 0;
   return (
-    nodes <= chars && describer.print(root).every(({line, depth}) => (used += sizeOf({...line, depth}) + 6) <= chars)
+    least <= 2 * chars &&
+    describer.print(root).every(({line, depth}) => (used += sizeOf({...line, depth}) + 6) <= chars)
   );
 }
 

@@ -8,7 +8,7 @@ import {mayRead} from '../consent';
 import {ignore} from '../deadline';
 import type {Located} from '../locate';
 import type {Frame} from '../tab/frames';
-import {noteStuck, worldOf} from '../tab/page';
+import {noteStuck} from '../tab/page';
 import {isWrite} from '../tab/requests';
 import {signalFor, visibleFrames} from '../visible-frames';
 import {printChanges} from './late';
@@ -247,8 +247,6 @@ export class Watch {
     this.parsedAt = frame.parsed && this.parsedAt && this.parsedAt > frame.bornAt ? this.parsedAt : undefined;
     if (frame.failed || !call.originOf(frame).startsWith('http') || !mayRead(call.agent, call.originOf(frame)))
       return [];
-    // The observer's code is put in while the parser works. It looks at nothing until it is asked.
-    await worldOf(call.tab, frame, call.signal).catch(ignore);
     if (!frame.parsed) return [task('the rest of the page')];
     this.parsedAt ??= performance.now();
     const {readyState, hasContent, work} = await call.page(frame).loading();

@@ -36,7 +36,7 @@ async function makeWorld(tab: Tab, frame: Frame, signal: AbortSignal): Promise<C
   const made = chrome.scripting
     .executeScript({target, injectImmediately: true, func: ignore})
     // Word of the new world comes by another road, and is sure to be here once the debugger has answered.
-    .then(() => tab.session.send('Runtime.evaluate', {expression: '0'}, {sessionId, signal}))
+    .then(async () => world() ?? tab.session.send('Runtime.evaluate', {expression: '0'}, {sessionId, signal}))
     .then(() => world() ?? 'it does not let scripts in', messageOf);
   const context = await tab.race<Context | string>(made, signal, world);
   if (typeof context !== 'string') return context;

@@ -12,6 +12,7 @@ export interface SendOptions {
 
 const HOUSEKEEPING_MS = 10_000;
 const ATTACH_TRIES = 4;
+const FILM = {format: 'jpeg', quality: 0, maxWidth: 2, maxHeight: 2, everyNthFrame: 1e6} as const;
 /** Chrome says these before it hands a command to the page, so the command may be sent again. */
 const wasNeverSent = (error: unknown) => /not attached/.test(messageOf(error)) || isForeignFrameError(error);
 
@@ -70,6 +71,17 @@ export class Session {
     await Promise.allSettled([ready, this.post('Runtime.runIfWaitingForDebugger', undefined, sessionId)]);
   }
 
+  /** A hidden tab draws about once a second unless something films it. One on show would only be drawn twice. */
+  async filmIfHidden() {
+    try {
+      const {active, windowId} = await chrome.tabs.get(this.tabId);
+      const isOnShow = active && (await chrome.windows.get(windowId)).focused;
+      await (isOnShow ? this.post('Page.stopScreencast') : this.post('Page.startScreencast', FILM));
+    } catch {
+      // The tab has gone, or enterprise policy forbids filming.
+    }
+  }
+
   private post<Name extends Method>(method: Name, params?: Params<Name>, sessionId?: string) {
     const target = {tabId: this.tabId, sessionId};
     return chrome.debugger.sendCommand(target, method, params as Record<string, unknown>) as Promise<Returned<Name>>;
@@ -84,7 +96,9 @@ export class Session {
           await chrome.debugger.detach({tabId: this.tabId});
           await chrome.debugger.attach({tabId: this.tabId}, '1.3');
         });
-        await Promise.all([this.prepare(), this.keepAwake()]);
+        // A tab in the background would otherwise have slow timers and no focus.
+        const focusing = this.post('Emulation.setFocusEmulationEnabled', {enabled: true});
+        await Promise.all([this.prepare(), focusing, this.filmIfHidden()]);
         return;
       } catch (error) {
         const mayPass = wasNeverSent(error) || /Detached while/.test(messageOf(error));
@@ -92,16 +106,6 @@ export class Session {
         await clearForeignFrames(this.tabId, tries >= ATTACH_TRIES);
       }
     }
-  }
-
-  /** A hidden tab has slow timers and no focus, and draws only while something films it. */
-  private async keepAwake() {
-    const film = {format: 'jpeg', quality: 0, maxWidth: 16, maxHeight: 16, everyNthFrame: 1e6} as const;
-    await Promise.all([
-      this.post('Emulation.setFocusEmulationEnabled', {enabled: true}),
-      // Enterprise policy may forbid it.
-      this.post('Page.startScreencast', film).catch(ignore),
-    ]);
   }
 
   private async prepare(sessionId?: string) {
