@@ -2,7 +2,7 @@ import {Failure} from './failure';
 import {LIMITS} from './limits';
 import {clip, quote} from './text';
 
-export const MODIFIERS = ['Alt', 'Control', 'Meta', 'Shift', 'Mod'] as const;
+const MODIFIERS = ['Alt', 'Control', 'Meta', 'Shift', 'Mod'] as const;
 export type Modifier = (typeof MODIFIERS)[number];
 
 /** A key of a US keyboard, as the page's events describe it. */

@@ -10,6 +10,8 @@ export interface Line {
 }
 
 export const MASK = '••••';
+/** What a budget allows for a ref and the space after it. */
+export const REF_CHARS = 8;
 
 /** `@e3 button "Save" [disabled]`. Everything that came from the page is quoted. */
 export function formatLine({role, name, hint, value, states = []}: Line, ref?: string): string {

@@ -113,7 +113,7 @@ const pointing = {
   aim: (handle: number, options: AimOptions) => aim(elementOf(handle), options),
   reachFrame: (handle: number, point: Point, mayScroll: boolean) => reachFrame(elementOf(handle), point, mayScroll),
   contentBox: (handle: number) => contentBox(elementOf(handle)),
-  hasPointer: () => document.documentElement.matches(':hover'),
+  hasPointer: (handle: number) => findElement(handle)?.matches(':hover') ?? true,
 
   bringIntoView(handle: number, block: 'center' | 'nearest' = 'center') {
     const element = elementOf(handle);

@@ -111,7 +111,7 @@ export const reading = {
     return detailsOf(elementOf(handle));
   },
 
-  /** The text around the first place that holds the needle, and whether anything drawn could not be searched. */
+  /** The text around the first place that holds the needle. */
   findText(text: string, within?: number) {
     const node = nodeAt(within);
     const editors = collect(node, ({facts}) => facts.opaque && !facts.live && !!facts.value).map(
@@ -120,7 +120,9 @@ export const reading = {
     const labels = collect(node, ({facts}) => facts.live && facts.role === 'button').map(({facts}) => facts.label);
     const all = [textOf(node), ...editors, ...labels].join(' ').replace(/\s+/g, ' ').normalize('NFC');
     const at = all.toLowerCase().indexOf(fold(text));
-    return at < 0 ? undefined : all.slice(Math.max(0, at - 30), at + text.length + 30);
+    if (at < 0) return undefined;
+    const [from, to] = [Math.max(0, at - 30), at + text.length + 30];
+    return `${from ? '…' : ''}${all.slice(from, to)}${to < all.length ? '…' : ''}`;
   },
 
   revision: () => revisionOf(nodeAt()),

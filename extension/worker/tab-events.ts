@@ -72,7 +72,9 @@ export function listenToTabs() {
   });
   chrome.tabs.onUpdated.addListener((tabId, {discarded}) => {
     const tab = tabWithId(tabId);
-    if (tab && discarded) tab.mayBeAsleep = true;
+    if (!tab || !discarded) return;
+    tab.state = 'discarded';
+    tab.notify();
   });
   // Discarding a tab can give it a new id.
   chrome.tabs.onReplaced.addListener((newId, oldId) => {

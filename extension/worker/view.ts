@@ -1,5 +1,5 @@
 // A snapshot: the lines of every visible frame, in one outline, within a budget.
-import {formatLine} from '../../shared/outline';
+import {formatLine, REF_CHARS} from '../../shared/outline';
 import type {Snapshot} from '../../shared/report';
 import {clip} from '../../shared/text';
 import type {OutlineLine} from '../page/read/outline';
@@ -11,7 +11,6 @@ import type {Frame} from './tab/frames';
 import {visibleFrames, type Scope} from './visible-frames';
 
 const DEEPEST = 12;
-const REF_CHARS = 8;
 const SIGNPOST_SHARE = 0.1;
 
 interface Level extends Scope {

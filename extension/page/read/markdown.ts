@@ -7,7 +7,7 @@ import {childrenOf, collect, type ViewNode} from '../view/tree';
 import {gridOf} from './records';
 
 /** Stands on a line of its own for a frame's content. Page text never holds this character. */
-export const FRAME_MARK = '\u0000';
+const FRAME_MARK = '\u0000';
 const FURNITURE = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'search']);
 const MARKS = new Map(Object.entries({b: '**', strong: '**', i: '*', em: '*', del: '~~', s: '~~'}));
 

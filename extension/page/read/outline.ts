@@ -1,6 +1,6 @@
 // The order in which a snapshot shows the page, handed over a batch at a time.
 import {Failure} from '../../../shared/failure';
-import type {Line} from '../../../shared/outline';
+import {REF_CHARS, type Line} from '../../../shared/outline';
 import type {Box} from '../../../shared/results';
 import {count} from '../../../shared/text';
 import {canScroll} from '../act/scroll';
@@ -147,7 +147,7 @@ export function continueReading(reading: number, chars: number): {lines: Outline
     const next = source.next();
     if (next.done) return {lines, done: true};
     lines.push(next.value);
-    used += sizeOf(next.value) + 2;
+    used += sizeOf(next.value) + (next.value.shown ? REF_CHARS : 0);
   }
   return {lines, done: false};
 }

@@ -7,7 +7,7 @@ import {hintFor, looksOperable} from './operable';
 import {CELLS, CONTROLS, DIALOGS, GROUPS, NAMED_BY_CONTENT} from './roles';
 import {ancestry, walk, type ViewNode} from './tree';
 
-export const NAME_CHARS = 150;
+const NAME_CHARS = 150;
 const SIMPLE_NODES = 60;
 const VALUE_CHARS = 300;
 const CELL_BREAK = '\u0000';

@@ -119,7 +119,7 @@ export class Action {
     await this.input.move(point);
     // The browser routes input to a frame by where it was last drawn, so the move must be seen to arrive.
     for (let tries = 0; element.frame.parentId && tries < 15; tries++) {
-      if (await this.call.page(element.frame).hasPointer()) return;
+      if (await this.call.page(element.frame).hasPointer(element.handle)) return;
       await sleep(16, this.call.signal);
       await this.input.move(point);
     }

@@ -192,7 +192,7 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   }
   Object.assign(report, {errors, requests: watch.traffic.listed(), pending: tab.dialog ? [] : watch.pending});
   seen.dialogOpen = !!tab.dialog;
-  seen.lost ??= tab.state === 'closed' ? 'tab_closed' : tab.state === 'crashed' ? 'read_failed' : watch.lost;
+  seen.lost ??= tab.state === 'closed' ? 'tab_closed' : tab.state === 'open' ? watch.lost : 'read_failed';
   seen.pending = watch.pending.length > 0;
   if (watch.traffic.hasRead) gathered.blindSpots.push('what a request did at the server');
   seen.blind = gathered.blindSpots.length > 0;

@@ -8,7 +8,7 @@ import {blockIfDraft, isIsolated, mayRead} from '../consent';
 import {abortable, ignore} from '../deadline';
 import type {Method, Params} from '../tab/protocol';
 
-export function webAddress(written: string): URL {
+function webAddress(written: string): URL {
   const url = parseAddress(written);
   if (!url) {
     throw new Failure('PROTOCOL', `open: ${quote(clip(written, 80))} is not an address`, {

@@ -26,9 +26,9 @@ async function giveSize(tab: Tab, windowId: number, signal: AbortSignal) {
 }
 
 export async function takeHold(tab: Tab, deadline: Deadline) {
-  if (tab.session.isAttached && tab.main.id && !tab.mayBeAsleep) return;
+  if (tab.state === 'discarded') tab.state = 'open';
+  else if (tab.session.isAttached && tab.main.id) return;
   const {signal} = deadline;
-  tab.mayBeAsleep = false;
   const {discarded, width, windowId} = await chrome.tabs.get(tab.id);
   if (discarded) await chrome.tabs.reload(tab.id);
   await attach(tab, signal);

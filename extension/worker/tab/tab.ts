@@ -36,9 +36,8 @@ export class Tab {
   private earlierSecrets = new KnownSecrets();
   happenings = noHappenings();
   dialog?: DialogSummary & {origin: string};
-  state: 'open' | 'crashed' | 'closed' = 'open';
-  /** Chrome can discard a tab's page and leave the debugger attached to an empty one. */
-  mayBeAsleep = false;
+  /** Chrome can discard a tab's page and leave the debugger attached to nothing. */
+  state: 'open' | 'crashed' | 'discarded' | 'closed' = 'open';
   /** Where the pointer was left, in the document that it was left in. */
   pointer?: Point;
   /** Screenshot pixels to CSS pixels, for `xy:` targets. */
@@ -70,6 +69,8 @@ export class Tab {
       return new Failure('NOT_FOUND', `tab ${this.id} was closed`, {hint: 'Use open, or pick another with tabs.'});
     if (this.state === 'crashed')
       return new Failure('NOT_ACTIONABLE', 'the tab has crashed', {hint: 'Use reload, open or close.'});
+    if (this.state === 'discarded')
+      return new Failure('NOT_ACTIONABLE', 'Chrome put the tab to sleep', {hint: 'The next call loads it again.'});
     if (!this.dialog) return undefined;
     const {origin, ...dialog} = this.dialog;
     return new Failure('NOT_ACTIONABLE', `a ${dialog.type} dialog is open: ${quote(dialog.message)}`, {
