@@ -22,9 +22,9 @@ const FLAGS = [
   ...['--remote-debugging-pipe', '--enable-unsafe-extension-debugging', '--no-first-run', '--no-default-browser-check'],
   ...['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
   ...['--password-store=basic', '--use-mock-keychain', '--window-size=1280,800', '--silent-debugger-extension-api'],
-  // Chrome otherwise holds a page's tasks after input until it has drawn a frame, which here nobody sees.
-  '--disable-features=DeferRendererTasksAfterInput',
 ];
+/** What only a person at the screen gains from: a frame drawn ahead of a page's tasks, and the toolbar's own pages. */
+const UNSEEN_FEATURES = 'DeferRendererTasksAfterInput,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI';
 
 function prepareProfile(folder: string): string {
   const profile = join(folder, 'profile');
@@ -76,7 +76,7 @@ export async function startIsolated({headed = false}): Promise<IsolatedBrowser> 
   };
 
   const flags = [...FLAGS, `--user-data-dir=${prepareProfile(folder)}`];
-  if (!headed) flags.push('--headless');
+  if (!headed) flags.push('--headless', `--disable-features=${UNSEEN_FEATURES}`);
   if (process.getuid?.() === 0) flags.push('--no-sandbox');
   const browser = spawn(binary, [...flags, 'about:blank'], {
     detached: true,
