@@ -8,7 +8,7 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
   const tag = element.localName;
   if (!HOSTS.has(tag) && !tag.includes('-')) return undefined;
   if (!(element instanceof HTMLElement)) return undefined;
-  return element.shadowRoot ?? chrome.dom.openOrClosedShadowRoot(element) ?? undefined;
+  return chrome.dom.openOrClosedShadowRoot(element) ?? undefined;
 }
 
 /** `assignedSlot` is null under a closed root, so the slot is looked for from inside. */

@@ -1,5 +1,5 @@
 // A snapshot: the lines of every visible frame, in one outline, within a budget.
-import {formatLine, REF_CHARS} from '../../shared/outline';
+import {formatLine, indent, sizeOf} from '../../shared/outline';
 import type {Snapshot} from '../../shared/report';
 import {clip} from '../../shared/text';
 import type {OutlineLine} from '../page/read/outline';
@@ -10,7 +10,6 @@ import {showRef} from './refs';
 import type {Frame} from './tab/frames';
 import {visibleFrames, type Scope} from './visible-frames';
 
-const DEEPEST = 12;
 const SIGNPOST_SHARE = 0.1;
 
 interface Level extends Scope {
@@ -64,7 +63,7 @@ export class Reader {
 }
 
 function render(line: OutlineLine, ref?: string): string {
-  return line.remark ? `(${line.remark})` : ' '.repeat(Math.min(line.depth, DEEPEST)) + formatLine(line, ref);
+  return line.remark ? `(${line.remark})` : indent(line.depth) + formatLine(line, ref);
 }
 
 export const printLine = (call: Call, line: Placed) =>
@@ -77,7 +76,7 @@ async function signposts(call: Call, {frame, within}: Scope, taken: Placed[], ch
   let used = 16;
   for (const post of await call.page(frame).signposts(within)) {
     if (isShown(post)) continue;
-    if ((used += formatLine(post).length + REF_CHARS + 2) > chars) break;
+    if ((used += sizeOf(post, 1, true)) > chars) break;
     lines.push(printLine(call, {...post, depth: 1, in: frame}));
   }
   return lines.length > 1 ? lines : [];
@@ -91,17 +90,17 @@ async function take(
   first?: Scope,
 ): Promise<Snapshot> {
   const taken: Placed[] = [];
-  const sizeOf = (line: Placed) => render(line).length + 1 + (line.shown ? REF_CHARS : 0);
+  const size = (line: Placed) => (line.remark ? render(line).length + 1 : sizeOf(line, line.depth, !!line.shown));
   let used = 0;
   let line: Placed | undefined;
-  while ((line = await reader.next(call, maxChars)) && (used + sizeOf(line) <= maxChars || !taken.length)) {
+  while ((line = await reader.next(call, maxChars)) && (used + size(line) <= maxChars || !taken.length)) {
     taken.push(line);
-    used += sizeOf(line);
+    used += size(line);
   }
   if (line) reader.putBack(line);
   while (line && first && taken.length > 1 && used > maxChars * (1 - SIGNPOST_SHARE)) {
     const last = taken.pop() as Placed;
-    used -= sizeOf(last);
+    used -= size(last);
     reader.putBack(last);
   }
 

@@ -21,6 +21,7 @@ test.each([
   ['docs/getting-started.md', 0],
   ['docs/troubleshooting.md', 0],
   ['docs/agents.md', 2],
+  ['docs/verdicts.md', 1],
   ['SKILL.md', 1],
 ])('the examples in %s run, and place %i orders', async (page, orders) => {
   if (page.includes('troubleshooting')) await runProgram('tabwitness', ['install'], options);

@@ -7,8 +7,8 @@ import {USAGES} from '../../host/agent/cli/usage';
 import {readWords, UnknownWord} from '../../host/agent/cli/words';
 import {shellWord} from '../../shared/shell';
 import {Failure} from '../../shared/failure';
+import {holds} from '../support/seeded';
 
-const SEEDED = {seed: 5, numRuns: 1000};
 const usageOf = (command) => USAGES.find(({name}) => name === command);
 const read = (...words) => {
   const {usage, args, flags} = readWords(words);
@@ -84,12 +84,12 @@ test('any text arrives as it was written', () => {
     fc.string({unit: 'binary'}),
     fc.constantFrom('--', '-', '-h', '--json', 'true', 'help', '{', 'a=b', '1e3'),
   );
-  fc.assert(
+  holds(
     fc.property(text, text, text, fc.boolean(), (target, value, expected, verdict) => {
       const args = {target, value, verdict, expect: {text: expected}};
       expect(read(...shellWords(usageOf('fill'), args))).toEqual({command: 'fill', args, flags: {}});
     }),
-    SEEDED,
+    1000,
   );
 });
 
@@ -111,7 +111,7 @@ test('any words are understood or refused as PROTOCOL', () => {
   );
   // A lone hyphen would read standard input.
   const word = fc.oneof(fc.constantFrom(...known), odd, fc.string()).filter((each) => each !== '-');
-  fc.assert(
+  holds(
     fc.property(fc.constantFrom(...USAGES), fc.array(word, {maxLength: 5}), ({name}, words) => {
       try {
         expect(readWords([name, ...words]).args).toEqual(expect.any(Object));
@@ -120,7 +120,7 @@ test('any words are understood or refused as PROTOCOL', () => {
         expect(error.code).toBe('PROTOCOL');
       }
     }),
-    SEEDED,
+    1000,
   );
 });
 

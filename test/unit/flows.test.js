@@ -12,6 +12,7 @@ import {fill, literal, place} from '../../shared/flows/template';
 import {parseTarget} from '../../shared/target';
 import {useHome} from '../support/home';
 import {records, SHOP} from '../support/ledger';
+import {holds} from '../support/seeded';
 
 const world = useHome();
 const FLOW = {
@@ -82,7 +83,7 @@ describe('the flow file', () => {
     const property = fc.property(text, text, text, (before, value, after) => {
       expect(fill(literal(before) + place('a') + literal(after), () => value)).toBe(before + value + after);
     });
-    fc.assert(property, {seed: 6, numRuns: 2000});
+    holds(property, 2000);
   });
 
   test('a value in a selector is only ever a name', () => {
@@ -93,7 +94,7 @@ describe('the flow file', () => {
         expect(parseTarget(args.target)).toEqual({kind: 'named', name: title});
       },
     );
-    fc.assert(property, {seed: 6, numRuns: 300});
+    holds(property, 300);
   });
 
   test('damage to it is refused or read, and never crashes', () => {
@@ -102,12 +103,12 @@ describe('the flow file', () => {
     const property = fc.property(damage, ([at, cut, put]) =>
       readsOrRefuses(() => parseFlow(source.slice(0, at) + put + source.slice(at + cut))),
     );
-    fc.assert(property, {seed: 6, numRuns: 1500});
-    fc.assert(
+    holds(property, 1500);
+    holds(
       fc.property(fc.jsonValue(), (value) =>
         readsOrRefuses(() => parseFlow(withStep({command: 'click', args: {expect: value}}))),
       ),
-      {seed: 6, numRuns: 300},
+      300,
     );
   });
 });
@@ -153,16 +154,16 @@ describe('a CSV file', () => {
       const text = stringify(rows, {header: true, delimiter, record_delimiter: 'windows', quoted_match: /\s/});
       expect(rowsOf(text)).toEqual(rows);
     });
-    fc.assert(property, {seed: 6, numRuns: 300});
+    holds(property, 300);
   });
 
   test('of any text is refused or read, and never crashes', () => {
     const text = fc.array(
       fc.oneof(fc.constantFrom('title', 'note', ',', ';', '"', '\n', '\r'), fc.string({unit: 'binary'})),
     );
-    fc.assert(
+    holds(
       fc.property(text, (parts) => readsOrRefuses(() => rowsOf(parts.join('')))),
-      {seed: 6, numRuns: 1500},
+      1500,
     );
   });
 });

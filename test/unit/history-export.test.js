@@ -8,6 +8,7 @@ import {render} from '../../shared/render';
 import {parseRequest} from '../../shared/request';
 import {useHome} from '../support/home';
 import {appendToLedger, ledgerText, records} from '../support/ledger';
+import {holds} from '../support/seeded';
 
 const world = useHome();
 const ask = (command, args) =>
@@ -48,7 +49,7 @@ test("a page's words cannot start a formula, wherever a spreadsheet splits the l
     const cells = [...parse(text).flat(), ...text.split(/[;\t\r\n]/).map((cell) => cell.replaceAll('"', ''))];
     expect(cells.filter((cell) => /^\s*[=+\-@＝]/.test(cell))).toEqual([]);
   });
-  fc.assert(property, {seed: 6, numRuns: 1000});
+  holds(property, 1000);
 });
 
 test("a page's words cannot add a line to the text of a reply", async () => {

@@ -11,6 +11,7 @@ import {readRecord} from '../../shared/ledger/records';
 import {DAY_MS, parseMoment} from '../../shared/ledger/terms';
 import {useHome} from '../support/home';
 import {appendToLedger, dayFile, dayOf, ledgerText, records, SHOP, unstamped} from '../support/ledger';
+import {holds} from '../support/seeded';
 
 const world = useHome();
 const add = (...lines) => appendToLedger(world.home, lines);
@@ -182,7 +183,7 @@ describe('history', () => {
         );
       },
     );
-    await fc.assert(property, {seed: 6, numRuns: 40});
+    await holds(property, 40);
   });
 });
 
@@ -260,7 +261,7 @@ describe('evidence', () => {
       expect((await evidence()).subject).toEqual(subject);
       expect((await allPages(7)).excluded).toHaveLength(subject.excluded.length);
     });
-    await fc.assert(property, {seed: 6, numRuns: 40});
+    await holds(property, 40);
   });
 
   test('a record with any value in any field is listed or named, and never breaks a reading', async () => {
@@ -279,7 +280,7 @@ describe('evidence', () => {
         expect((await history({search: 'a'})).subject.complete).toBe(subject.complete);
       },
     );
-    await fc.assert(property, {seed: 6, numRuns: 150});
+    await holds(property, 150);
   });
 });
 

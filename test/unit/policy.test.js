@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import {ACCESSES, accessOf, NO_POLICY, rule, withAllowance, withGrant, withoutGrant} from '../../shared/policy';
+import {holds} from '../support/seeded';
 
 const origin = 'https://shop.example';
 const agent = 'ann';
@@ -75,5 +76,5 @@ test('whatever came before, setting a site leaves nobody whom it names with more
     const now = accessOf(granted(...grants, {access: last, agent: named}), named ?? agent, origin, 0);
     expect(ACCESSES.indexOf(now)).toBeLessThanOrEqual(ACCESSES.indexOf(last));
   });
-  fc.assert(property, {seed: 1, numRuns: 500});
+  holds(property, 500);
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import {readReply} from '../../shared/read-reply';
 import {framesIn} from '../support/corpus';
+import {holds} from '../support/seeded';
 
 test.each(framesIn('answers'))('%s is an answer, with its own words', (_, frame) => {
   const {outcome, kind, body} = readReply(frame);
@@ -36,7 +37,7 @@ test('an unknown field changes nothing', () => {
     const newer = {...extended(frame, value), data: extended(data, value), error: extended(error, value)};
     expect(readReply(newer)).toEqual(readReply(frame));
   });
-  fc.assert(property, {seed: 1});
+  holds(property);
 });
 
 test('a damaged frame is never thrown on, and a refusal never becomes an answer', () => {
@@ -44,5 +45,5 @@ test('a damaged frame is never thrown on, and a refusal never becomes an answer'
   const property = fc.property(readable, field, fc.jsonValue(), (frame, name, value) => {
     expect([frame.ok ? 'answer' : 'refusal', 'unreadable']).toContain(readReply({...frame, [name]: value}).outcome);
   });
-  fc.assert(property, {seed: 1, numRuns: 500});
+  holds(property, 500);
 });

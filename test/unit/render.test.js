@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import {formatLine} from '../../shared/outline';
 import {render} from '../../shared/render';
+import {holds} from '../support/seeded';
 
 const answered = (command, data) => ({ok: true, command, data});
 const subject = {complete: true, excluded: []};
@@ -92,13 +93,13 @@ test('whatever a page says, it starts no line and steers no terminal', () => {
     ];
     return [...steps, answered('batch', {sent: true, next: 'proceed', steps})];
   };
-  fc.assert(
+  holds(
     fc.property(fc.array(piece, {minLength: 1}), (pieces) => {
       for (const text of replies(pieces.join('')).map(render)) {
         expect(text).not.toMatch(/^\s*FORGED/m);
         expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u2028\u202e]/u);
       }
     }),
-    {seed: 5, numRuns: 300},
+    300,
   );
 });

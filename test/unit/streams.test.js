@@ -3,8 +3,8 @@ import {Readable} from 'node:stream';
 import fc from 'fast-check';
 import {readLines} from '../../host/lines';
 import {encodeFrame, readFrames} from '../../host/native/framing';
+import {holds} from '../support/seeded';
 
-const SEEDED = {seed: 5, numRuns: 300};
 const cuts = fc.array(fc.nat());
 
 /** The bytes as a stream that breaks at the given places. */
@@ -36,7 +36,7 @@ describe('lines', () => {
   test('are the same wherever the bytes break, and with any line end, blank lines or a BOM', () => {
     const line = fc.string({unit: 'binary'}).map((text) => JSON.stringify(text));
     const ending = fc.constantFrom('\n', '\r\n', '\r', '\n\n', '\r\n \r\n');
-    return fc.assert(
+    return holds(
       fc.asyncProperty(
         fc.array(line),
         ending,
@@ -46,18 +46,16 @@ describe('lines', () => {
           expect(await linesOf(mark + lines.join(end), places)).toEqual(lines);
         },
       ),
-      SEEDED,
     );
   });
 
   test('one past the limit is reported once, and its neighbours are kept', () =>
-    fc.assert(
+    holds(
       fc.asyncProperty(fc.array(fc.integer({min: 1, max: 30})), cuts, async (lengths, places) => {
         const lines = lengths.map((length) => 'x'.repeat(length));
         const expected = lines.map((line) => (line.length > 15 ? {tooLong: 'x'} : line));
         expect(await linesOf(lines.join('\n'), places, 15)).toEqual(expected);
       }),
-      SEEDED,
     ));
 });
 
@@ -67,22 +65,20 @@ describe('native frames', () => {
   });
 
   test('come out as they went in, wherever the bytes break', () =>
-    fc.assert(
+    holds(
       fc.asyncProperty(fc.array(fc.jsonValue({stringUnit: 'binary'})), cuts, async (sent, places) => {
         const {messages, error} = await framesOf(Buffer.concat(sent.map(encodeFrame)), places);
         expect(JSON.stringify(messages)).toBe(JSON.stringify(sent));
         expect(error).toBeUndefined();
       }),
-      SEEDED,
     ));
 
   test('noise after a frame loses nothing before it, and never throws', () =>
-    fc.assert(
+    holds(
       fc.asyncProperty(fc.uint8Array(), cuts, async (noise, places) => {
         const {messages} = await framesOf(Buffer.concat([encodeFrame({first: 1}), noise]), places);
         expect(messages[0]).toEqual({first: 1});
       }),
-      SEEDED,
     ));
 
   test.each([

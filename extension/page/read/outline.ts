@@ -1,6 +1,6 @@
 // The order in which a snapshot shows the page, handed over a batch at a time.
 import {Failure} from '../../../shared/failure';
-import {REF_CHARS, type Line} from '../../../shared/outline';
+import {sizeOf, type Line} from '../../../shared/outline';
 import type {Box} from '../../../shared/results';
 import {count} from '../../../shared/text';
 import {canScroll} from '../act/scroll';
@@ -108,9 +108,6 @@ function* linesOf(
 const readings = new Map<number, Generator<OutlineLine>>();
 let lastReading = 0;
 
-const sizeOf = ({role, name, value = '', depth}: Line & {depth: number}) =>
-  role.length + name.length + value.length + depth + 4;
-
 function fitsIn(chars: number, root: ViewNode, describer: Describer): boolean {
   // Counting is far quicker than printing, and rules most pages out.
   let least = 0;
@@ -122,7 +119,7 @@ function fitsIn(chars: number, root: ViewNode, describer: Describer): boolean {
   let used = 0;
   return (
     least <= 2 * chars &&
-    describer.print(root).every(({line, depth}) => (used += sizeOf({...line, depth}) + 6) <= chars)
+    describer.print(root).every(({line, depth, node}) => (used += sizeOf(line, depth, deservesRef(node))) <= chars)
   );
 }
 
@@ -143,11 +140,11 @@ export function continueReading(reading: number, chars: number): {lines: Outline
   const source = readings.get(reading);
   if (!source) throw new Failure('STALE_REF', 'that cursor has expired', {hint: 'Take a new snapshot.'});
   const lines: OutlineLine[] = [];
-  for (let used = 0; used < chars;) {
+  for (let used = 0; used <= chars;) {
     const next = source.next();
     if (next.done) return {lines, done: true};
     lines.push(next.value);
-    used += sizeOf(next.value) + (next.value.shown ? REF_CHARS : 0);
+    used += sizeOf(next.value, next.value.depth, !!next.value.shown);
   }
   return {lines, done: false};
 }

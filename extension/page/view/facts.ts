@@ -132,7 +132,7 @@ function statesOf(element: Element, tag: string, role: string, hasAria: boolean)
 function nativeLabel(element: Element, tag: string): string {
   if (tag === 'img') return element.getAttribute('alt') ?? '';
   if (tag === 'svg') return element.querySelector(':scope > title')?.textContent ?? '';
-  if (!(element instanceof HTMLInputElement)) return '';
+  if (tag !== 'input' || !(element instanceof HTMLInputElement)) return '';
   if (element.type === 'image') return element.alt;
   return /^(button|submit|reset)$/.test(element.type) ? element.value || (DEFAULT_LABELS[element.type] ?? '') : '';
 }
@@ -143,8 +143,16 @@ const isDecoration = (element: Element) =>
   !(element.matches(FOCUSABLE) || element.querySelector(FOCUSABLE) || hasHandler(element));
 
 const plain = (role: string, inline = false, withdrawn = false): Facts => ({
-  ...{role, inline, withdrawn, boxed: false, opaque: false, live: false},
-  ...{label: '', title: '', value: '', states: ''},
+  role,
+  inline,
+  withdrawn,
+  boxed: false,
+  opaque: false,
+  live: false,
+  label: '',
+  title: '',
+  value: '',
+  states: '',
 });
 
 // Most of a large page is bare rows and cells, which share their facts.
@@ -164,20 +172,22 @@ export function readFacts(element: Element): Facts {
 
   const hasAria = attributes.some((name) => name.startsWith('aria-'));
   const isCode = tag === 'div' && attributes.includes('class') && isCodeEditor(element);
-  const role = isCode ? 'textbox' : roleOf(element, tag, attributes.length > 0);
+  const role = isCode ? 'textbox' : roleOf(element, tag, attributes);
   const facts = plain(role);
   facts.live = LIVE.has(tag);
   facts.opaque = isCode || OPAQUE.has(tag) || (role === 'textbox' && isEditingHost(element));
   facts.withdrawn = attributes.includes('inert') || (hasAria && element.ariaHidden === 'true' && isDecoration(element));
 
-  if (!CONTROLS.has(role) && !facts.opaque && element !== document.documentElement && element !== document.body) {
-    const {display, overflow, position} = getComputedStyle(element);
+  if (!CONTROLS.has(role) && !facts.opaque && tag !== 'html' && tag !== 'body') {
+    const style = getComputedStyle(element);
+    const {display} = style;
     const isShape = element instanceof SVGElement && tag !== 'text';
     facts.inline = !role && (isShape || display === 'inline' || display === 'contents' || display === 'inline-block');
-    const isOutOfFlow = position === 'fixed' || position === 'absolute';
     // Live regions are parked off screen on purpose, to be heard.
     const isAnnounced = role === 'alert' || role === 'status' || attributes.includes('aria-live');
-    facts.boxed = (isOutOfFlow || (overflow !== 'visible' && display !== 'inline')) && !isAnnounced;
+    // What is out of the flow is never inline, and what is inline never clips.
+    facts.boxed =
+      display !== 'inline' && !isAnnounced && (style.overflow !== 'visible' || /fixed|absolute/.test(style.position));
   }
   const named = (isCode && codeInputOf(element)) || element;
   facts.label = ((hasAria || isCode) && named.ariaLabel?.trim()) || nativeLabel(element, tag);

@@ -77,9 +77,9 @@ function implicitRole(element: Element, tag: string): string {
 }
 
 /** Empty for an element that is only a box or a run of text. */
-export function roleOf(element: Element, tag: string, hasAttributes: boolean): string {
+export function roleOf(element: Element, tag: string, attributes: string[]): string {
   const implicit = implicitRole(element, tag);
-  if (!hasAttributes && tag !== 'body') return implicit;
+  if (!attributes.includes('role') && !attributes.includes('contenteditable') && tag !== 'body') return implicit;
   if (implicit === 'frame') return implicit;
   const written = element.getAttribute('role')?.toLowerCase().split(/\s+/);
   const explicit = written?.find((role) => KNOWN.has(role) && role !== 'frame');

@@ -99,6 +99,8 @@ export class Tree {
     if (shadow && !node.shadow) this.onShadowRoot((node.shadow = shadow));
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
     if (assigned?.length) assigned.forEach(add);
+    // Most elements hold only text, which is quicker to take whole than node by node.
+    else if (!shadow && !element.firstElementChild) return showsText ? [element.textContent].filter(Boolean) : parts;
     else for (let child = (shadow ?? element).firstChild; child; child = child.nextSibling) add(child);
     return parts;
   }
