@@ -19,9 +19,27 @@ export interface Chord {
 }
 
 const KEY_CODES: Record<string, number> = {
-  ...{Backspace: 8, Tab: 9, Enter: 13, Pause: 19, CapsLock: 20, Escape: 27, PageUp: 33, PageDown: 34, End: 35},
-  ...{Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, Insert: 45, Delete: 46, ContextMenu: 93},
-  ...{Shift: 16, Control: 17, Alt: 18, Meta: 91},
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Pause: 19,
+  CapsLock: 20,
+  Escape: 27,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Insert: 45,
+  Delete: 46,
+  ContextMenu: 93,
+  Shift: 16,
+  Control: 17,
+  Alt: 18,
+  Meta: 91,
   ...Object.fromEntries(Array.from({length: 12}, (_, index) => [`F${index + 1}`, 112 + index])),
 };
 

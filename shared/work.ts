@@ -10,6 +10,8 @@ export interface Work {
   repeats: boolean;
 }
 
+export const task = (label: string): Work => ({kind: 'task', label, delayMs: 0, dueInMs: 0, repeats: false});
+
 export interface Progress {
   /** Something has visibly changed. */
   changed: boolean;

@@ -21,7 +21,10 @@ const buildHost = (input, emptyOutDir = false) =>
     plugins: [precomputedTable],
     ssr: {noExternal: true},
     build: {
-      ...{ssr: true, outDir: 'dist/host', emptyOutDir, target: 'node20'},
+      ssr: true,
+      outDir: 'dist/host',
+      emptyOutDir,
+      target: 'node20',
       rolldownOptions: {
         input, // Node starts CommonJS sooner, and `import` finds its exports all the same.
         output: {

@@ -20,7 +20,10 @@ beforeAll(() => {
 async function openApp(contents) {
   const {buildSync} = createRequire(join(folder, 'index.js'))('esbuild');
   const [{text}] = buildSync({
-    ...{stdin: {contents, resolveDir: folder, loader: 'jsx'}, jsx: 'automatic', bundle: true, write: false},
+    stdin: {contents, resolveDir: folder, loader: 'jsx'},
+    jsx: 'automatic',
+    bundle: true,
+    write: false,
   }).outputFiles;
   world.site.route('/app.js', (_, response) => response.setHeader('content-type', 'text/javascript').end(text));
   return world.open('<div id=app style="white-space: pre-wrap"></div><script src=/app.js></script>');
@@ -60,7 +63,13 @@ test("React's state has what was written, and what React refuses is not_kept", a
 
   expect([next, refused.reason]).toEqual(['proceed', 'value_reverted']);
   expect(await inPage('state')).toEqual({
-    ...{name: 'Ann Lee', day: '2027-03-04', level: '70', size: 'L', terms: true, digits: '1', saved: 1},
+    name: 'Ann Lee',
+    day: '2027-03-04',
+    level: '70',
+    size: 'L',
+    terms: true,
+    digits: '1',
+    saved: 1,
   });
 });
 

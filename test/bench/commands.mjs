@@ -13,8 +13,15 @@ const CONTROLS = `${COUNTER}<input aria-label=Note><input type=checkbox aria-lab
   <span draggable=true id=card>Card</span><button ondragover="return false" ondrop="total.append('.')">Basket</button>
   <section aria-label=Pane style="height: 40px; overflow: auto"><p style="height: 99999px">Long</section>`;
 const TARGETS = {
-  ...{add: 'button "Add to cart"', note: 'textbox "Note"', gift: 'checkbox "Gift"', invoice: 'button "Invoice"'},
-  ...{size: 'combobox "Size"', ask: 'button "Ask"', tip: 'id:tip', card: 'id:card', basket: 'button "Basket"'},
+  add: 'button "Add to cart"',
+  note: 'textbox "Note"',
+  gift: 'checkbox "Gift"',
+  invoice: 'button "Invoice"',
+  size: 'combobox "Size"',
+  ask: 'button "Ask"',
+  tip: 'id:tip',
+  card: 'id:card',
+  basket: 'button "Basket"',
   pane: 'region "Pane"',
 };
 

@@ -11,7 +11,8 @@ const ROUNDS = 7;
 async function tabwitness() {
   const {ways, stop} = await startWaysIn();
   return {
-    ...{stop, refPattern: /(@e\d+) button \\"Add to cart/},
+    stop,
+    refPattern: /(@e\d+) button \\"Add to cart/,
     see: (url) => ways.stdio.call('open', {url}),
     act: (target) => ways.stdio.call('click', {target}),
   };
@@ -27,7 +28,8 @@ async function floor() {
     return {ok: true, text: result.value};
   }
   return {
-    ...{stop, refPattern: /at (\S+)/},
+    stop,
+    refPattern: /at (\S+)/,
     async see(url) {
       await send('Page.navigate', {url}, sessionId);
       return read(`new Promise((done) => (document.readyState === 'complete' ? done() : addEventListener('load', done))).then(() => {

@@ -2,6 +2,7 @@
 import {execFileSync} from 'node:child_process';
 import {readFileSync, writeFileSync} from 'node:fs';
 import {availableParallelism, cpus, type} from 'node:os';
+import {format} from 'prettier';
 import {chartOf} from './support/chart.mjs';
 import {load} from './support/drivers.mjs';
 import {commandTable, figureTable, peerTables} from './support/tables.mjs';
@@ -33,7 +34,8 @@ for (const name of named.length ? named : Object.keys(PARTS)) {
 
 if (!named.length) {
   const fill = (_, name) => `<!-- ${name} -->\n\n${sections[name]}\n\n<!-- end -->`;
-  writeFileSync(PAGE, readFileSync(PAGE, 'utf8').replace(/<!-- ([\w-]+) -->[^]*?<!-- end -->/g, fill));
+  const filled = readFileSync(PAGE, 'utf8').replace(/<!-- ([\w-]+) -->[^]*?<!-- end -->/g, fill);
+  writeFileSync(PAGE, await format(filled, {filepath: PAGE}));
   writeFileSync('docs/performance.svg', chartOf(measured.peers));
 }
 process.exit();

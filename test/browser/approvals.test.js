@@ -51,8 +51,12 @@ describe("a site's first visit", () => {
     const {error} = await agent.click({target: 'link "Away"', timeout_ms: 3000});
 
     expect(error.evidence).toEqual({
-      ...{approval: 'pending', verdict: 'navigated', reason: 'document_replaced'},
-      ...{url: site.otherOrigin, sent: true, next: 'inspect'},
+      approval: 'pending',
+      verdict: 'navigated',
+      reason: 'document_replaced',
+      url: site.otherOrigin,
+      sent: true,
+      next: 'inspect',
     });
     expect(error.hint).toContain('do not repeat it');
     await popup.allowSite('read');

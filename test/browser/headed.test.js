@@ -17,7 +17,9 @@ function passwordManager() {
   const folder = world.folder();
   const files = {
     'manifest.json': JSON.stringify({
-      ...{manifest_version: 3, name: 'Vault', version: '1'},
+      manifest_version: 3,
+      name: 'Vault',
+      version: '1',
       content_scripts: [{matches: ['http://*/*'], js: ['menu.js']}],
       web_accessible_resources: [{resources: ['menu.html'], matches: ['<all_urls>']}],
     }),
@@ -25,9 +27,9 @@ function passwordManager() {
     'menu.js': `addEventListener('focusin', ({target}) => {
       if (target.type !== 'password') return;
       const menu = document.body.appendChild(document.createElement('div')).attachShadow({mode: 'closed'});
-      const show = () => (menu.innerHTML = '<iframe src="' + chrome.runtime.getURL('menu.html') + '"></iframe>');
-      if (target.dataset.stubborn) new MutationObserver(() => menu.firstChild || show()).observe(menu, {childList: true});
-      show();
+      const frame = menu.appendChild(document.createElement('iframe'));
+      if (target.dataset.stubborn) frame.contentWindow.location = chrome.runtime.getURL('menu.html');
+      else frame.src = chrome.runtime.getURL('menu.html');
     })`,
   };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
@@ -38,7 +40,10 @@ beforeAll(async () => {
   const display = await startDisplay();
   world.atEnd(display.stop);
   browser = await startPersonalBrowser({
-    ...{home: world.home, profile: world.folder(), display: display.name, flags: ['--force-device-scale-factor=2']},
+    home: world.home,
+    profile: world.folder(),
+    display: display.name,
+    flags: ['--force-device-scale-factor=2'],
     extensions: [resolve('dist/extension'), passwordManager()],
   });
   world.atEnd(() => browser.stop());
@@ -150,7 +155,7 @@ describe("a password manager's frame", () => {
     expect(world.site.writes()).toMatchObject([{body: 'word=open+sesame+1'}]);
   });
 
-  test('that keeps coming back is named', async () => {
+  test('that cannot be taken out is named', async () => {
     const {inPage} = await open(login('data-stubborn=yes'));
     await run('click', {target: '"Password"'});
 

@@ -30,7 +30,11 @@ function newUser() {
   mkdirSync(HOME);
   const cli = (words, options) => runCli(words, {...options, env: {HOME, XDG_CONFIG_HOME: undefined}});
   return {
-    ...{HOME, home, profile, app, cli},
+    HOME,
+    home,
+    profile,
+    app,
+    cli,
     install: (options) => cli(['install', '--user-data-dir', profile, '--json'], options),
     async startBrowser() {
       const browser = await startPersonalBrowser({profile, register: false, extensions: [join(app, 'extension')]});

@@ -47,7 +47,9 @@ test('find gives each match its context, and get the details of one', async () =
     upTo(30).map((index) => `Order ${index} Customer ${index * 7} Edit`),
   );
   expect(await run('get', {target: '"Size"'})).toMatchObject({
-    ...{role: 'combobox', value: 'L', options: ['S', 'L']},
+    role: 'combobox',
+    value: 'L',
+    options: ['S', 'L'],
     attributes: {'data-sku': '7'},
   });
 });

@@ -64,7 +64,9 @@ export async function startNodeRed({username, password, flows = []}) {
   const [folder, port] = [freshFolder(), await freePort()];
   const hash = createRequire(join(modules, 'index.js'))('bcryptjs').hashSync(password, 4);
   const settings = {
-    ...{uiHost: '127.0.0.1', uiPort: port, flowFile: 'flows.json'},
+    uiHost: '127.0.0.1',
+    uiPort: port,
+    flowFile: 'flows.json',
     adminAuth: {type: 'credentials', users: [{username, password: hash, permissions: '*'}]},
     editorTheme: {tours: false, palette: {catalogues: []}},
     telemetry: {enabled: false, updateNotification: false},

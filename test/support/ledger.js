@@ -9,8 +9,13 @@ export const dayFile = (home, at) => join(home, 'ledger', dayOf(at));
 
 let made = 0;
 const stamp = (type, fields) => ({
-  ...{version: 1, type, profile: 'isolated', id: (++made).toString(16).padStart(12, '0'), at: Date.now()},
-  ...{agent: 'ann', ...fields},
+  version: 1,
+  type,
+  profile: 'isolated',
+  id: (++made).toString(16).padStart(12, '0'),
+  at: Date.now(),
+  agent: 'ann',
+  ...fields,
 });
 
 /** Records as a host writes them. */
@@ -19,17 +24,20 @@ export const records = {
   click({report, ...fields} = {}) {
     const intent = stamp('intent', {command: 'click', tab: 7, url: `${SHOP}/orders?page=3`, target: '@e12', ...fields});
     const data = {
-      ...{verdict: 'changed', reason: 'tree_delta', sent: true, next: 'proceed', watched_ms: 12},
-      ...{changes: ['+ alert "The order was saved"', '~ @e12 button "Save" [disabled]'], ...report},
+      verdict: 'changed',
+      reason: 'tree_delta',
+      sent: true,
+      next: 'proceed',
+      watched_ms: 12,
+      changes: ['+ alert "The order was saved"', '~ @e12 button "Save" [disabled]'],
+      ...report,
     };
     const outcome = {
-      ...{
-        level: 'external',
-        origin: new URL(intent.url).origin,
-        element: {role: 'button', name: 'Save', context: 'Order 12'},
-      },
-      ...{args: {target: '@e12', button: 'left', count: 1, modifiers: [], verdict: true}},
-      ...{reply: {version: '1', ok: true, command: intent.command, data, duration_ms: 17}},
+      level: 'external',
+      origin: new URL(intent.url).origin,
+      element: {role: 'button', name: 'Save', context: 'Order 12'},
+      args: {target: '@e12', button: 'left', count: 1, modifiers: [], verdict: true},
+      reply: {version: '1', ok: true, command: intent.command, data, duration_ms: 17},
     };
     return [intent, {...intent, ...outcome, ...fields, type: 'call'}];
   },
@@ -45,8 +53,17 @@ export const records = {
     }),
   execution: (fields) =>
     stamp('execution', {
-      ...{check_id: 'c1', origin: SHOP, url: `${SHOP}/done`, tab: 7, document: 'D', revision: 'r1'},
-      ...{passed: true, actual: '"Saved"', read: ['"Saved"'], digest: 'd1', ...fields},
+      check_id: 'c1',
+      origin: SHOP,
+      url: `${SHOP}/done`,
+      tab: 7,
+      document: 'D',
+      revision: 'r1',
+      passed: true,
+      actual: '"Saved"',
+      read: ['"Saved"'],
+      digest: 'd1',
+      ...fields,
     }),
 };
 

@@ -73,7 +73,14 @@ export async function startPersonalBrowser({
   await eventually(() => inWorker('!!globalThis.chrome?.storage'));
 
   return {
-    ...{child, exited, send, sendTo, targets, worker, evaluateIn, inWorker},
+    child,
+    exited,
+    send,
+    sendTo,
+    targets,
+    worker,
+    evaluateIn,
+    inWorker,
     /** For Playwright's connectOverCDP. */
     endpoint: () => `http://127.0.0.1:${readFileSync(join(profile, 'DevToolsActivePort'), 'utf8').split('\n')[0]}`,
     /** As `--isolated` does, for tests that are not about consent. */

@@ -32,7 +32,12 @@ export async function openPopup(browser) {
   }
 
   return {
-    ...{page, context, questions, button, view, answer},
+    page,
+    context,
+    questions,
+    button,
+    view,
+    answer,
     /** Answers a site's first visit. */
     allowSite: (access, reach = 'always') => answer(REACHES[reach], {access}),
     allow: (reach = 'once') => answer(REACHES[reach]),

@@ -31,7 +31,12 @@ export async function startSite() {
     return at + path;
   };
   return {
-    ...{server, origin, otherOrigin, requests, route, publish},
+    server,
+    origin,
+    otherOrigin,
+    requests,
+    route,
+    publish,
     publishCrossSite: (html) => publish(html, otherOrigin),
     writes: () => requests.filter(({method}) => !['GET', 'OPTIONS'].includes(method)),
     stop: () => server.close().closeAllConnections(),
@@ -39,6 +44,11 @@ export async function startSite() {
 }
 
 export const COUNTER = `<button onclick="total.textContent = 'Items in cart ' + log.push(1)">Add to cart</button><p id=total>Empty</p>`;
+
+/** A page with one button that logs its clicks, and the arguments that aim at it. */
+export const button = (script, rest = '') =>
+  `<button onclick="log.push('go'); ${script}">Go</button><p id=out></p>${rest}`;
+export const go = {target: 'button "Go"'};
 
 export const orderTable = (rows) => {
   const row = (index) =>

@@ -69,16 +69,18 @@ test('whatever a page says, it starts no line and steers no terminal', () => {
     };
     const requests = [{method: 'POST', url: said, error: said}];
     const report = {
-      ...{
-        verdict: 'changed',
-        reason: 'script_error',
-        sent: true,
-        next: 'inspect',
-        changes: [`+ ${line}`],
-        view,
-        requests,
-      },
-      ...{errors: [said, said], pending: [said, said], dialog: {message: said}, tab: {url: said}, actual: said},
+      verdict: 'changed',
+      reason: 'script_error',
+      sent: true,
+      next: 'inspect',
+      changes: [`+ ${line}`],
+      view,
+      requests,
+      errors: [said, said],
+      pending: [said, said],
+      dialog: {message: said},
+      tab: {url: said},
+      actual: said,
     };
     const steps = [
       answered('click', report),

@@ -184,7 +184,10 @@ export class Writing {
     const needle = fold(text).replace(/[,;]$/, '').slice(0, 100);
     const shown = (value: string) => (secret && value ? MASK : clip(value, 500));
     return {
-      ...{kept, expected: shown(wanted), actual: shown(actual), emptied: !actual},
+      kept,
+      expected: shown(wanted),
+      actual: shown(actual),
+      emptied: !actual,
       reappeared:
         !element ||
         changes.some(

@@ -119,7 +119,9 @@ export function surveyList(list: Element, wanted: string[], isOpened: boolean) {
     chosen: isChosen(element),
   });
   return {
-    ...{shown, isMultiple, isCombobox},
+    shown,
+    isMultiple,
+    isCombobox,
     labels: choices.slice(0, 40).map(({label}) => clip(label, 80)),
     wanted: found.map((choice) => (choice ? described(choice) : null)),
     unwanted: choices.filter((choice) => isChosen(choice.element) && !found.includes(choice)).map(described),

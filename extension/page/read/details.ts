@@ -23,7 +23,11 @@ export function detailsOf(element: Element) {
   const value = valueOf(element);
   const isList = element instanceof HTMLSelectElement;
   return {
-    ...{...portrait, states, secret, tag: element.localName, box: {x, y, width, height}},
+    ...portrait,
+    states,
+    secret,
+    tag: element.localName,
+    box: {x, y, width, height},
     text: textOf(describer.nodeOf(element)),
     value: secret && value ? MASK : secrets.hide(value),
     /** A list's value as its form would send it. */

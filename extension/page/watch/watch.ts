@@ -5,15 +5,16 @@ import type {Sign} from '../../../shared/verdict';
 import type {Work} from '../../../shared/work';
 import {emptiedFields} from '../act/fields';
 import {Describer, rowOf, type Portrait, type Shown} from '../describe';
-import {encloses, focusedElement, isOnScreen, nextFrame, nextTask} from '../dom';
+import {focusedElement, isOnScreen, nextFrame, nextTask} from '../dom';
 import {askHooks, type Attribution, type Tally} from '../hooks/channel';
 import {observer, type Credit, type Listener} from '../observer';
-import {CONTROLS, TEXT_FIELDS} from '../view/roles';
+import {CONTROLS} from '../view/roles';
 import type {Drift} from '../view/sweep';
 import {collect} from '../view/tree';
 import {NewAnimations} from './animations';
 import {listChanges, MOST_CHANGES, takeLate, type ChangeList} from './changes';
 import {placeOf} from './churn';
+import {FocusChanges} from './focus';
 import type {Guard} from './guard';
 import {StyleChanges} from './styles';
 
@@ -54,24 +55,6 @@ const UNSEEN_TRACES = {
   browser: "the browser's own windows and prompts",
 };
 
-function selectionNow(): string {
-  const focused = focusedElement();
-  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) {
-    return `${focused.selectionStart ?? ''}-${focused.selectionEnd ?? ''}`;
-  }
-  const selection = getSelection();
-  if (!selection || selection.type === 'None') return '';
-  const {anchorOffset, focusOffset, anchorNode, focusNode} = selection;
-  return [anchorOffset, focusOffset, anchorNode?.nodeValue?.slice(0, 40), focusNode?.nodeValue?.slice(0, 40)].join('-');
-}
-
-function hasRange(): boolean {
-  const focused = focusedElement();
-  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement)
-    return focused.selectionStart !== focused.selectionEnd;
-  return getSelection()?.type === 'Range';
-}
-
 /** Ids are shared between worlds, so the gap between two counts the timers set in between. */
 function timerId(): number {
   const id = setTimeout(() => undefined);
@@ -84,7 +67,8 @@ export class Watch implements Listener {
   guard?: Guard;
   private readonly over = new AbortController();
   private readonly styles: StyleChanges;
-  private readonly before;
+  private readonly focus: FocusChanges;
+  private readonly titleBefore = document.title;
   private readonly invalid = new Set<HTMLInputElement>();
   private readonly animations = new NewAnimations();
   private lastTimerId = timerId();
@@ -92,21 +76,21 @@ export class Watch implements Listener {
   private downloads = 0;
   private drawing?: Promise<unknown>;
   private readonly seen = {
-    ...{scroll: false, submit: false, frame: false, otherProgram: false},
-    ...{hiddenChange: false, churnAroundTarget: false, ownMutation: false},
+    scroll: false,
+    submit: false,
+    frame: false,
+    otherProgram: false,
+    hiddenChange: false,
+    churnAroundTarget: false,
+    ownMutation: false,
   };
 
   constructor(
     private readonly target: Element | undefined,
-    private readonly usesKeys: boolean,
+    usesKeys: boolean,
   ) {
     this.styles = new StyleChanges(target);
-    const {title} = document;
-    this.before = {
-      title,
-      focused: focusedElement(),
-      selection: selectionNow(),
-    };
+    this.focus = new FocusChanges(target, usesKeys);
     askHooks('begin');
     observer().listener = this;
 
@@ -175,7 +159,7 @@ export class Watch implements Listener {
     const signs: Sign[] = [];
     const sign = (name: Sign, holds: unknown) => holds && signs.push(name);
 
-    if (document.title !== this.before.title && changes.length === 0 && this.seen.ownMutation) {
+    if (document.title !== this.titleBefore && changes.length === 0 && this.seen.ownMutation) {
       notes.push(`~ ${formatLine({role: 'title', name: document.title})}`);
     }
     sign('tree_delta', notes.length || changes.some(({kind}) => kind !== 'moved'));
@@ -185,32 +169,20 @@ export class Watch implements Listener {
     sign('request_sent', traces.includes('socket_send'));
     sign('scrolled', this.seen.scroll);
     sign('style_only', !changes.length && (traces.includes('stylesheet') || this.styles.remain));
-
-    const focused = focusedElement();
-    const movedFocus = focused !== this.before.focused;
-    sign(
-      'selection_changed',
-      (hasRange() ? !movedFocus || !this.usesKeys : this.usesKeys && !movedFocus) &&
-        selectionNow() !== this.before.selection,
-    );
-    const role = focused ? describer.nodeOf(focused).facts.role : '';
-    const isField = TEXT_FIELDS.has(role);
-    const isElsewhere = focused && !(this.target && (encloses(this.target, focused) || encloses(focused, this.target)));
-    if (
-      focused &&
-      // A frame speaks for the focus inside it.
-      role !== 'frame' &&
-      document.hasFocus() &&
-      (isField && !this.usesKeys ? movedFocus || focused === this.target : movedFocus && isElsewhere)
-    ) {
-      signs.push('focus_only');
-      if (isElsewhere && !changes.length)
-        notes.push(`focus: ${formatLine(describer.describe(describer.nodeOf(focused)))}`);
-    }
+    sign('selection_changed', this.focus.selectionChanged);
+    const {arrival} = this.focus;
+    sign('focus_only', arrival);
+    if (arrival?.isElsewhere && !changes.length)
+      notes.push(`focus: ${formatLine(describer.portrait(arrival.element))}`);
 
     const unattributed = listChanges(this.diffs.unattributed);
     return {
-      ...{signs, notes, attribution, unattributed, changes: listChanges(this.diffs.effect), late: takeLate()},
+      signs,
+      notes,
+      attribution,
+      unattributed,
+      changes: listChanges(this.diffs.effect),
+      late: takeLate(),
       blindSpots: changes.length ? [] : this.blindSpots(traces),
       churn: unattributed.total > 0 || this.seen.churnAroundTarget,
       delivered: this.guard?.delivered ?? false,

@@ -18,13 +18,16 @@ const MODIFIER_BITS = {Alt: 1, Control: 2, Meta: 4, Shift: 8};
 const BUTTON_BITS = {left: 1, right: 2, middle: 4};
 /** On macOS these belong to the menu bar, so the key event has to carry them. */
 const MAC_COMMANDS: Partial<Record<string, string>> = {
-  ...{KeyA: 'selectAll', KeyC: 'copy', KeyV: 'paste', KeyX: 'cut', KeyZ: 'undo', 'Shift+KeyZ': 'redo'},
-  ...{
-    ArrowDown: 'moveToEndOfDocument',
-    ArrowUp: 'moveToBeginningOfDocument',
-    ArrowLeft: 'moveToLeftEndOfLine',
-    ArrowRight: 'moveToRightEndOfLine',
-  },
+  KeyA: 'selectAll',
+  KeyC: 'copy',
+  KeyV: 'paste',
+  KeyX: 'cut',
+  KeyZ: 'undo',
+  'Shift+KeyZ': 'redo',
+  ArrowDown: 'moveToEndOfDocument',
+  ArrowUp: 'moveToBeginningOfDocument',
+  ArrowLeft: 'moveToLeftEndOfLine',
+  ArrowRight: 'moveToRightEndOfLine',
 };
 
 const real = (modifier: Modifier) => (modifier === 'Mod' ? (IS_MAC ? 'Meta' : 'Control') : modifier);
@@ -97,13 +100,14 @@ export class Input {
       bits & MODIFIER_BITS.Meta &&
       MAC_COMMANDS[`${bits & MODIFIER_BITS.Shift ? 'Shift+' : ''}${code}`];
     return this.send('Input.dispatchKeyEvent', {
-      ...{type: isDown ? (typed ? 'keyDown' : 'rawKeyDown') : 'keyUp', key, code, modifiers: bits},
-      ...{
-        windowsVirtualKeyCode: keyCode,
-        text: typed,
-        unmodifiedText: typed,
-        commands: command ? [command] : undefined,
-      },
+      type: isDown ? (typed ? 'keyDown' : 'rawKeyDown') : 'keyUp',
+      key,
+      code,
+      modifiers: bits,
+      windowsVirtualKeyCode: keyCode,
+      text: typed,
+      unmodifiedText: typed,
+      commands: command ? [command] : undefined,
     });
   }
 

@@ -2,7 +2,7 @@
 import {getDomain} from 'tldts';
 import {clip} from '../../../shared/text';
 import type {Sign} from '../../../shared/verdict';
-import type {Work} from '../../../shared/work';
+import {task, type Work} from '../../../shared/work';
 import type {Attribution} from '../../page/hooks/channel';
 import type {Call} from '../call';
 import {mayRead} from '../consent';
@@ -90,7 +90,7 @@ export class Traffic {
       this.started.some((request) => request.url === label.split('#')[0] && (!request.done || isTelemetry(request)));
     const requests = this.unfinished.map((request): Work => {
       const {method, url} = this.summarise(request);
-      return {kind: 'request', label: `${method} ${url}`, delayMs: 0, dueInMs: 0, repeats: false};
+      return {...task(`${method} ${url}`), kind: 'request'};
     });
     return [...requests, ...fromHooks.filter((work) => !isKnown(work))];
   }

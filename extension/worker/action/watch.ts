@@ -2,26 +2,22 @@
 import {Failure} from '../../../shared/failure';
 import {WATCH_MS} from '../../../shared/limits';
 import type {Loss} from '../../../shared/verdict';
-import {holdsWatch, isPending, type Progress, type Work} from '../../../shared/work';
+import {holdsWatch, isPending, task, type Progress, type Work} from '../../../shared/work';
 import type {Call} from '../call';
 import {mayRead} from '../consent';
-import {ignore} from '../deadline';
 import type {Located} from '../locate';
 import type {Frame} from '../tab/frames';
 import {noteStuck} from '../tab/page';
 import {isWrite} from '../tab/requests';
 import {signalFor, visibleFrames} from '../visible-frames';
+import {DRAWING_MS, workAside} from './aside';
 import {printChanges} from './late';
 import {Traffic} from './traffic';
 
 /** Observers, media queries and other frames answer a little later, and cannot be asked whether they will. */
 const GRACE_MS = {unchanged: 50, frames: 20};
-/** Once a new document shows something, it gets this long to finish drawing. */
-const DRAWING_MS = 1500;
 const LOOK_EVERY_MS = 250;
 const LONGEST_PAUSE_MS = 60;
-
-const task = (label: string): Work => ({kind: 'task', label, delayMs: 0, dueInMs: 0, repeats: false});
 
 export class Watch {
   readonly document: Frame;
@@ -205,7 +201,10 @@ export class Watch {
     });
     if (look) this.lookedAt = performance.now();
     this.changed = pulses.some(({changed}) => changed);
-    const work = [...this.traffic.work(pulses.flatMap((pulse) => pulse.work)), ...(await this.workAside())];
+    const work = [
+      ...this.traffic.work(pulses.flatMap((pulse) => pulse.work)),
+      ...(await workAside(this.call, this.newFrames, this.elapsedMs)),
+    ];
     const downloadsAsked = pulses.reduce((sum, {downloads}) => sum + downloads, 0);
     if (downloadsAsked > this.call.tab.happenings.downloads.length) work.push(task('a download'));
     if (!this.changed && pulses.some(({hasDrawn}) => !hasDrawn)) work.push(task('the next frame'));
@@ -213,30 +212,6 @@ export class Watch {
       // Its delay is unknown, so it may be about to show the outcome, or never.
       this.blindSpots.push('a timer whose delay could not be learnt');
       if (this.remainingMs > 30) work.push(task('a timer'));
-    }
-    return work;
-  }
-
-  /** Frames, tabs and downloads that are on their way. */
-  private async workAside(): Promise<Work[]> {
-    const {tab, agent} = this.call;
-    const {frames, happenings} = tab;
-    const work: Work[] = [];
-    if (performance.now() < happenings.awaitedUntil) work.push(task('a new tab or a download'));
-    for (const download of happenings.downloads) {
-      if ((await download.refresh()).state === 'in_progress') work.push(task(`the download of ${download.name}`));
-    }
-    for (const id of happenings.tabs) {
-      const opened = await chrome.tabs.get(id).catch(ignore);
-      if (opened?.status === 'loading' && !opened.url && this.elapsedMs < 1500) work.push(task('a new tab'));
-    }
-    if ([...frames.byId.keys()].some((id) => frames.destinationOf(id))) work.push(task('a frame'));
-    for (const frame of this.newFrames) {
-      if (frame.failed || performance.now() - frame.bornAt > DRAWING_MS || !mayRead(agent, frames.originOf(frame)))
-        continue;
-      const state = await this.call.page(frame, signalFor(this.call, frame)).loading().catch(ignore);
-      if (state && (state.readyState !== 'complete' || state.work.some(({kind}) => kind === 'request')))
-        work.push(task('a frame'));
     }
     return work;
   }

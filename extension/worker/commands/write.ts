@@ -9,8 +9,13 @@ import {defineAction} from '../action/pipeline';
 import {inWords, locate, locateOrFocused, type Located} from '../locate';
 
 const FORMATS: Partial<Record<string, string>> = {
-  ...{date: '2027-03-04', 'datetime-local': '2027-03-04T09:30', month: '2027-03', week: '2027-W09', time: '09:30'},
-  ...{color: '#ff8800', range: 'a number on one of its steps'},
+  date: '2027-03-04',
+  'datetime-local': '2027-03-04T09:30',
+  month: '2027-03',
+  week: '2027-W09',
+  time: '09:30',
+  color: '#ff8800',
+  range: 'a number on one of its steps',
 };
 /** In a field of many lines, a key for one of these may indent, close a bracket, send, or leave the field. */
 const NOT_FOR_KEYS = /[\n\t()[\]{}"'`<]/;

@@ -30,11 +30,12 @@ export async function clearForeignFrames(tabId: number, giveUp: boolean) {
     await new Promise((done) => setTimeout(done, 20));
     return;
   }
-  const frames = (await chrome.webNavigation.getAllFrames({tabId})) ?? [];
+  // A frame that was sent there by script has no src to tell by, but it is among the debugger's targets.
+  const frames = (await chrome.debugger.getTargets()).filter(({type}) => type === 'other');
   const [owner] = [
     ...(results?.flatMap(({result}) => result ?? []) ?? []),
     ...frames.flatMap(({url}) => /^chrome-extension:\/\/([^/]+)/.exec(url)?.[1] ?? []),
-  ];
+  ].filter((id) => id !== chrome.runtime.id);
   throw new Failure(
     'NOT_ACTIONABLE',
     `another extension${owner ? ` (${owner})` : ''} keeps a frame in this tab, which locks the debugger out`,

@@ -57,7 +57,8 @@ async function playwright(...flags) {
     return file ? {...reply, text: reply.text + readFileSync(resolve(browser.profile, file), 'utf8')} : reply;
   }
   return {
-    ...{stop, refPattern: /\[ref=(\w+)\]/},
+    stop,
+    refPattern: /\[ref=(\w+)\]/,
     see: (url) => withSnapshot('browser_navigate', {url}),
     act: (target) => withSnapshot('browser_click', {target}),
   };
@@ -74,7 +75,8 @@ async function devtools() {
   ]);
   await call('list_pages', {});
   return {
-    ...{stop, refPattern: /uid=(\w+)/},
+    stop,
+    refPattern: /uid=(\w+)/,
     see: (url) => call('navigate_page', {pageId: 1, type: 'url', url}).then(() => call('take_snapshot', {pageId: 1})),
     act: (uid) => call('click', {pageId: 1, uid, includeSnapshot: true}),
   };
