@@ -3,7 +3,12 @@ import {Failure} from '../../shared/failure';
 
 const handles = new WeakMap<Element, number>();
 const elements = new Map<number, WeakRef<Element>>();
-const forgetting = new FinalizationRegistry<number>((handle) => elements.delete(handle));
+/** Handles whose elements are gone for good, until the worker has been told. */
+export const collected: number[] = [];
+const forgetting = new FinalizationRegistry<number>((handle) => {
+  elements.delete(handle);
+  collected.push(handle);
+});
 let last = 0;
 
 export function handleOf(element: Element): number {

@@ -3,7 +3,7 @@ import {Failure} from '../../shared/failure';
 import {acting, stopWatching} from './api-acting';
 import {consenting} from './api-consent';
 import {reading} from './api-reading';
-import {evenIfDetached, frameIds, handleOf} from './handles';
+import {collected, evenIfDetached, frameIds, handleOf} from './handles';
 import {askHooks} from './hooks/channel';
 import {stopObserving} from './observer';
 import {forgetReadings} from './read/outline';
@@ -45,6 +45,8 @@ export interface PageAnswer {
   failure?: ReturnType<Failure['toJSON']>;
   /** Secret values that the worker has not been told yet, for it to hide in what it says. */
   secrets?: string[];
+  /** Handles whose refs can be forgotten. */
+  collected?: number[];
 }
 
 const told = new Set<string>();
@@ -57,6 +59,7 @@ async function call(name: keyof PageApi, args: unknown[]): Promise<string> {
   } catch (error) {
     answer.failure = Failure.from(error).toJSON();
   }
+  if (collected.length) answer.collected = collected.splice(0);
   const fresh = [...secrets.values.difference(told)];
   for (const secret of fresh) told.add(secret);
   return JSON.stringify(fresh.length ? {...answer, secrets: fresh} : answer);

@@ -182,7 +182,7 @@ async function byRef(call: Call, ref: number, purpose: Purpose): Promise<Located
   if (now && (now.itself.identity === referent.identity || purpose === 'watching'))
     return usable(now, purpose, {frame, bySelector: false});
   const successor = now?.itself ?? (await call.page(frame).successorOf(handle));
-  if (now) retire(referent);
+  if (now) retire(frame, handle);
   const fresh = successor && toMatch(call, {frame, portrait: successor});
   throw new Failure('STALE_REF', now ? `${name} is no longer what was shown` : `${name} has left the page`, {
     hint:

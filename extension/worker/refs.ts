@@ -56,9 +56,10 @@ export function reshow(frame: Frame, {handle, identity}: Shown) {
 }
 
 /** A ref found stale stays stale, so that a blind retry cannot reach what took its place. */
-export function retire({ref, frame, handle}: Referent) {
-  byRef.delete(ref);
-  byFrame.get(frame)?.delete(handle);
+export function retire(frame: Frame, handle: number) {
+  const referents = byFrame.get(frame);
+  byRef.delete(referents?.get(handle)?.ref ?? 0);
+  referents?.delete(handle);
 }
 
 export const referentOf = (ref: number) => byRef.get(ref);

@@ -4,6 +4,7 @@ import {Failure, messageOf} from '../../../shared/failure';
 import type {ElementApi, PageAnswer, PageApi} from '../../page/main';
 import observerSource from '../../page/main.ts?source';
 import {ignore} from '../deadline';
+import {retire} from '../refs';
 import {describeException} from './console-log';
 import type {Context, Frame} from './frames';
 import type {Tab} from './tab';
@@ -148,6 +149,7 @@ async function callPage(tab: Tab, frame: Frame, name: keyof PageApi, args: unkno
     return once();
   });
   for (const secret of answer.secrets ?? []) tab.secrets.learn(secret);
+  for (const handle of answer.collected ?? []) retire(frame, handle);
   if (answer.failure) throw failureFrom(answer.failure);
   return answer.value;
 }
