@@ -12,6 +12,7 @@ import {
   parseFlow,
   SITE,
   type Flow,
+  type Step,
   type Values,
 } from '../../shared/flows/flow';
 import {asParameter, placesIn} from '../../shared/flows/template';
@@ -86,19 +87,24 @@ function sharedValues({parameters}: Flow, given: Values, columns: string[]): Val
   return shared;
 }
 
-/** A confined agent cannot read the environment or a CSV file, so may not send their secrets to a site of its choice. */
-function checkSecrets({parameters}: Flow, values: Values, given: Values, isConfined = false) {
-  const isElsewhere =
-    given.has(SITE) && values.get(SITE) !== siteOf(parseAddress(parameters[SITE]?.default ?? '')?.href);
+function checkSecrets({parameters}: Flow, values: Values) {
   for (const [name, value] of values) {
-    if (!parameters[name]?.secret) continue;
-    if (value.length > LIMITS.secretChars)
+    if (parameters[name]?.secret && value.length > LIMITS.secretChars)
       throw mistake(`the secret ${name} is over the limit of ${LIMITS.secretChars} characters`, 'Use a shorter one.');
-    if (isConfined && isElsewhere && !given.has(name)) {
-      throw new Failure('PERM_DENIED', `over MCP, the secret ${name} goes only to the flow's own site`, {
-        hint: 'Leave out site, or give the secret in values.',
-      });
-    }
+  }
+}
+
+/** A confined agent can save a flow for any site, so only the user may say where a secret that it lacks goes. */
+function checkDestinations({parameters}: Flow, template: Step, step: Step, given: Values) {
+  for (const name of placesIn(JSON.stringify(template))) {
+    if (!parameters[name]?.secret || given.has(name)) continue;
+    const variable = `${variableFor(name)}_SITE`;
+    const allowed = siteOf(parseAddress(process.env[variable]?.trim() ?? '')?.href);
+    const address = step.command === 'open' ? step.args?.url : step.site;
+    if (allowed && typeof address === 'string' && siteOf(parseAddress(address)?.href) === allowed) continue;
+    throw new Failure('PERM_DENIED', `over MCP, the secret ${name} goes only to the site named in ${variable}`, {
+      hint: `Ask the user to set it for the MCP server, or give ${name} in values.`,
+    });
   }
 }
 
@@ -123,10 +129,11 @@ export function planRun(args: Args<'flow_run'>, isConfined?: boolean): Plan {
         SITE,
         inStep(0, () => parseSite(site), where),
       );
-    checkSecrets(flow, values, given, isConfined);
+    checkSecrets(flow, values);
     for (const [index, step] of flow.steps.entries()) {
       if (varying[index] || !row)
         inStep(index, () => checkStep(fillStep(step, values)), varying[index] ? where : `${path}: `);
+      if (varying[index] && isConfined) checkDestinations(flow, step, fillStep(step, values), given);
     }
     return {line, values};
   });

@@ -184,17 +184,24 @@ describe('a run is refused before anything is sent', () => {
     expect(() => plan(args)).toThrow(cause);
   });
 
-  test("for a confined agent that would send the environment's secret to another site", () => {
+  test("for a confined agent that would send the environment's secret to a site that the user did not name", () => {
+    const OTHER = 'https://other.example';
+    const fill = {command: 'fill', target: {role: 'textbox'}, args: {value: '{{pin}}'}};
+    const pinFor = (values, changes) =>
+      plan({flow: {...secret, steps: [fill], ...changes}, values, isConfined: true}).rows[0].values.get('pin');
+    const refusal = /pin goes only to the site named in TABWITNESS_FLOW_PIN_SITE/;
     process.env.TABWITNESS_FLOW_PIN = '4711';
-    const pinFor = (values) => plan({flow: secret, values, isConfined: true}).rows[0].values.get('pin');
 
-    expect(() => pinFor({site: 'other.example'})).toThrow(/pin goes only to the flow's own site/);
-    expect([pinFor({}), pinFor({site: SHOP}), pinFor({site: 'other.example', pin: '1'})]).toEqual([
-      '4711',
-      '4711',
-      '1',
-    ]);
+    expect(() => pinFor({})).toThrow(refusal);
+    process.env.TABWITNESS_FLOW_PIN_SITE = ` ${SHOP.toUpperCase()}/ `;
+    expect(() => pinFor({site: OTHER})).toThrow(refusal);
+    expect(() => pinFor({}, {parameters: {...secret.parameters, site: {default: OTHER}}})).toThrow(refusal);
+    expect(() => pinFor({}, {steps: [{...fill, site: OTHER}]})).toThrow(refusal);
+    expect(() => pinFor({}, {steps: [{command: 'open', args: {url: `${OTHER}/?{{pin}}`}}]})).toThrow(refusal);
+    expect(pinFor({}, {steps: [fill, {command: 'open', args: {url: '{{site}}/?{{pin}}'}}]})).toBe('4711');
+    expect(pinFor({site: OTHER, pin: '1'})).toBe('1');
     delete process.env.TABWITNESS_FLOW_PIN;
+    delete process.env.TABWITNESS_FLOW_PIN_SITE;
   });
 
   test('but not for a byte-order mark, or a site as people type it', () => {
