@@ -4,6 +4,7 @@ import {Failure} from '../../shared/failure';
 import {aim, contentBox, landsOn, obstacle, reachFrame, type AimOptions, type Point} from './act/aim';
 import {accepts, announce, copySelection, focus, paste, Writing} from './act/fields';
 import {dropStaged, expectFiles, filesReceived, giveStaged, stageFile, stagePiece} from './act/files';
+import {untilTakingInput} from './act/first-paint';
 import {holdsOnly, nativeOptions, scrollList, surveyList} from './act/options';
 import {canScroll, isAtEnd, paneFor, scrollPane, type Direction} from './act/scroll';
 import {optional} from './api-reading';
@@ -36,8 +37,9 @@ const fileInputOf = (handle: number) => evenIfDetached(handle) as HTMLInputEleme
 
 const watching = {
   /** Takes the baseline. Returns what changed since the page was last looked at, which may be the pointer's doing. */
-  begin({target, usesKeys}: {target?: number; usesKeys: boolean}) {
+  async begin({target, usesKeys}: {target?: number; usesKeys: boolean}) {
     stopWatching();
+    await untilTakingInput();
     const meanwhile = new Diff<Element>();
     observer().sync({sweep: 'near', idle: meanwhile});
     watch = new Watch(target ? findElement(target) : undefined, usesKeys);

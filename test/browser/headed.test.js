@@ -83,6 +83,24 @@ test('an agent clicks, types and takes a screenshot in a background tab of its o
   expect(await browser.inWorker(group)).toMatchObject({title: 'Scout'});
 });
 
+test.each([
+  ['click', {target: '"Go"'}],
+  ['press', {keys: 'a'}],
+])('%s reaches a new page that has painted nothing', async (command, args) => {
+  await open('Before');
+  const url = world.site.publish(`<div role=button aria-label=Go style="height: 50px"></div>
+    <script>onclick = onkeydown = () => log.push(1)</script>`);
+
+  await run('batch', {
+    steps: [
+      {command: 'open', args: {url}},
+      {command, args},
+    ],
+  });
+
+  expect(await browser.evaluateIn(await pageAt(url), 'log')).toEqual([1]);
+});
+
 test('a background tab keeps drawing, page after page', async () => {
   await open('');
   for (const publish of [world.site.publishCrossSite, world.site.publish, world.site.publishCrossSite]) {
