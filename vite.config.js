@@ -2,24 +2,26 @@ import {crx} from '@crxjs/vite-plugin';
 import {build, defineConfig} from 'vite';
 import manifest from './manifest.json' with {type: 'json'};
 
-/** `import source from './entry.ts?source'` gives that entry, bundled, as a string to evaluate in a page. */
-const bundledSource = {
-  name: 'bundled-source',
+/** Bundles an entry to run in a page. `./entry.ts?source` gives its text, and `./entry.ts?file` its path. */
+const pageScripts = {
+  name: 'page-scripts',
   enforce: 'pre',
   async load(id) {
-    if (!id.endsWith('?source')) return;
-    const lib = {entry: id.slice(0, -'?source'.length), formats: ['iife'], name: 'bundle'};
+    const [, entry, form] = /^(.+)\?(source|file)$/.exec(id) ?? [];
+    if (!entry) return;
     const [{output}] = await build({
       configFile: false,
       logLevel: 'warn',
-      build: {lib, write: false, target: 'chrome129'},
+      build: {lib: {entry, formats: ['iife'], name: 'bundle'}, write: false, target: 'chrome129'},
     });
-    return `export default ${JSON.stringify(output[0].code)}`;
+    const source = output[0].code;
+    const asFile = () => this.getFileName(this.emitFile({type: 'asset', name: 'page.js', source}));
+    return `export default ${JSON.stringify(form === 'file' ? asFile() : source)}`;
   },
 };
 
 export default defineConfig({
-  plugins: [bundledSource, crx({manifest})],
+  plugins: [pageScripts, crx({manifest})],
   logLevel: 'warn',
   publicDir: false,
   build: {outDir: 'dist/extension', target: 'chrome129', modulePreload: false, chunkSizeWarningLimit: 1000},

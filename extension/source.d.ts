@@ -3,3 +3,9 @@ declare module '*?source' {
   const source: string;
   export default source;
 }
+
+declare module '*?file' {
+  /** The path of the module, bundled: see vite.config.js. */
+  const path: string;
+  export default path;
+}

@@ -128,12 +128,12 @@ export const reading = {
   revision: () => revisionOf(nodeAt()),
   lineWith: (text: string, within?: number) => lineWith(nodeAt(within), text),
 
-  startReading(within: number | undefined, chars: number) {
+  /** The signposts come in the same answer, since a large page draws a frame between any two calls. */
+  startReading(within: number | undefined, chars: number, withSignposts: boolean) {
     const reading = startReading(optional(within), chars);
-    return {reading, ...continueReading(reading, chars)};
+    return {reading, ...continueReading(reading, chars), signposts: withSignposts ? signposts(optional(within)) : []};
   },
   continueReading,
-  signposts: (within?: number) => signposts(optional(within)),
   labelled,
   conceal,
   reveal,

@@ -2,7 +2,7 @@
 import {formatLine, indent, sizeOf} from '../../shared/outline';
 import type {Snapshot} from '../../shared/report';
 import {clip} from '../../shared/text';
-import type {OutlineLine} from '../page/read/outline';
+import type {OutlineLine, Signpost} from '../page/read/outline';
 import type {Call} from './call';
 import {mayRead} from './consent';
 import {cursorFor, subjectOf} from './cursors';
@@ -18,12 +18,14 @@ interface Level extends Scope {
   /** Fetched and not yet taken, last first. */
   lines: OutlineLine[];
   done?: boolean;
+  signposts?: Signpost[];
 }
 
 type Placed = OutlineLine & {in: Frame};
 
 /** Hands out a tab's lines one at a time, going down into each frame as it comes. */
 export class Reader {
+  readonly top: Level;
   private readonly levels: Level[];
   private readonly returned: Placed[] = [];
 
@@ -31,7 +33,8 @@ export class Reader {
     scope: Scope,
     private readonly readable: Scope[],
   ) {
-    this.levels = [{...scope, depth: 0, lines: []}];
+    this.top = {...scope, depth: 0, lines: []};
+    this.levels = [this.top];
   }
 
   async next(call: Call, chars: number): Promise<Placed | undefined> {
@@ -50,7 +53,9 @@ export class Reader {
       else {
         const page = call.page(level.frame);
         const {reading, within} = level;
-        const part = await (reading ? page.continueReading(reading, chars) : page.startReading(within, chars));
+        const part = await (reading
+          ? page.continueReading(reading, chars)
+          : page.startReading(within, chars, level === this.top));
         Object.assign(level, part, {lines: part.lines.reverse()});
       }
     }
@@ -69,12 +74,12 @@ function render(line: OutlineLine, ref?: string): string {
 export const printLine = (call: Call, line: Placed) =>
   render(line, line.shown && showRef(call.tab, line.in, line.shown));
 
-async function signposts(call: Call, {frame, within}: Scope, taken: Placed[], chars: number): Promise<string[]> {
+function printSignposts(call: Call, {frame, signposts = []}: Level, taken: Placed[], chars: number): string[] {
   const isShown = ({role, name}: {role: string; name: string}) =>
     taken.some((line) => line.role === role && !!name && line.name.startsWith(name));
   const lines = ['(not shown yet)'];
   let used = 16;
-  for (const post of await call.page(frame).signposts(within)) {
+  for (const post of signposts) {
     if (isShown(post)) continue;
     if ((used += sizeOf(post, 1, true)) > chars) break;
     lines.push(printLine(call, {...post, depth: 1, in: frame}));
@@ -82,13 +87,7 @@ async function signposts(call: Call, {frame, within}: Scope, taken: Placed[], ch
   return lines.length > 1 ? lines : [];
 }
 
-async function take(
-  call: Call,
-  reader: Reader,
-  maxChars: number,
-  excluded: string[],
-  first?: Scope,
-): Promise<Snapshot> {
+async function takeLines(call: Call, reader: Reader, maxChars: number, isFirst: boolean) {
   const taken: Placed[] = [];
   const size = (line: Placed) => (line.remark ? render(line).length + 1 : sizeOf(line, line.depth, !!line.shown));
   let used = 0;
@@ -98,19 +97,30 @@ async function take(
     used += size(line);
   }
   if (line) reader.putBack(line);
-  while (line && first && taken.length > 1 && used > maxChars * (1 - SIGNPOST_SHARE)) {
+  while (line && isFirst && taken.length > 1 && used > maxChars * (1 - SIGNPOST_SHARE)) {
     const last = taken.pop() as Placed;
     used -= size(last);
     reader.putBack(last);
   }
 
   const lines = taken.map((each) => clip(printLine(call, each), maxChars));
-  const [{url, title}, ahead] = await Promise.all([
+  const ahead = line && isFirst ? printSignposts(call, reader.top, taken, maxChars - used) : [];
+  return {text: [...lines, ...ahead].join('\n'), hasMore: !!line};
+}
+
+async function take(
+  call: Call,
+  reader: Reader,
+  maxChars: number,
+  excluded: string[],
+  isFirst = false,
+): Promise<Snapshot> {
+  const [{url, title}, {text, hasMore}] = await Promise.all([
     call.page(call.tab.main).identify(),
-    line && first ? signposts(call, first, taken, maxChars - used) : [],
+    takeLines(call, reader, maxChars, isFirst),
   ]);
-  const page = {url: clip(url, 2000), title: clip(title, 200), text: [...lines, ...ahead].join('\n')};
-  if (!line) return {...page, subject: subjectOf(excluded)};
+  const page = {url: clip(url, 2000), title: clip(title, 200), text};
+  if (!hasMore) return {...page, subject: subjectOf(excluded)};
   const cursor = cursorFor(call, 'snapshot', (next, chars) => take(next, reader, chars, excluded));
   return {...page, subject: subjectOf(['the rest of the page: continue with cursor', ...excluded]), cursor};
 }
@@ -125,5 +135,5 @@ export async function takeSnapshot(
   if (!call.originOf(frame).startsWith('http')) return {url: frame.url, title: '', text: '', subject: subjectOf([])};
   const {scopes, excluded} = await visibleFrames(call, scope);
   const loading = call.tab.main.parsed || alsoExcluded.length ? alsoExcluded : ['what is still loading'];
-  return take(call, new Reader(scope, scopes), maxChars, [...excluded, ...loading], scope);
+  return take(call, new Reader(scope, scopes), maxChars, [...excluded, ...loading], true);
 }

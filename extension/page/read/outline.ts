@@ -20,6 +20,8 @@ export interface OutlineLine extends Line {
   remark?: string;
 }
 
+export type Signpost = Line & {shown: Shown};
+
 const ADDRESSABLE = new Set(['canvas', 'frame', 'table', 'grid', 'video', 'dialog', 'alertdialog', 'region']);
 const KEPT_READINGS = 8;
 /** After this many neighbours below the screen, the rest are taken to be below it too. */
@@ -152,7 +154,7 @@ export function continueReading(reading: number, chars: number): {lines: Outline
 export const forgetReadings = () => readings.clear();
 
 /** Headings, landmarks and tables from the screen on, for an outline of what a snapshot left out. */
-export function signposts(within: Element | undefined): (Line & {shown: Shown})[] {
+export function signposts(within: Element | undefined): Signpost[] {
   const {nodes, root} = observer().mirror.tree;
   const describer = new Describer();
   const isSignpost = ({facts: {role}, element}: ViewNode) =>

@@ -11,6 +11,11 @@ export interface Drift {
 /** These show nothing of their own. */
 const WRAPPERS = new Set(['', 'row', 'cell', 'list', 'listitem']);
 
+const isWrapper = ({facts, parts}: ViewNode) =>
+  WRAPPERS.has(facts.role) &&
+  parts.some((part) => typeof part !== 'string') &&
+  parts.every((part) => typeof part !== 'string' || !part.trim());
+
 function isOffScreen({element}: ViewNode): boolean {
   const box = element.getBoundingClientRect();
   // A box with no height says nothing about where its content is.
@@ -26,16 +31,9 @@ export function findDrift(root: ViewNode, {onScreenOnly, hasNewRoots}: {onScreen
     if (onScreenOnly && presence !== 'gone' && node !== root && isOffScreen(node)) return false;
     const foundBefore = found.length;
     // Asking Chrome is what a sweep costs, and a wrapper whose children are all seen need not be asked about.
-    let mayBeImplied = presence === 'shown' && WRAPPERS.has(facts.role);
-    let hasChildren = false;
-    for (const part of parts) {
-      if (typeof part === 'string') mayBeImplied &&= !part.trim();
-      else {
-        hasChildren = true;
-        mayBeImplied = visit(part) && mayBeImplied;
-      }
-    }
-    const seen = (mayBeImplied && hasChildren) || (!facts.withdrawn && isSeen(element));
+    let isImplied = presence === 'shown' && (node.isWrapper ??= isWrapper(node));
+    for (const part of parts) if (typeof part !== 'string') isImplied = visit(part) && isImplied;
+    const seen = isImplied || (!facts.withdrawn && isSeen(element));
     if (node !== root && presenceOf(element, facts, seen) !== presence) {
       found.length = foundBefore;
       found.push({node, kind: 'presence'});

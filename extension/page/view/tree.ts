@@ -14,6 +14,8 @@ export interface ViewNode {
   current: boolean;
   /** As last judged, for when the element can no longer be asked. */
   operable: boolean;
+  /** It shows nothing but its children. Kept by the sweep, until the node is read again. */
+  isWrapper?: boolean;
 }
 
 export function* ancestry(node?: ViewNode): Generator<ViewNode> {
@@ -52,6 +54,7 @@ export class Tree {
     const before = node.parts;
     node.facts = readFacts(node.element);
     node.parts = this.readParts(node, true);
+    node.isWrapper = undefined;
     const kept = new Set(node.parts);
     for (const part of before) if (typeof part !== 'string' && !kept.has(part)) this.drop(part);
   }
@@ -76,6 +79,7 @@ export class Tree {
       shadow: undefined,
       current: true,
       operable: false,
+      isWrapper: undefined,
     };
     this.nodes.set(element, node);
     if (facts.live && presence !== 'gone') this.live.add(node);

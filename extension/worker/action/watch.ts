@@ -7,7 +7,7 @@ import type {Call} from '../call';
 import {mayRead} from '../consent';
 import type {Located} from '../locate';
 import type {Frame} from '../tab/frames';
-import {noteStuck} from '../tab/page';
+import {injectAhead, noteStuck} from '../tab/page';
 import {isWrite} from '../tab/requests';
 import {signalFor, visibleFrames} from '../visible-frames';
 import {DRAWING_MS, workAside} from './aside';
@@ -222,7 +222,10 @@ export class Watch {
     this.parsedAt = frame.parsed && this.parsedAt && this.parsedAt > frame.bornAt ? this.parsedAt : undefined;
     if (frame.failed || !call.originOf(frame).startsWith('http') || !mayRead(call.agent, call.originOf(frame)))
       return [];
-    if (!frame.parsed) return [task('the rest of the page')];
+    if (!frame.parsed) {
+      injectAhead(call.tab, frame);
+      return [task('the rest of the page')];
+    }
     this.parsedAt ??= performance.now();
     const {readyState, hasContent, work} = await call.page(frame).loading();
     this.hasContent = hasContent;

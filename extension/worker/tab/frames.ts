@@ -7,8 +7,8 @@ export interface Context {
   uniqueId: string;
   sessionId?: string;
   origin: string;
-  /** Settles once the observer's code is in it. */
-  installed?: Promise<unknown>;
+  /** Settles once its observer knows the handlers that came before the hooks. */
+  handlersLearnt?: Promise<unknown>;
 }
 
 /** One document. A navigation ends it and makes another. */
@@ -20,6 +20,8 @@ export class Frame {
   readonly owners = new Map<string, number>();
   /** A call that was given up on and is still unanswered. */
   stuck?: Promise<unknown>;
+  /** The observer is on its way in. */
+  injecting?: Promise<unknown>;
   readonly bornAt = performance.now();
   /** A link or a form brought it. */
   byGesture = false;

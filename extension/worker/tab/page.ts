@@ -2,11 +2,11 @@
 import {failureFrom} from '../../../shared/envelope';
 import {Failure, messageOf} from '../../../shared/failure';
 import type {ElementApi, PageAnswer, PageApi} from '../../page/main';
-import observerSource from '../../page/main.ts?source';
 import {ignore} from '../deadline';
 import {retire} from '../refs';
 import {describeException} from './console-log';
 import type {Context, Frame} from './frames';
+import {injectObserver} from './inject';
 import type {Tab} from './tab';
 
 export type Page = {
@@ -29,32 +29,33 @@ const OPERATING = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup|cont
 
 export const documentGone = () => new Failure('STALE_REF', 'the document was replaced');
 
-/** The extension's own world can open closed shadow roots, which one made by the debugger cannot. */
+const inject = (tab: Tab, frame: Frame) =>
+  (frame.injecting ??= injectObserver(tab.id, !!frame.parentId).finally(() => (frame.injecting = undefined)));
+
+/** For a document that is still being parsed, so that the observer is there when that ends. */
+export function injectAhead(tab: Tab, frame: Frame) {
+  if (!tab.frames.ownWorlds.has(frame.id)) inject(tab, frame).catch(ignore);
+}
+
 async function makeWorld(tab: Tab, frame: Frame, signal: AbortSignal): Promise<Context> {
   const world = () => tab.frames.ownWorlds.get(frame.id);
-  const target = frame.parentId ? {tabId: tab.id, allFrames: true} : {tabId: tab.id};
   const {sessionId} = tab.frames.pageWorlds.get(frame.id) ?? {};
-  const made = chrome.scripting
-    .executeScript({target, injectImmediately: true, func: ignore})
+  const attempt = async () => {
+    await inject(tab, frame);
     // Word of the new world comes by another road, and is sure to be here once the debugger has answered.
-    .then(async () => world() ?? tab.session.send('Runtime.evaluate', {expression: '0'}, {sessionId, signal}))
-    .then(() => world() ?? 'it does not let scripts in', messageOf);
+    if (!world()) await tab.session.send('Runtime.evaluate', {expression: '0'}, {sessionId, signal});
+    return world();
+  };
+  // The debugger can tell of a new document before the browser knows, and then the first goes to the old one.
+  const made = attempt()
+    .catch(ignore)
+    .then(async (first) => first ?? (await attempt()) ?? 'it does not let scripts in')
+    .catch(messageOf);
   const context = await tab.race<Context | string>(made, signal, world);
   if (typeof context !== 'string') return context;
   throw new Failure('NOT_ACTIONABLE', `the page cannot be read: ${context}`, {
     hint: 'Open a web page, or try screenshot.',
   });
-}
-
-async function install(tab: Tab, frame: Frame, context: Context) {
-  const {uniqueId: uniqueContextId, sessionId} = context;
-  const forever = new AbortController().signal;
-  await tab.session.send(
-    'Runtime.evaluate',
-    {expression: observerSource, uniqueContextId},
-    {sessionId, signal: forever},
-  );
-  if (frame.predatesHooks && frame.url.startsWith('http')) await learnHandlers(tab, context).catch(ignore);
 }
 
 /** Click handlers that were added before the hooks came can only be had from the debugger. */
@@ -70,7 +71,8 @@ async function learnHandlers(tab: Tab, context: Context) {
 export async function worldOf(tab: Tab, frame: Frame, signal: AbortSignal): Promise<Context> {
   await tab.race(tab.session.attach(), signal, ignore);
   const context = tab.frames.ownWorlds.get(frame.id) ?? (await makeWorld(tab, frame, signal));
-  await tab.race((context.installed ??= install(tab, frame, context)), signal, ignore);
+  if (frame.predatesHooks && frame.url.startsWith('http'))
+    await tab.race((context.handlersLearnt ??= learnHandlers(tab, context).catch(ignore)), signal, ignore);
   return context;
 }
 
