@@ -14,6 +14,11 @@ const outside = (...folders) => ({
 });
 const node = {regex: '^node:', message: 'Node is only there in host/.'};
 
+const UNFORGEABLE = ['window', 'document', 'undefined', 'Infinity'];
+const replaceable = Object.keys({...globals.browser, ...globals.builtin})
+  .filter((name) => !UNFORGEABLE.includes(name))
+  .map((name) => ({name, message: 'The page may use this name for something of its own. Take it from natives.ts.'}));
+
 export default defineConfig(
   {ignores: ['dist']},
   js.configs.recommended,
@@ -32,6 +37,7 @@ export default defineConfig(
     files: ['test/**'],
     languageOptions: {globals: {...globals.node, ...globals.jest, ...globals.browser, chrome: 'readonly'}},
   },
+  {files: ['extension/page/hooks/*.ts'], rules: {'no-restricted-globals': ['error', ...replaceable]}},
   boundary('shared/**/*.ts', node, outside('extension', 'host', 'test')),
   boundary('host/**/*.ts', outside('extension', 'test')),
   boundary('extension/worker/**/*.ts', node, outside('host', 'test', 'popup'), {

@@ -23,7 +23,8 @@ export interface Observation {
   dialogOpen?: boolean;
   unwatched?: boolean;
   lost?: Loss;
-  navigation?: 'replaced' | 'error_status' | 'failed';
+  /** `after_refusal`: the old page sent a write that its server refused. */
+  navigation?: 'replaced' | 'after_refusal' | 'error_status' | 'failed';
   /** The control does not hold what was written, and no write consumed it. */
   notKept?: 'value_reverted' | 'value_rewritten';
   signs: Sign[];

@@ -2,13 +2,13 @@
 import {Diff} from '../../shared/diff';
 import {Failure} from '../../shared/failure';
 import {aim, contentBox, landsOn, obstacle, reachFrame, type AimOptions, type Point} from './act/aim';
-import {accepts, announce, copySelection, focus, paste, Writing} from './act/fields';
+import {announce, asTaken, copySelection, focus, paste, Writing} from './act/fields';
 import {dropStaged, expectFiles, filesReceived, giveStaged, stageFile, stagePiece} from './act/files';
 import {untilTakingInput} from './act/first-paint';
-import {holdsOnly, nativeOptions, scrollList, surveyList} from './act/options';
+import {holdsOnly, nativeOptions, scrollList, suggestion, surveyList} from './act/options';
 import {canScroll, isAtEnd, paneFor, scrollPane, type Direction} from './act/scroll';
 import {optional} from './api-reading';
-import {elementAt, nextFrame, nextTask} from './dom';
+import {elementAt, matches, nextFrame, nextTask} from './dom';
 import {elementOf, evenIfDetached, findElement, handleOf} from './handles';
 import {askHooks} from './hooks/channel';
 import {observer, runningObserver} from './observer';
@@ -115,7 +115,7 @@ const pointing = {
   aim: (handle: number, options: AimOptions) => aim(elementOf(handle), options),
   reachFrame: (handle: number, point: Point, mayScroll: boolean) => reachFrame(elementOf(handle), point, mayScroll),
   contentBox: (handle: number) => contentBox(elementOf(handle)),
-  hasPointer: (handle: number) => findElement(handle)?.matches(':hover') ?? true,
+  hasPointer: (handle: number) => !findElement(handle) || matches(elementOf(handle), ':hover'),
 
   bringIntoView(handle: number, block: 'center' | 'nearest' = 'center') {
     const element = elementOf(handle);
@@ -140,7 +140,7 @@ const pointing = {
 const editing = {
   focus: (handle: number, caret?: 'all' | 'end') => focus(elementOf(handle), caret),
   holds: (handle: number, value: string) => valueOf(elementOf(handle)) === value,
-  accepts: (handle: number, value: string) => accepts(inputOf(handle), value),
+  asTaken: (handle: number, value: string) => asTaken(inputOf(handle), value),
   paste: (handle: number, text: string) => paste(elementOf(handle), text),
   copySelection,
 
@@ -166,6 +166,7 @@ const editing = {
     announce(select);
   },
 
+  suggestion: (handle: number, wanted: string[]) => suggestion(inputOf(handle), wanted),
   surveyList: (handle: number, wanted: string[], isOpened: boolean) => surveyList(elementOf(handle), wanted, isOpened),
   scrollList: (handle: number, fromTop: boolean) => scrollList(elementOf(handle), fromTop),
 

@@ -5,7 +5,7 @@ import {clip, TIMES} from '../../shared/text';
 import {inspect} from './act/element';
 import {fieldKind} from './act/fields';
 import {Describer} from './describe';
-import {closest} from './dom';
+import {closest, matches} from './dom';
 import {elementOf, findElement} from './handles';
 import {observer} from './observer';
 import {secrets} from './secrets';
@@ -21,10 +21,10 @@ const GLANCE_MS = 4000;
 const CHECKS = '[type=checkbox], [type=radio], [aria-checked]';
 let outlined: Animation | undefined;
 
-const isField = (element: Element) => !!fieldKind(element) || element.matches(`select, [type=file], ${CHECKS}`);
+const isField = (element: Element) => !!fieldKind(element) || matches(element, `select, [type=file], ${CHECKS}`);
 const fieldsIn = (root: ViewNode) => collect(root, ({element}) => isField(element)).map(({element}) => element);
 const heldBy = (field: Element) =>
-  field.matches(CHECKS) ? checkedState(field).replace('unchecked', '') : valueOf(field);
+  matches(field, CHECKS) ? checkedState(field).replace('unchecked', '') : valueOf(field);
 
 /** With no form, what is sent is taken to be in the nearest part of the page that has fields. */
 function surroundings(element: Element, form?: HTMLFormElement): Element[] {
@@ -39,7 +39,7 @@ function surroundings(element: Element, form?: HTMLFormElement): Element[] {
 }
 
 function shown(fields: Element[]): NamedValue[] {
-  const filled = fields.filter((field) => isField(field) && !field.matches('[type=hidden]') && heldBy(field));
+  const filled = fields.filter((field) => isField(field) && !matches(field, '[type=hidden]') && heldBy(field));
   const listed = filled.slice(0, MOST_FIELDS).map((field) => {
     const {name, hint, role, secret} = inspect(field);
     return {name: clip(name || (hint ?? role), 80), value: secret ? MASK : clip(secrets.mask(heldBy(field)), 2000)};

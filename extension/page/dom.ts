@@ -11,9 +11,16 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
   return chrome.dom.openOrClosedShadowRoot(element) ?? undefined;
 }
 
+// A form's fields hide its own members of the same name, and `children`, `matches` and the like are names that fields have.
+const member = <Name extends keyof Element>(element: Element, name: Name) =>
+  Reflect.get(Element.prototype, name, element) as Element[Name];
+export const childElements = (element: Element) => [...member(element, 'children')];
+export const matches = (element: Element | null | undefined, selector: string) =>
+  !!element && Element.prototype.matches.call(element, selector);
+
 /** `assignedSlot` is null under a closed root, so the slot is looked for from inside. */
 export function parentOf(element: Element): Element | undefined {
-  const parent = element.parentNode;
+  const parent = member(element, 'parentNode');
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return undefined;
   const slots = shadowOf(parent)?.querySelectorAll('slot') ?? [];
@@ -27,7 +34,7 @@ export function* lineage(element?: Element): Generator<Element> {
 
 export const encloses = (outer: Element, inner?: Element) => lineage(inner).some((each) => each === outer);
 export const closest = (element: Element | undefined, selector: string) =>
-  lineage(element).find((each) => each.matches(selector));
+  lineage(element).find((each) => matches(each, selector));
 
 export function elementAt(x: number, y: number): Element | undefined {
   let hit = document.elementFromPoint(x, y) ?? undefined;

@@ -49,6 +49,9 @@ export interface PageAnswer {
   collected?: number[];
 }
 
+const nestedTooDeep = () =>
+  new Failure('NOT_ACTIONABLE', 'the page is nested too deeply to be read', {hint: 'Try screenshot.'});
+
 const told = new Set<string>();
 
 /** Answers in JSON, which crosses the debugger far faster than an object does. */
@@ -57,7 +60,8 @@ async function call(name: keyof PageApi, args: unknown[]): Promise<string> {
   try {
     answer.value = await (api[name] as (...args: unknown[]) => unknown)(...args.map((arg) => arg ?? undefined));
   } catch (error) {
-    answer.failure = Failure.from(error).toJSON();
+    const isTooDeep = error instanceof RangeError && error.message.includes('call stack');
+    answer.failure = (isTooDeep ? nestedTooDeep() : Failure.from(error)).toJSON();
   }
   if (collected.length) answer.collected = collected.splice(0);
   const fresh = [...secrets.values.difference(told)];

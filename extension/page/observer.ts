@@ -34,7 +34,8 @@ class Observer {
   sync({sweep = !this.isFresh, idle}: {sweep?: boolean | 'near'; idle?: Diff<Element>} = {}) {
     this.mirror.drain();
     this.mirror.apply(this.unread, idle);
-    const diffFor = (drift: Drift) => (this.listener ? this.diffFor(this.listener.creditSilent(drift)) : idle);
+    const diffFor = (drift: Drift, isLate: boolean) =>
+      this.listener ? this.diffFor(this.listener.creditSilent(drift)) : isLate ? this.late : idle;
     if (sweep) this.mirror.sweep(diffFor, sweep === 'near');
     learnSecrets();
     return this.mirror.tree;

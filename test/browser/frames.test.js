@@ -90,6 +90,7 @@ test('what people can operate gets a ref, and what they cannot see gets none', a
     <div style="height: 0; overflow: hidden"><button>Folded</button></div>
     <div style="position: fixed; left: -300px; width: 200px"><button>Drawer</button></div>
     <details><summary>More</summary><button>Inside</button></details>
+    <div hidden=until-found>Unfound</div>
     <div style="opacity: 0; pointer-events: none"><button>Faded</button></div>`);
 
   await run('click', {target: refIn(text, 'Open card')});
@@ -98,7 +99,7 @@ test('what people can operate gets a ref, and what they cannot see gets none', a
   expect(await inPage('log')).toEqual(['card', 'port']);
   expect(text).toMatch(/@e\d+ clickable "Task" \[draggable\]/);
   expect(text).toMatch(/@e\d+ button hint:"trash"/);
-  expect(text).not.toMatch(/Folded|Drawer|Inside|Faded/);
+  expect(text).not.toMatch(/Folded|Drawer|Inside|Unfound|Faded/);
 });
 
 test("a widget's wrappers and its hidden form field get no lines, and a sortable list's items get refs", async () => {
@@ -107,6 +108,12 @@ test("a widget's wrappers and its hidden form field get no lines, and a sortable
   expect(text.replace(/@e\d+/g, '@').split('\n')).toEqual([
     ...['@ textbox "Name"', '@ listitem "One" [clickable]', '@ listitem "Two" [clickable]'],
   ]);
+});
+
+test('a page that is nested too deeply to be read says so', async () => {
+  await open('<p id=at></p>');
+  await inPage(`for (let left = 2500, last = at; left--;) last = last.appendChild(document.createElement('div')); 0`);
+  expect(await run('snapshot')).toMatchObject({code: 'NOT_ACTIONABLE', message: expect.stringMatching(/too deeply/)});
 });
 
 test('page text cannot forge a line', async () => {

@@ -1,4 +1,5 @@
 import {useIsolatedBrowser} from '../support/isolated';
+import {eventually} from '../support/personal';
 
 const world = useIsolatedBrowser();
 const {open, run, inPage} = world;
@@ -11,6 +12,7 @@ describe('fill', () => {
     ['nothing', input('value=old'), '', 'value_kept'],
     ['a number', input('type=number'), '12.5', 'value_kept'],
     ['a date', input('type=date'), '2027-03-04', 'value_kept'],
+    ['a field that the focus unlocks', input('readonly onfocus="this.readOnly = false"'), 'new', 'value_kept'],
     ['a range', input('type=range'), '70', 'value_kept'],
     ['a colour', input('type=color'), '#ff8800', 'value_kept'],
     ['many lines', '<textarea id=field aria-label=Field>old</textarea>', 'a\n\n\tb', 'value_kept'],
@@ -48,6 +50,19 @@ describe('fill', () => {
     await open(html);
     expect(await run('fill', {target, value})).toMatchObject({code: 'NOT_ACTIONABLE', sent: false});
     expect(await inPage('field.value === field.defaultValue')).toBe(true);
+  });
+
+  test('takes another spelling of a time for the same time', async () => {
+    await open(input('type=datetime-local'));
+    expect(await run('fill', {target, value: '2027-03-04 09:30:00'})).toMatchObject({reason: 'value_kept'});
+    expect(await inPage('field.value')).toBe('2027-03-04T09:30');
+  });
+
+  test('tells the next action of a value that the page took back later', async () => {
+    await open(input(`oninput="setTimeout(() => this.value = 'old', 1200)"`));
+    await run('fill', {target, value: 'new'});
+    await eventually(async () => (await inPage('field.value')) === 'old');
+    expect((await run('press', {keys: 'Shift'})).late).toEqual([expect.stringContaining('= "old" (was = "new")')]);
   });
 
   test('sends nothing when the value is there already', async () => {
@@ -105,6 +120,14 @@ describe('select and check', () => {
     expect(await run('select', {target, value: 'Huge'})).toMatchObject({code: 'NOT_ACTIONABLE', sent: false});
     expect(await run('select', {target, value: 'Medium'})).toMatchObject({code: 'NOT_FOUND', sent: false});
     expect(await inPage('log')).toEqual(['s', 'l']);
+  });
+
+  test('a datalist is chosen from like any other', async () => {
+    await open(`${input('list=sizes')}<datalist id=sizes><option value=Small><option value=l>Large</datalist>`);
+
+    expect(await run('select', {target, value: 'Huge'})).toMatchObject({sent: false, options: ['Small', 'Large']});
+    expect(await run('select', {target, value: 'large'})).toMatchObject({reason: 'value_kept'});
+    expect(await inPage('field.value')).toBe('l');
   });
 
   test('a multiple list ends with just the wanted options', async () => {

@@ -23,6 +23,24 @@ describe('navigation', () => {
     expect(dropped).toMatchObject({reason: 'navigation_failed', next: 'inspect'});
   });
 
+  test.each([
+    [503, 'inspect'],
+    [200, 'proceed'],
+  ])('a page that moves on after its write got %d is to %s', async (status, next) => {
+    const thanks = world.site.publish(`Thanks<script>fetch('/api?status=401', {method: 'POST'})</script>`);
+    await open(button(`fetch('/api?status=${status}', {method: 'POST'}).then(() => location = '${thanks}')`));
+    expect(await run('click', go)).toMatchObject({verdict: 'navigated', next});
+  });
+
+  test('a page that opens dialogs as it loads is shown once they are answered', async () => {
+    const url = world.site.publish(`<script>alert('One'); alert('Two')</script><h1>Inbox</h1>`);
+    await open(`<a href="${url}">Go</a>`);
+
+    expect(await run('click', {target: 'link "Go"'})).toMatchObject({url, dialog: {message: 'One'}});
+    expect(await run('dialog', {accept: true})).toMatchObject({dialog: {message: 'Two'}});
+    expect(await run('dialog', {accept: true})).toMatchObject({verdict: 'navigated', view: {text: 'heading "Inbox"'}});
+  });
+
   test('back, forward and reload walk the history, and never send a form again', async () => {
     await open('<form method=post action=/api><button>Go</button></form>');
     await run('click', go);

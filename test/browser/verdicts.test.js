@@ -66,6 +66,7 @@ describe('a click that lands', () => {
     ['it only posts', `fetch('/api', {method: 'POST'})`, '', 'changed', 'request_sent'],
     ['it scrolls', 'window.scrollTo(0, 500)', '<div style="height: 4000px"></div>', 'changed', 'scrolled'],
     ['it recolours', `document.body.style.background = 'black'`, '', 'changed', 'style_only'],
+    ['it animates something else', `out.animate({translate: '9px'}, {fill: 'forwards'})`, '', 'changed', 'style_only'],
     ['it focuses a field', 'field.focus()', '<input id=field aria-label=Field>', 'changed', 'focus_only'],
     ['it throws', `out.textContent = 'Done'; missing()`, '', 'changed', 'script_error'],
     ['it rejects', `out.textContent = 'Done'; Promise.reject(new Error('late'))`, '', 'changed', 'script_error'],
@@ -79,6 +80,21 @@ describe('a click that lands', () => {
     ['it does nothing', '', '', 'no_effect', 'delivered_no_change'],
     ['it only stores something', `localStorage.setItem('cart', Math.random())`, '', 'unchanged', 'identical_tree'],
     ['it only sets a cookie', `document.cookie = 'consent=yes'`, '', 'unchanged', 'identical_tree'],
+    [
+      'it only fills a cache',
+      `caches.open('a').then((cache) => cache.put('/a', new Response()))`,
+      '',
+      'unchanged',
+      'identical_tree',
+    ],
+    [
+      'it edits a rule',
+      `document.styleSheets[0].cssRules[0].style.color = 'red'`,
+      '<style>p {}</style>',
+      'unchanged',
+      'identical_tree',
+    ],
+    ['it highlights', `CSS.highlights.set('found', new Highlight())`, '', 'unchanged', 'identical_tree'],
     ['it tells other tabs', `new BroadcastChannel('a').postMessage(1)`, '', 'unchanged', 'identical_tree'],
     ['it ticks a hidden box', 'box.click()', '<input id=box type=checkbox hidden>', 'unchanged', 'identical_tree'],
     ['it calls another program', `location = 'mailto:ann@example.com'`, '', 'unchanged', 'identical_tree'],
@@ -113,6 +129,47 @@ describe('a click that lands', () => {
 
     expect(report).toMatchObject({verdict, sent: true, ...(reason && {reason})});
     expect(await inPage('log')).toEqual(['go']);
+  });
+
+  test('is watched to the end of a smooth scroll, and through what that loads', async () => {
+    await open(
+      button(
+        `far.scrollIntoView({behavior: 'smooth'})`,
+        `<p id=far style="margin-top: 2000px">End</p><script>new IntersectionObserver(([{isIntersecting}]) =>
+          isIntersecting && fetch('/api').then(() => out.textContent = 'More')).observe(far)</script>`,
+      ),
+    );
+    expect(await run('click', go)).toMatchObject({next: 'proceed', changes: ['+ "More"']});
+  });
+
+  test('waits for a view transition, during which the page takes no input', async () => {
+    await open(button(`out.append('Done')`));
+    await inPage('document.startViewTransition().ready');
+    expect(await run('click', go)).toMatchObject({changes: ['+ "Done"']});
+  });
+
+  test.each([
+    ['declares', `const URL = '/api', Request = 1, Set = 2, CustomEvent = 3, performance = {}`],
+    [
+      'overwrites',
+      `for (const name of Object.getOwnPropertyNames(window)) if (/^[A-Z]/.test(name)) window[name] = null`,
+    ],
+    ['breaks', `URL.parse = Promise.prototype.finally = null`],
+  ])("still works in a page that %s the browser's own names", async (_, script) => {
+    await open(
+      button(
+        `setTimeout(() => fetch('/api', {method: 'POST'}).then(() => out.append('Done')), 99)`,
+        `<script>${script}</script>`,
+      ),
+    );
+    expect(await run('click', go)).toMatchObject({reason: 'tree_delta', changes: ['+ "Done"']});
+    expect(world.site.writes()).toHaveLength(1);
+  });
+
+  test("works in a form whose fields hide the form's own members", async () => {
+    const fields = ['id', 'children', 'matches', 'parentNode', 'style', 'title'].map((name) => `<input name=${name}>`);
+    await open(`<form onsubmit="return false">${fields.join('')}${button(`out.append('Done')`)}</form>`);
+    expect(await run('click', go)).toMatchObject({changes: ['+ "Done"']});
   });
 
   test('is real input', async () => {
@@ -268,6 +325,12 @@ describe('a click that would land elsewhere is withheld', () => {
   test.each([
     ['disabled', '<button disabled>Go</button>', 'NOT_ACTIONABLE'],
     ['hidden', '<button hidden>Go</button>', 'NOT_ACTIONABLE'],
+    ['inert', '<p inert><button>Go</button>', 'NOT_ACTIONABLE'],
+    [
+      'for the keyboard alone',
+      '<button style="all: unset; position: absolute; width: 1px; clip: rect(0, 0, 0, 0)">Go</button>',
+      'NOT_ACTIONABLE',
+    ],
     ['missing', '<button>Stop</button>', 'NOT_FOUND'],
     ['one of two', '<button>Go</button><button>Go</button>', 'AMBIGUOUS'],
   ])('when its target is %s', async (_, html, code) => {

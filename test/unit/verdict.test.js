@@ -18,7 +18,7 @@ const DIMENSIONS = {
     'read_failed',
     'no_baseline',
   ],
-  navigation: [undefined, 'replaced', 'error_status', 'failed'],
+  navigation: [undefined, 'replaced', 'after_refusal', 'error_status', 'failed'],
   notKept: [undefined, 'value_reverted', 'value_rewritten'],
   // Only the first sign of a list counts, which a test below shows, so these stand for every list.
   signs: [[], ...SIGNS.map((sign) => [sign])],

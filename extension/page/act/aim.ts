@@ -1,7 +1,7 @@
 // Finds a point at which input will reach an element, or what is in the way.
 import type {Box} from '../../../shared/results';
 import {Describer, type Portrait} from '../describe';
-import {closest, elementAt, encloses, lineage} from '../dom';
+import {childElements, closest, elementAt, encloses, lineage, matches} from '../dom';
 import {codeEditorAround} from '../view/editors';
 
 export interface Point {
@@ -66,7 +66,7 @@ function* candidates(element: Element, offset?: Point): Generator<Point> {
     }
   }
   // What has no box of its own is operated through its label or its content.
-  const others = element instanceof HTMLInputElement ? labelsOf(element) : [...element.children].slice(0, 4);
+  const others = element instanceof HTMLInputElement ? labelsOf(element) : childElements(element).slice(0, 4);
   for (const other of others) yield* pointsIn(other.getBoundingClientRect());
 }
 
@@ -75,7 +75,7 @@ function search(element: Element, {offset, anywhere}: AimOptions): {point?: Poin
   for (const {x, y} of candidates(element, offset)) {
     const hit = elementAt(x, y);
     // Input to a frame inside the target goes to another document, which may be another site's.
-    if (landsOn(element, hit) && (hit === element || !hit?.matches('iframe, frame, object, embed'))) {
+    if (landsOn(element, hit) && (hit === element || !matches(hit, 'iframe, frame, object, embed'))) {
       // The middle of a card may be its Delete button.
       const control = closest(hit, INTERACTIVE);
       if (offset || anywhere || !control || encloses(control, element)) return {point: {x, y}};
@@ -102,7 +102,9 @@ export function obstacle(element: Element, hit: Element): Obstacle {
     (each) => !encloses(each, element) && /fixed|absolute|sticky/.test(getComputedStyle(each).position),
   );
   const blocker = new Describer().portrait(modal ?? layer ?? hit);
-  return {blocked: modal ? 'modal_dialog' : 'covered', blocker, passing: isAnimating(hit, /./)};
+  // The page takes no input while a view transition shows pictures of it.
+  const passing = isAnimating(hit, /./) || matches(document.documentElement, ':active-view-transition');
+  return {blocked: modal ? 'modal_dialog' : 'covered', blocker, passing};
 }
 
 function isPartOfField(element: Element, hit: Element): boolean {
@@ -138,10 +140,13 @@ export function aim(target: Element, options: AimOptions): Aim {
   if (!found.hit) return options.forKeys ? middle : {unusable: 'has no point that can be brought on screen'};
   if (options.forKeys && isPartOfField(element, found.hit)) return middle;
   const inTheWay = obstacle(element, found.hit);
-  if (inTheWay.blocked === 'covered' && encloses(found.hit, element) && !closest(element, '[inert]')) {
-    if (getComputedStyle(element).pointerEvents === 'none') return {unusable: 'does not take pointer input'};
-  }
-  return inTheWay;
+  if (inTheWay.blocked !== 'covered' || inTheWay.passing || !encloses(found.hit, element)) return inTheWay;
+  // The point went through to what lies behind, unless that draws a cover with ::before or ::after.
+  if (closest(element, '[inert]')) return {unusable: 'is inert: the page has switched that part off'};
+  if (getComputedStyle(element).pointerEvents === 'none') return {unusable: 'does not take pointer input'};
+  return width <= 1 || height <= 1
+    ? {unusable: 'is there only for the keyboard: use press with it as the target'}
+    : inTheWay;
 }
 
 /** Where a frame's content is drawn, in this document's viewport. */

@@ -1,6 +1,6 @@
 // What the worker needs to know about an element to choose a level and a way of acting.
 import {Describer, type Portrait} from '../describe';
-import {closest} from '../dom';
+import {closest, matches} from '../dom';
 import {frameIds} from '../handles';
 import {isSecret} from '../secrets';
 import {codeEditorAround} from '../view/editors';
@@ -16,6 +16,7 @@ export interface Inspected extends Portrait {
   tag: string;
   inputType?: string;
   field?: FieldKind;
+  hasDatalist: boolean;
   secret: boolean;
   disabled: boolean;
   readonly: boolean;
@@ -27,7 +28,7 @@ export interface Inspected extends Portrait {
 }
 
 const CHECKS = '[type=checkbox], [type=radio], [aria-checked], [aria-pressed]';
-const LISTS = 'select, [role=combobox], [role=listbox], [role=radiogroup], [role=menu], [aria-haspopup]';
+const LISTS = 'select, [role=combobox], [role=listbox], [role=radiogroup], [role=menu], [aria-haspopup], input[list]';
 
 /** The control that stands behind what was named: a label's input, or the only one of its kind inside. */
 export function controlFor(element: Element, purpose: Purpose): Element | undefined {
@@ -36,10 +37,10 @@ export function controlFor(element: Element, purpose: Purpose): Element | undefi
   if (purpose === 'text') return fieldFor(element);
   const selector = {check: CHECKS, options: LISTS, files: 'input[type=file]'}[purpose];
   const node = new Describer().nodes.get(element);
-  if (element.matches(selector) || (purpose === 'check' && node && CHECKABLE.has(node.facts.role))) return element;
+  if (matches(element, selector) || (purpose === 'check' && node && CHECKABLE.has(node.facts.role))) return element;
   const labelled = (closest(element, 'label') as HTMLLabelElement | undefined)?.control;
-  if (labelled?.matches(selector)) return labelled;
-  const inside = node ? collect(node, (each) => each.element.matches(selector)) : [];
+  if (labelled && matches(labelled, selector)) return labelled;
+  const inside = node ? collect(node, (each) => matches(each.element, selector)) : [];
   return inside.length === 1 ? inside[0]?.element : undefined;
 }
 
@@ -51,10 +52,11 @@ export function inspect(element: Element): Inspected {
     tag: element.localName,
     inputType: element instanceof HTMLInputElement ? element.type : undefined,
     field: fieldKind(element),
+    hasDatalist: element instanceof HTMLInputElement && !!element.list,
     secret: isSecret(element, portrait.name),
     disabled: isDisabled(closest(element, 'button, input, select, textarea') ?? element),
-    readonly: element.matches('input[readonly], textarea[readonly], [aria-readonly=true]'),
-    checked: element.matches(CHECKS) || CHECKABLE.has(portrait.role) ? checkedState(element) : undefined,
+    readonly: matches(element, 'input[readonly], textarea[readonly], [aria-readonly=true]'),
+    checked: matches(element, CHECKS) || CHECKABLE.has(portrait.role) ? checkedState(element) : undefined,
     href: link && URL.parse(link.getAttribute('href') ?? '', document.baseURI)?.href,
     holds: frameIds.get(element),
   };

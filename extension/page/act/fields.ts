@@ -4,7 +4,7 @@ import {MASK} from '../../../shared/outline';
 import {clip, fold} from '../../../shared/text';
 import {compareValues, withPlainNewlines, type Kept} from '../../../shared/values';
 import {Describer} from '../describe';
-import {closest, encloses, focusedElement} from '../dom';
+import {closest, encloses, focusedElement, matches} from '../dom';
 import {observer} from '../observer';
 import {isSecret, markSecret, secrets} from '../secrets';
 import {codeEditorAround, codeInputOf} from '../view/editors';
@@ -67,14 +67,16 @@ export function focus(element: Element, caret?: 'all' | 'end'): boolean {
   return encloses(element, focusedElement());
 }
 
-/** Whether the control would take this value as it is. */
-export function accepts(input: HTMLInputElement, value: string): boolean {
-  if (input.type === 'color') return /^#[\da-f]{6}$/i.test(value);
+/** The value as the control would spell it, or nothing if it would make something else of it. */
+export function asTaken(input: HTMLInputElement, value: string): string | undefined {
+  if (input.type === 'color') return /^#[\da-f]{6}$/i.test(value) ? value.toLowerCase() : undefined;
   const trial = input.cloneNode() as HTMLInputElement;
   trial.value = value;
-  return input.type === 'range'
-    ? value.trim() !== '' && Number(trial.value) === Number(value)
-    : !value || trial.value !== '';
+  const isTaken =
+    input.type === 'range'
+      ? value.trim() !== '' && Number(trial.value) === Number(value)
+      : !value || trial.value !== '';
+  return isTaken ? trial.value : undefined;
 }
 
 /** For what no key can write. Frameworks see it, because their value tracking is in the other world. */
@@ -92,7 +94,7 @@ function clipboardEvent(type: 'paste' | 'copy', clipboardData: DataTransfer): bo
 /** Editors take a paste as it is, with no indenting or closing of brackets. Returns whether one took it. */
 export function paste(element: Element, text: string): boolean {
   // ProseMirror drops a paste's blank lines, and takes inserted text as it is.
-  if (!encloses(element, focusedElement()) || element.matches('.ProseMirror')) return false;
+  if (!encloses(element, focusedElement()) || matches(element, '.ProseMirror')) return false;
   const data = new DataTransfer();
   data.setData('text/plain', text);
   return clipboardEvent('paste', data);
@@ -125,7 +127,7 @@ export function emptiedFields(changes: Change<Element>[], target?: Element): Ele
     const isEmptied = element.isConnected
       ? changes.some(({kind, source}) => kind === 'updated' && source === element)
       : isRedrawnEmpty;
-    const wasButton = target?.matches('button, a, [role=button], [type=reset], [type=button], [type=submit]');
+    const wasButton = matches(target, 'button, a, [role=button], [type=reset], [type=button], [type=submit]');
     return isEmptied && element !== target && !(wasButton && isAsked) && !shown.includes(fold(value).slice(0, 100))
       ? [element]
       : [];
@@ -173,7 +175,7 @@ export class Writing {
     const secret = isSecret(this.element);
     const actual = copied ?? (element ? this.contentOf(element) : '');
     const {before, wanted, text} = this;
-    const isExact = kind === 'code' || this.element.matches('[type=password]');
+    const isExact = kind === 'code' || matches(this.element, '[type=password]');
     let kept = compareValues({wanted, actual, before, exact: isExact || this.isSpacingChanged(kind, actual)});
     // An editor's caret has no offset to count from, so it is enough that the text went in whole.
     const isInserted = this.mode === 'insert' && (kind === 'rich' || kind === 'code');

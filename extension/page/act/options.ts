@@ -2,7 +2,7 @@
 import {Failure} from '../../../shared/failure';
 import {clip, fold, quote} from '../../../shared/text';
 import {Describer} from '../describe';
-import {lineage, referencedBy} from '../dom';
+import {lineage, matches, referencedBy} from '../dom';
 import {observer} from '../observer';
 import {checkedState, valueOf} from '../view/facts';
 import {isOperable, isSimple} from '../view/lines';
@@ -38,10 +38,17 @@ function choose(choices: Choice[], wanted: string): Choice | undefined {
   return undefined;
 }
 
-export function nativeOptions(select: HTMLSelectElement, wanted: string[]): HTMLOptionElement[] {
+export function nativeOptions(
+  select: {multiple: boolean; options: Iterable<HTMLOptionElement>},
+  wanted: string[],
+): HTMLOptionElement[] {
   if (!select.multiple && wanted.length !== 1)
     throw new Failure('NOT_ACTIONABLE', 'this list takes exactly one option');
-  const choices = Array.from(select.options, (element) => ({element, label: element.label, value: element.value}));
+  const choices = Array.from(select.options, (element) => ({
+    element,
+    label: element.label || element.value,
+    value: element.value,
+  }));
   return wanted.map((each) => {
     const option = choose(choices, each)?.element as HTMLOptionElement | undefined;
     if (!option) {
@@ -50,11 +57,15 @@ export function nativeOptions(select: HTMLSelectElement, wanted: string[]): HTML
         evidence: {options: choices.slice(0, 40).map(({label}) => clip(label, 80))},
       });
     }
-    if (option.matches(':disabled'))
+    if (matches(option, ':disabled'))
       throw new Failure('NOT_ACTIONABLE', `the option ${quote(option.label)} is disabled`);
     return option;
   });
 }
+
+/** The text that a field gets from the wanted option of its datalist. */
+export const suggestion = ({list}: HTMLInputElement, wanted: string[]) =>
+  nativeOptions({multiple: false, options: list?.options ?? []}, wanted)[0]?.value ?? '';
 
 export const holdsOnly = (select: HTMLSelectElement, options: HTMLOptionElement[]) =>
   [...select.options].every((option) => option.selected === options.includes(option));

@@ -1,5 +1,19 @@
 // Requests, messages and storage: work that ends in a promise or an event.
 import {AMBIENT, cancel, enter, finish, isOwn, noteRequest, start, trace, type Job} from './causes';
+import {
+  addEventListener,
+  HTMLImageElement,
+  Object,
+  performance,
+  queueMicrotask,
+  ReadableStream,
+  Request,
+  String,
+  URL,
+  WeakMap,
+  WeakSet,
+  WebSocket,
+} from './natives';
 import {afterConstructing, prototypeOf, wrapMethod, wrapSetter, type Callable} from './wrap';
 
 const PROMISING: Record<string, string[]> = {
@@ -43,12 +57,12 @@ function followPromises() {
     for (const method of methods) follow(prototypeOf(owner), method, `${owner}.${method}`);
   }
   follow(Object.getPrototypeOf(new ReadableStream().values()) as object, 'next', 'a stream');
-  wrapMethod(Navigator.prototype, 'sendBeacon', (proceed, [url]) => {
+  wrapMethod(prototypeOf('Navigator'), 'sendBeacon', (proceed, [url]) => {
     noteRequest(absolute(url) ?? '');
     return proceed();
   });
   for (const method of ['back', 'forward', 'go']) {
-    wrapMethod(History.prototype, method, (proceed) => {
+    wrapMethod(prototypeOf('History'), method, (proceed) => {
       const job = start('task', 'a step through history', {forMs: 300});
       addEventListener('popstate', () => finish(job), {once: true, capture: true});
       return proceed();
@@ -67,12 +81,12 @@ function followPromises() {
 
 function followXhr() {
   const sent = new WeakMap<XMLHttpRequest, {url: string; job?: Job}>();
-  wrapMethod(XMLHttpRequest.prototype, 'open', (proceed, [, url], request: XMLHttpRequest) => {
+  wrapMethod(prototypeOf('XMLHttpRequest'), 'open', (proceed, [, url], request: XMLHttpRequest) => {
     cancel(sent.get(request)?.job);
     sent.set(request, {url: absolute(url) ?? ''});
     return proceed();
   });
-  wrapMethod(XMLHttpRequest.prototype, 'send', (proceed, _, request: XMLHttpRequest) => {
+  wrapMethod(prototypeOf('XMLHttpRequest'), 'send', (proceed, _, request: XMLHttpRequest) => {
     const entry = sent.get(request);
     if (entry) {
       noteRequest(entry.url);
@@ -122,13 +136,13 @@ function followMessages() {
     otherEnd.set(port1, port2).set(port2, port1);
     [port1, port2].forEach(listen);
   });
-  wrapMethod(MessagePort.prototype, 'postMessage', (proceed, _, port: MessagePort) => {
+  wrapMethod(prototypeOf('MessagePort'), 'postMessage', (proceed, _, port: MessagePort) => {
     expect(otherEnd.get(port), ANSWER_MS.port);
     return proceed();
   });
   for (const [owner, method, kind] of [
     [WebSocket.prototype, 'send', 'socket'],
-    [Worker.prototype, 'postMessage', 'worker'],
+    [prototypeOf('Worker'), 'postMessage', 'worker'],
   ] as const) {
     wrapMethod(owner, method, (proceed, _, peer: WebSocket | Worker) => {
       const result = proceed();
@@ -142,17 +156,17 @@ function followMessages() {
 }
 
 function followStorage() {
-  const until = (owner: object, method: string, ends: string[]) =>
+  const until = (owner: object | undefined, method: string, ends: string[]) =>
     wrapMethod(owner, method, (proceed, _, self: EventTarget) => {
       const source = (proceed() as EventTarget | undefined) ?? self;
       const job = start('task', 'storage', {forMs: 3000});
       for (const end of ends) source.addEventListener(end, () => finish(job), {once: true});
       return source === self ? undefined : source;
     });
-  until(IDBFactory.prototype, 'open', ['success', 'error']);
-  until(IDBDatabase.prototype, 'transaction', ['complete', 'abort']);
+  until(prototypeOf('IDBFactory'), 'open', ['success', 'error']);
+  until(prototypeOf('IDBDatabase'), 'transaction', ['complete', 'abort']);
   for (const method of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) {
-    until(FileReader.prototype, method, ['load', 'error', 'abort']);
+    until(prototypeOf('FileReader'), method, ['load', 'error', 'abort']);
   }
 }
 
@@ -170,8 +184,8 @@ function followImages() {
     for (const end of ['load', 'error']) image.addEventListener(end, () => finish(job), {once: true});
     return proceed();
   };
-  wrapSetter(HTMLElement.prototype, 'onload', (proceed, _, self) => follow(proceed, self));
-  wrapMethod(EventTarget.prototype, 'addEventListener', (proceed, [type], self) =>
+  wrapSetter(prototypeOf('HTMLElement'), 'onload', (proceed, _, self) => follow(proceed, self));
+  wrapMethod(prototypeOf('EventTarget'), 'addEventListener', (proceed, [type], self) =>
     type === 'load' ? follow(proceed, self) : proceed(),
   );
 }

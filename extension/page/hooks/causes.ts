@@ -2,6 +2,7 @@
 import {WATCH_MS} from '../../../shared/limits';
 import type {Work} from '../../../shared/work';
 import type {Attribution, Origin, Tally, Trace} from './channel';
+import {Math, performance, scheduler, Set} from './natives';
 
 export interface Cause {
   /** Counts this document's actions from 1, which is its load. 0 is the page itself. */

@@ -1,5 +1,6 @@
 // How the observer, in the isolated world, talks to the hooks, in the page's own world.
 import type {Work} from '../../../shared/work';
+import {CustomEvent, performance} from './natives';
 
 /** Whose work is running: this action's, an earlier action's, the page's own, or nobody knows. */
 export type Origin = 'own' | 'earlier' | 'ambient' | 'unknown';
@@ -8,6 +9,7 @@ export type Origin = 'own' | 'earlier' | 'ambient' | 'unknown';
 export type Trace =
   | 'socket_send'
   | 'stylesheet'
+  | 'look'
   | 'value'
   | 'clipboard'
   | 'worker'
@@ -39,8 +41,8 @@ export interface Questions {
   end: () => true;
   tally: () => Tally;
   origin: () => Origin;
-  /** How often each has happened in this document. */
-  counts: () => {shadowRoots: number; sheetEdits: number; values: number};
+  /** How often each has happened in this document. A late value is one that an earlier action's work set. */
+  counts: () => {shadowRoots: number; sheetEdits: number; values: number; lateValues: number};
   uninstall: () => true;
 }
 

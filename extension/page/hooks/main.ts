@@ -2,9 +2,10 @@
 import {followAsyncWork} from './async-work';
 import * as causes from './causes';
 import {ASK, askHooks, channel, PROBE, TELL, type Questions} from './channel';
+import {addEventListener, CustomEvent, Element, Error, ErrorEvent} from './natives';
 import {followTimers} from './timers';
 import {counts, traceSilentChanges} from './traces';
-import {unwrapAll, whileInstalled, wrapMethod, wrapSetter} from './wrap';
+import {prototypeOf, unwrapAll, whileInstalled, wrapMethod, wrapSetter} from './wrap';
 
 const INPUT = [
   ...['pointerover', 'pointerout', 'pointermove', 'pointerdown', 'pointerup', 'click', 'contextmenu', 'wheel'],
@@ -19,10 +20,10 @@ function markOperable() {
     if (self instanceof Element) self.addEventListener(PROBE, claim);
     return proceed();
   };
-  wrapMethod(EventTarget.prototype, 'addEventListener', (proceed, [type], self) =>
+  wrapMethod(prototypeOf('EventTarget'), 'addEventListener', (proceed, [type], self) =>
     OPERATING.includes(type as string) ? mark(proceed, self) : proceed(),
   );
-  for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
+  for (const owner of [prototypeOf('HTMLElement'), prototypeOf('SVGElement')]) {
     for (const type of OPERATING) {
       wrapSetter(owner, `on${type}`, (proceed, [handler], self) => (handler ? mark(proceed, self) : proceed()));
     }

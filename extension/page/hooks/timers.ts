@@ -1,4 +1,5 @@
 import {cancel, countTimer, enter, finish, presentCause, start, type Job} from './causes';
+import {Map, Math, Number, performance, Reflect} from './natives';
 import {wrapMethod, type Callable} from './wrap';
 
 /** A chain of timers this long is a loop. */

@@ -1,17 +1,31 @@
 // Things that a script can do without leaving a mark in the document.
-import {trace} from './causes';
+import {origin, trace} from './causes';
 import type {Trace} from './channel';
-import {prototypeOf, wrapMethod, wrapSetter} from './wrap';
+import {Element, Object} from './natives';
+import {prototypeOf, wrapGetter, wrapMethod, wrapSetter} from './wrap';
 
 type Members = Partial<Record<Trace, string[]>>;
 
 const METHODS: Members = {
   stylesheet: ['insertRule', 'deleteRule', 'replace', 'replaceSync'].map((name) => `CSSStyleSheet.${name}`),
+  look: [
+    ...['HighlightRegistry', 'Highlight', 'CustomStateSet'].flatMap((owner) =>
+      ['set', 'add', 'delete', 'clear'].map((name) => `${owner}.${name}`),
+    ),
+    ...['play', 'pause', 'reverse', 'finish', 'cancel'].map((name) => `Animation.${name}`),
+    ...['SVGAnimationElement.beginElement', 'SVGAnimationElement.endElement', 'ElementInternals.setFormValue'],
+  ],
   clipboard: ['Clipboard.write', 'Clipboard.writeText'],
   media: ['HTMLMediaElement.play', 'HTMLMediaElement.pause', 'AudioScheduledSourceNode.start', 'SpeechSynthesis.speak'],
   storage: [
     ...['Storage.setItem', 'Storage.removeItem', 'Storage.clear', 'CookieStore.set', 'CookieStore.delete'],
     ...['IDBObjectStore.put', 'IDBObjectStore.add', 'IDBObjectStore.delete', 'IDBObjectStore.clear'],
+    ...['Cache.put', 'Cache.add', 'Cache.addAll', 'Cache.delete', 'CacheStorage.delete', 'History.pushState'],
+    ...[
+      'FileSystemDirectoryHandle.getFileHandle',
+      'FileSystemDirectoryHandle.removeEntry',
+      'FileSystemFileHandle.createWritable',
+    ],
   ],
   broadcast: ['BroadcastChannel.postMessage', 'RTCDataChannel.send'],
   worker: ['ServiceWorker.postMessage'],
@@ -25,14 +39,19 @@ const METHODS: Members = {
 const SETTERS: Members = {
   stylesheet: ['StyleSheet.disabled', 'Document.adoptedStyleSheets', 'ShadowRoot.adoptedStyleSheets'],
   value: ['HTMLInputElement.value', 'HTMLInputElement.checked', 'HTMLTextAreaElement.value', 'HTMLSelectElement.value'],
+  look: ['Checked', 'Pressed', 'Selected', 'Expanded', 'ValueNow'].map((state) => `ElementInternals.aria${state}`),
   storage: ['Document.cookie'],
 };
 
-export const counts = {shadowRoots: 0, sheetEdits: 0, values: 0};
+/** What is then set on a rule's style cannot be heard. */
+const GETTERS: Members = {look: ['CSSStyleRule.style', 'CSSStyleRule.styleMap']};
+
+export const counts = {shadowRoots: 0, sheetEdits: 0, values: 0, lateValues: 0};
 
 const tracing = (what: Trace) => (proceed: () => unknown) => {
   if (what === 'stylesheet') counts.sheetEdits++;
   if (what === 'value') counts.values++;
+  if (what === 'value' && origin() === 'earlier') counts.lateValues++;
   trace(what);
   return proceed();
 };
@@ -48,12 +67,13 @@ function traceAll(members: Members, wrap: typeof wrapMethod) {
 export function traceSilentChanges() {
   traceAll(METHODS, wrapMethod);
   traceAll(SETTERS, wrapSetter);
+  traceAll(GETTERS, wrapGetter);
   wrapMethod(Element.prototype, 'attachShadow', (proceed) => {
     counts.shadowRoots++;
     return proceed();
   });
   wrapMethod(window, 'print', tracing('browser'));
-  wrapMethod(Document.prototype, 'execCommand', (proceed, [command]) =>
+  wrapMethod(prototypeOf('Document'), 'execCommand', (proceed, [command]) =>
     command === 'copy' ? tracing('clipboard')(proceed) : proceed(),
   );
 }

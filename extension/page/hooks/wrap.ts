@@ -1,3 +1,5 @@
+import {AbortController, Object, Proxy, Reflect} from './natives';
+
 export type Callable = (...args: unknown[]) => unknown;
 
 const undoing: (() => void)[] = [];
@@ -7,7 +9,12 @@ export const whileInstalled = {signal: installed.signal, capture: true, passive:
 export const prototypeOf = (name: string) => (Reflect.get(window, name) as {prototype: object} | undefined)?.prototype;
 
 // Proxies keep the name, length and native look of what they wrap.
-function replace(owner: object | undefined, name: string, slot: 'value' | 'set', traps: ProxyHandler<Callable>) {
+function replace(
+  owner: object | undefined,
+  name: string,
+  slot: 'value' | 'get' | 'set',
+  traps: ProxyHandler<Callable>,
+) {
   const descriptor = owner && Object.getOwnPropertyDescriptor(owner, name);
   const original = (descriptor as Record<string, unknown> | undefined)?.[slot];
   if (!owner || !descriptor?.configurable || typeof original !== 'function') return undefined;
@@ -24,13 +31,30 @@ function replace(owner: object | undefined, name: string, slot: 'value' | 'set',
 }
 
 type Around = (proceed: () => unknown, args: unknown[], self: never) => unknown;
+
+/** The page gets what the original gives or throws, even if the wrapper fails. */
 const around = (wrapper: Around): ProxyHandler<Callable> => ({
-  apply: (original, self, args: unknown[]) => wrapper(() => Reflect.apply(original, self, args), args, self as never),
+  apply(original, self, args: unknown[]) {
+    let outcome = undefined as {result: unknown} | 'threw' | undefined;
+    const proceed = () => {
+      outcome = 'threw';
+      return (outcome = {result: Reflect.apply(original, self, args)}).result;
+    };
+    try {
+      return wrapper(proceed, args, self as never);
+    } catch (error) {
+      if (outcome === 'threw') throw error;
+      return outcome ? outcome.result : proceed();
+    }
+  },
 });
 
 /** `proceed` calls the original with `args` as they are by then. */
 export const wrapMethod = (owner: object | undefined, name: string, wrapper: Around) =>
   replace(owner, name, 'value', around(wrapper));
+
+export const wrapGetter = (owner: object | undefined, name: string, wrapper: Around) =>
+  replace(owner, name, 'get', around(wrapper));
 
 export const wrapSetter = (owner: object | undefined, name: string, wrapper: Around) =>
   replace(owner, name, 'set', around(wrapper));

@@ -1,7 +1,7 @@
 import {MASK} from '../../../shared/outline';
 import {clip} from '../../../shared/text';
 import {Describer} from '../describe';
-import {focusedElement} from '../dom';
+import {focusedElement, matches} from '../dom';
 import {isSecret, secrets} from '../secrets';
 import {valueOf} from '../view/facts';
 import {textOf} from '../view/names';
@@ -13,7 +13,7 @@ export function detailsOf(element: Element) {
   const secret = isSecret(element, portrait.name);
   const states = [...(portrait.states ?? [])];
   if (element === focusedElement()) states.push('focused');
-  if (element.matches(':user-invalid') && !states.includes('invalid')) states.push('invalid');
+  if (matches(element, ':user-invalid') && !states.includes('invalid')) states.push('invalid');
   if (element instanceof HTMLOptionElement && element.selected) states.push('selected');
   const attributes = Array.from(element.attributes, ({name, value}): [string, string] => [
     name,

@@ -1,10 +1,11 @@
 // Editors keep their text in a model of their own, and draw it.
+import {matches} from '../dom';
 
 const CODE_EDITOR = '.monaco-editor, .cm-editor, .CodeMirror, .ace_editor';
 const CODE_LINE = '.view-line, .cm-line, .CodeMirror-line, .ace_line';
 const CODE_INPUT = 'textarea:not([aria-hidden=true]), .native-edit-context, [contenteditable=true]';
 
-export const isCodeEditor = (element: Element) => element.matches(CODE_EDITOR) && !!element.querySelector(CODE_LINE);
+export const isCodeEditor = (element: Element) => matches(element, CODE_EDITOR) && !!element.querySelector(CODE_LINE);
 
 /** The element that takes a code editor's keys. */
 export const codeInputOf = (editor: Element) => editor.querySelector<HTMLElement>(CODE_INPUT) ?? undefined;

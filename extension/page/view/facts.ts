@@ -1,4 +1,5 @@
 // What the mirror keeps about one element: enough to print it after it has changed or gone.
+import {childElements, matches} from '../dom';
 import {isSecret} from '../secrets';
 import {codeInputOf, drawnCode, isCodeEditor, richText} from './editors';
 import {hasHandler} from './operable';
@@ -67,11 +68,12 @@ export function presenceOf(element: Element, {role, boxed, withdrawn}: Facts, se
 function isFoldedAway(element: Element): boolean {
   const {width, height, top, left, right, bottom} = element.getBoundingClientRect();
   if (width && height && right > 0 && bottom > 0 && left < innerWidth && top < innerHeight) return false;
-  const {overflowX, overflowY, position} = getComputedStyle(element);
+  const {overflowX, overflowY, position, contentVisibility} = getComputedStyle(element);
+  if (contentVisibility === 'hidden') return true;
   if ((!width && overflowX !== 'visible') || (!height && overflowY !== 'visible')) {
     // Fixed and absolute content escapes a box that is not its containing block.
     const escapes = (child: Element) => /fixed|absolute/.test(getComputedStyle(child).position);
-    return position !== 'static' || ![...element.children].some(escapes);
+    return position !== 'static' || !childElements(element).some(escapes);
   }
   if (!width || !height) return false;
   if (position === 'fixed') return true;
@@ -101,7 +103,7 @@ export function valueOf(element: Element): string {
 }
 
 export const isDisabled = (element: Element) =>
-  element.matches(':disabled') || !!element.closest('[aria-disabled=true]');
+  matches(element, ':disabled') || !!element.closest('[aria-disabled=true]');
 
 export function checkedState(element: Element): 'checked' | 'unchecked' | 'mixed' {
   if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) {
@@ -139,8 +141,8 @@ function nativeLabel(element: Element, tag: string): string {
 
 /** What is aria-hidden is left out, unless a person could still operate it. A widget's own form field is not for them. */
 const isDecoration = (element: Element) =>
-  element.matches('input[type=text][tabindex="-1"], input:not([type])[tabindex="-1"]') ||
-  !(element.matches(FOCUSABLE) || element.querySelector(FOCUSABLE) || hasHandler(element));
+  matches(element, 'input[type=text][tabindex="-1"], input:not([type])[tabindex="-1"]') ||
+  !(matches(element, FOCUSABLE) || element.querySelector(FOCUSABLE) || hasHandler(element));
 
 const plain = (role: string, inline = false, withdrawn = false): Facts => ({
   role,
@@ -187,7 +189,9 @@ export function readFacts(element: Element): Facts {
     const isAnnounced = role === 'alert' || role === 'status' || attributes.includes('aria-live');
     // What is out of the flow is never inline, and what is inline never clips.
     facts.boxed =
-      display !== 'inline' && !isAnnounced && (style.overflow !== 'visible' || /fixed|absolute/.test(style.position));
+      display !== 'inline' &&
+      !isAnnounced &&
+      (style.overflow !== 'visible' || /fixed|absolute/.test(style.position) || style.contentVisibility === 'hidden');
   }
   const named = (isCode && codeInputOf(element)) || element;
   facts.label = ((hasAria || isCode) && named.ariaLabel?.trim()) || nativeLabel(element, tag);

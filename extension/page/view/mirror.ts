@@ -1,5 +1,6 @@
 // Keeps the tree equal to the page: by mutations where there are some, and by a quick sweep where there are none.
 import type {Diff} from '../../../shared/diff';
+import {matches} from '../dom';
 import {askHooks} from '../hooks/channel';
 import {markSecret} from '../secrets';
 import {hasDrifted, presenceOf, readFacts, sameFacts} from './facts';
@@ -15,7 +16,7 @@ const INHERITED = new Set(['disabled', 'aria-disabled', 'contenteditable', 'open
 /** After any other attribute, this many of the nodes inside are read again; the sweep covers the rest. */
 const RESTYLED_NODES = 300;
 
-const isSheet = (node: Node | null) => node instanceof Element && node.matches('style, link[rel~=stylesheet]');
+const isSheet = (node: Node | null) => node instanceof Element && matches(node, 'style, link[rel~=stylesheet]');
 export const touchesSheet = ({target, addedNodes, removedNodes}: MutationRecord) =>
   [target, target.parentNode, ...addedNodes, ...removedNodes].some(isSheet);
 
@@ -108,9 +109,10 @@ export class Mirror {
    * Takes in what changed with no mutation. With `near`, a page that has lain still since the last sweep is looked
    * at only on screen, where the pointer and the focus may have changed it.
    */
-  sweep(diffFor: (drift: Drift) => Diff<Element> | undefined, near: boolean) {
+  sweep(diffFor: (drift: Drift, isLate: boolean) => Diff<Element> | undefined, near: boolean) {
     const counts = askHooks('counts');
     const hasNewRoots = counts?.shadowRoots !== this.counts?.shadowRoots;
+    const hasLateValues = counts?.lateValues !== this.counts?.lateValues;
     const setting = JSON.stringify([innerWidth, innerHeight, location.hash, counts]);
     const isAnimating = document.getAnimations().length > 0;
     const isStill = !!counts && !isAnimating && setting === this.stillIn;
@@ -120,7 +122,10 @@ export class Mirror {
     this.counts = counts;
     this.stillIn = isAnimating ? undefined : setting;
 
-    for (const [diff, drifts] of Map.groupBy(findDrift(this.tree.root, {onScreenOnly, hasNewRoots}), diffFor)) {
+    const found = findDrift(this.tree.root, {onScreenOnly, hasNewRoots});
+    for (const [diff, drifts] of Map.groupBy(found, (drift) =>
+      diffFor(drift, hasLateValues && drift.kind === 'value'),
+    )) {
       for (const {node, kind} of drifts) if (kind === 'presence') node.current = false;
       refresh(this.tree, new Set(drifts.map(({node, kind}) => (kind === 'presence' && node.parent) || node)), diff);
     }

@@ -1,6 +1,6 @@
 // Accessible names, after https://www.w3.org/TR/accname-1.2/, but from the mirror and never from a field's value.
 import {squash} from '../../../shared/text';
-import {referencedBy} from '../dom';
+import {matches, referencedBy} from '../dom';
 import {secrets} from '../secrets';
 import {isSeen} from './facts';
 import {CELLS, GROUPS, NAMED_BY_CONTENT} from './roles';
@@ -68,7 +68,7 @@ export class Namer {
     const caption = CAPTIONS.get(element.localName);
     if (caption)
       return childrenOf(node).flatMap((child) => (child.element.localName === caption ? [child.element] : []));
-    if (!element.matches(LABELABLE)) return [];
+    if (!matches(element, LABELABLE)) return [];
 
     const root = element.getRootNode() as ParentNode & Node;
     let labels = this.labelsByRoot.get(root);
@@ -83,7 +83,7 @@ export class Namer {
     const texts = sources.map((source) => {
       const node = this.tree.nodes.get(source);
       if (node && node.presence !== 'gone') return node.facts.label || contentName(node);
-      return source.matches('textarea') ? '' : source.textContent;
+      return matches(source, 'textarea') ? '' : source.textContent;
     });
     return squash(texts.join(' '));
   }

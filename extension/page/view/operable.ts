@@ -1,5 +1,5 @@
 // What people can operate though it has no role that says so.
-import {parentOf} from '../dom';
+import {matches, parentOf} from '../dom';
 import {PROBE} from '../hooks/channel';
 
 const HANDLERS = '[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [oncontextmenu], [ondrop]';
@@ -12,7 +12,7 @@ const MOST_ELEMENTS = 40;
 export const knownHandlers = new WeakSet<Element>();
 
 export function hasHandler(element: Element): boolean {
-  if (element.matches(HANDLERS) || knownHandlers.has(element)) return true;
+  if (matches(element, HANDLERS) || knownHandlers.has(element)) return true;
   return !element.dispatchEvent(new Event(PROBE, {cancelable: true}));
 }
 
@@ -33,13 +33,13 @@ function invitesInput(element: Element): boolean {
   if (INVITING.test(cursor) && (!parent || getComputedStyle(parent).cursor !== cursor)) return true;
   if (element instanceof HTMLLabelElement && element.control) return true;
   // A list that listens for its items, as a sortable one does, makes each of them operable.
-  if (element.matches('li') && parent && hasHandler(parent)) return !element.querySelector('a[href], button');
+  if (matches(element, 'li') && parent && hasHandler(parent)) return !element.querySelector('a[href], button');
   if (!hasHandler(element) && element.getAttribute('tabindex') !== '0') return false;
   if (element instanceof SVGSVGElement) return true;
   // The frame around a field only passes the focus on to it.
   return (
     !element.getElementsByTagName('*')[MOST_ELEMENTS] &&
-    !element.matches('ul, ol') &&
+    !matches(element, 'ul, ol') &&
     !element.querySelector(TEXT_INPUTS)
   );
 }
@@ -63,7 +63,8 @@ export function hintFor(element: Element, fromInside = true): string {
   const [own, parent] = [classes(element), element.parentElement];
   const finer = parent && classes(parent).find((name) => own.some((each) => name.startsWith(`${each}-`)));
   const byClass =
-    finer ?? (own.slice(0, 2).join(' ') || parent?.id || (parent && classes(parent)[0]) || element.localName);
+    finer ??
+    (own.slice(0, 2).join(' ') || parent?.getAttribute('id') || (parent && classes(parent)[0]) || element.localName);
 
   return (
     first(
@@ -71,9 +72,9 @@ export function hintFor(element: Element, fromInside = true): string {
     ) ??
     first((each) => each.getAttribute('data-icon') ?? iconClass(each)) ??
     first((each) =>
-      each.matches('use, img') ? fileName(each.getAttribute('href') ?? each.getAttribute('src')) : '',
+      matches(each, 'use, img') ? fileName(each.getAttribute('href') ?? each.getAttribute('src')) : '',
     ) ??
-    (element.matches('button, a, [role=button]') ? element.textContent.trim() || undefined : undefined) ??
+    (matches(element, 'button, a, [role=button]') ? element.textContent.trim() || undefined : undefined) ??
     [element.getAttribute('data-testid'), element.getAttribute('name'), element.getAttribute('id')].find(
       (name) => name && !NOISE.test(name),
     ) ??

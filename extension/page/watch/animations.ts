@@ -5,6 +5,8 @@ const COLOURS = /color|shadow|outline|fill|stroke|background/;
 
 /** The animations that began during a watch. */
 export class NewAnimations {
+  /** A script animated something other than the target, which no mutation shows. */
+  wereScripted = false;
   private readonly earlier = new Set(document.getAnimations());
   private readonly roots = new Set<Document | ShadowRoot>([document]);
 
@@ -19,10 +21,12 @@ export class NewAnimations {
     return running.flatMap((animation): Work[] => {
       const {effect, playState} = animation;
       const {endTime, localTime} = effect?.getComputedTiming() ?? {};
-      if (playState !== 'running' || endTime === Infinity || this.earlier.has(animation)) return [];
+      if (this.earlier.has(animation)) return [];
       const element = (effect instanceof KeyframeEffect && effect.target) || undefined;
       const isRipple = target && element !== target && encloses(target, element);
-      if (isRipple) return [];
+      const isScripted = !(animation instanceof CSSTransition || animation instanceof CSSAnimation);
+      this.wereScripted ||= isScripted && !isRipple && element !== target;
+      if (isRipple || playState !== 'running' || endTime === Infinity) return [];
       // A pressed button's bounce or a fading colour shows and hides nothing, though a script may wait for its end.
       const isDecoration =
         element === target || (animation instanceof CSSTransition && COLOURS.test(animation.transitionProperty));

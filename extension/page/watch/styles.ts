@@ -1,5 +1,5 @@
 // Changes that alter how the page looks but none of its lines.
-import {encloses} from '../dom';
+import {encloses, matches} from '../dom';
 import {touchesSheet} from '../view/mirror';
 
 /** What a library sets on the target only because it is hovered, pressed or focused. */
@@ -61,4 +61,4 @@ const classesAround = (element: Element) =>
 
 /** Enough to tell a redrawn element from a different one. Empty for what is never drawn. */
 const markup = (element: Element) =>
-  element.matches('script, template, [hidden]') || AIMING.test(classesAround(element)) ? '' : element.outerHTML;
+  matches(element, 'script, template, [hidden]') || AIMING.test(classesAround(element)) ? '' : element.outerHTML;

@@ -2,10 +2,10 @@
 import {Diff, type Change} from '../../../shared/diff';
 import {formatLine} from '../../../shared/outline';
 import type {Sign} from '../../../shared/verdict';
-import type {Work} from '../../../shared/work';
+import {task, type Work} from '../../../shared/work';
 import {emptiedFields} from '../act/fields';
 import {Describer, rowOf, type Portrait, type Shown} from '../describe';
-import {focusedElement, isOnScreen, nextFrame, nextTask} from '../dom';
+import {focusedElement, isOnScreen, matches, nextFrame, nextTask} from '../dom';
 import {askHooks, type Attribution, type Tally} from '../hooks/channel';
 import {observer, type Credit, type Listener} from '../observer';
 import {CONTROLS} from '../view/roles';
@@ -46,6 +46,7 @@ export interface Findings {
 }
 
 const UNSEEN_TRACES = {
+  look: 'styles and states that a script keeps outside the document',
   clipboard: 'the clipboard, which the page wrote to',
   worker: 'a worker',
   media: 'sound or video',
@@ -54,6 +55,9 @@ const UNSEEN_TRACES = {
   broadcast: 'a message to other tabs or peers',
   browser: "the browser's own windows and prompts",
 };
+
+/** A smooth scroll that has made no step for this long has ended, whether or not it says so. */
+const SCROLL_GAP_MS = 100;
 
 /** Ids are shared between worlds, so the gap between two counts the timers set in between. */
 function timerId(): number {
@@ -74,6 +78,7 @@ export class Watch implements Listener {
   private lastTimerId = timerId();
   private timersSet = 0;
   private downloads = 0;
+  private scrollingUntil = 0;
   private drawing?: Promise<unknown>;
   private readonly seen = {
     scroll: false,
@@ -98,7 +103,8 @@ export class Watch implements Listener {
     for (const root of new Set([document, target?.getRootNode() ?? document])) {
       root.addEventListener('invalid', (event) => this.invalid.add(event.target as HTMLInputElement), options);
       root.addEventListener('submit', () => (this.seen.submit = true), options);
-      root.addEventListener('scroll', () => (this.seen.scroll = true), options);
+      root.addEventListener('scroll', () => this.hearScroll(), options);
+      root.addEventListener('scrollend', () => (this.scrollingUntil = 0), options);
       root.addEventListener('change', (event) => this.hearChange(event.target as Element), options);
     }
     navigation.addEventListener('navigate', (event) => this.hearNavigation(event), options);
@@ -133,8 +139,9 @@ export class Watch implements Listener {
     const id = timerId();
     this.timersSet += id - this.lastTimerId - 1;
     this.lastTimerId = id;
+    const scrolling = performance.now() < this.scrollingUntil ? [task('scrolling')] : [];
     return {
-      work: [...(tally?.work ?? []), ...this.animations.work(this.target)],
+      work: [...(tally?.work ?? []), ...this.animations.work(this.target), ...scrolling],
       changed: this.diffs.effect.changes().length > 0,
       strayTimers: Math.max(0, this.timersSet - (tally?.timers ?? 0)),
       attribution: tally?.attribution,
@@ -168,7 +175,10 @@ export class Watch implements Listener {
     sign('values_lost', emptiedFields(changes, this.target).length);
     sign('request_sent', traces.includes('socket_send'));
     sign('scrolled', this.seen.scroll);
-    sign('style_only', !changes.length && (traces.includes('stylesheet') || this.styles.remain));
+    sign(
+      'style_only',
+      !changes.length && (traces.includes('stylesheet') || this.animations.wereScripted || this.styles.remain),
+    );
     sign('selection_changed', this.focus.selectionChanged);
     const {arrival} = this.focus;
     sign('focus_only', arrival);
@@ -191,6 +201,11 @@ export class Watch implements Listener {
     };
   }
 
+  private hearScroll() {
+    this.seen.scroll = true;
+    this.scrollingUntil = performance.now() + SCROLL_GAP_MS;
+  }
+
   private hearChange(control: Element) {
     this.seen.hiddenChange ||= observer().mirror.tree.nodes.get(control)?.presence !== 'shown';
   }
@@ -205,7 +220,7 @@ export class Watch implements Listener {
     const refused =
       this.invalid.has(focusedElement() as HTMLInputElement) &&
       (focusedElement() !== this.target || !this.seen.ownMutation);
-    const pressedButton = this.target?.matches('button, [type=submit], [role=button]');
+    const pressedButton = matches(this.target, 'button, [type=submit], [role=button]');
     if (
       !changes.some(({source}) => source === this.target && !pressedButton) &&
       (refused || (pressedButton && this.invalid.size))
@@ -218,7 +233,7 @@ export class Watch implements Listener {
     }
     const turnedInvalid = (change: Change<Element>) =>
       change.kind === 'updated' && change.line.states?.includes('invalid') && !change.was.states?.includes('invalid');
-    return (this.seen.submit || !!pressedButton) && changes.some(turnedInvalid);
+    return (this.seen.submit || pressedButton) && changes.some(turnedInvalid);
   }
 
   private blindSpots(traces: Tally['traces']): string[] {
@@ -231,7 +246,7 @@ export class Watch implements Listener {
       if (traces.some((each) => each === trace)) spots.push(what);
     if (this.seen.otherProgram) spots.push('another program, which the page called');
     if (this.seen.hiddenChange) spots.push('a hidden part of the page, which changed');
-    if (this.target?.matches('select, input[type=color], input[type*=date], input[type=time]'))
+    if (matches(this.target, 'select, input[type=color], input[type*=date], input[type=time]'))
       spots.push("the browser's own picker");
     return spots;
   }

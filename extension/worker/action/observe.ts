@@ -52,6 +52,10 @@ async function gatherArrival(call: Call, watch: Watch, frame: Frame, {seen, repo
   Object.assign(report, {url: clip(addressFor(call.agent, call.tab, frame), 2000), status});
   if (error) report.hint = `The page did not load: ${error}.`;
   if (seen.navigation === 'error_status') report.hint = `The server answered ${status ?? ''}.`;
+  else if (seen.navigation === 'replaced' && watch.traffic.wasRefusedBefore(frame)) {
+    seen.navigation = 'after_refusal';
+    report.hint = 'A write failed before the page moved on, whatever the new page shows. See requests.';
+  }
   if (frame.failed) return;
 
   const maxChars = 'max_chars' in call.args ? call.args.max_chars : DEFAULT_MAX_CHARS;
@@ -64,6 +68,15 @@ async function gatherArrival(call: Call, watch: Watch, frame: Frame, {seen, repo
   });
   if (report.view?.title !== undefined && call.originOf(frame).startsWith('http'))
     void call.page(frame, AbortSignal.timeout(5000)).loaded().catch(ignore);
+}
+
+/** The dialogs that a new page opened before it could be shown. */
+export const arrivalDialogs = new WeakSet<object>();
+
+function noteUnreadArrival({agent, tab}: Call, {seen, report}: Gathered) {
+  seen.navigation = 'replaced';
+  report.url = clip(addressFor(agent, tab, tab.main), 2000);
+  if (tab.dialog) arrivalDialogs.add(tab.dialog);
 }
 
 /** A field that is emptied as a write goes out has been consumed by it, not lost. */
@@ -176,7 +189,7 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
       : undefined;
   if (successor && canRead() && (!successor.parentId || mayRead(call.agent, call.originOf(successor))))
     await gatherArrival(call, watch, successor, gathered);
-  else if (successor && !successor.parentId && !canRead()) seen.navigation = 'replaced';
+  else if (successor && !successor.parentId && !canRead()) noteUnreadArrival(call, gathered);
   else if (canRead()) await gatherFrames(call, watch, gathered).catch(ignore);
   await gatherAside(call, watch, gathered);
 

@@ -114,17 +114,27 @@ export class Traffic {
     return [...new Set(thrown.map(({text}) => clip(text, 300)))].slice(0, 5);
   }
 
-  signs(): Sign[] {
+  private get lastingWrites(): LoggedRequest[] {
     const writes = this.requests.filter((request) => isWrite(request) && request.done);
     // A write that was tried again and went through, as after a refreshed token, has not failed.
-    const lasting = writes.filter(
+    return writes.filter(
       (write, index) => !writes.slice(index + 1).some((later) => later.url === write.url && later.body === write.body),
     );
-    return lasting.map((write) => {
+  }
+
+  private lastHopOf = (write: LoggedRequest) =>
+    this.started.findLast(({requestId}) => requestId === write.requestId) ?? write;
+
+  signs(): Sign[] {
+    return this.lastingWrites.map((write) => {
       if (write.error === 'blocked') return 'write_blocked';
-      const lastHop = this.started.findLast(({requestId}) => requestId === write.requestId) ?? write;
-      return hasFailed(lastHop) ? 'write_failed' : 'request_sent';
+      return hasFailed(this.lastHopOf(write)) ? 'write_failed' : 'request_sent';
     });
+  }
+
+  /** Only a status counts, because leaving a page cuts its open requests short. */
+  wasRefusedBefore({bornAt}: Frame): boolean {
+    return this.lastingWrites.some((write) => write.startedAt < bornAt && (this.lastHopOf(write).status ?? 0) >= 400);
   }
 
   /** A server may act on a request that only seems to read. */

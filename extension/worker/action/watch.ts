@@ -33,6 +33,8 @@ export class Watch {
   /** The pages have handed in their findings, and so have stopped watching. */
   finished = false;
   startedAt = performance.now();
+  /** It takes up a navigation that a dialog of the new page interrupted. */
+  resumesArrival = false;
   private readonly bornAt = performance.now();
   private parsedAt?: number;
   private hasContent = false;
@@ -53,7 +55,7 @@ export class Watch {
   }
 
   get isReplaced() {
-    return !this.document.alive;
+    return !this.document.alive || this.resumesArrival;
   }
 
   /** Frames that loaded during the watch. */

@@ -1,6 +1,7 @@
 import {Failure} from '../../../shared/failure';
 import {formatLine} from '../../../shared/outline';
 import {isSecretName} from '../../../shared/secrets';
+import {arrivalDialogs} from '../action/observe';
 import {defineAction} from '../action/pipeline';
 
 export const dialog = defineAction<'dialog', undefined>({
@@ -36,7 +37,8 @@ export const dialog = defineAction<'dialog', undefined>({
       report: {changes: [`- ${formatLine({role: open.type, name: open.message})}`]},
     });
 
-    if (open.type !== 'beforeunload' || !accept) await watch.resume();
+    if (arrivalDialogs.has(open)) watch.resumesArrival = true;
+    else if (open.type !== 'beforeunload' || !accept) await watch.resume();
     else tab.frames.expectNavigation(tab.main.id, '');
   },
 });

@@ -2,6 +2,7 @@ import type {Action} from '../action/action';
 import {defineAction} from '../action/pipeline';
 import {locate, type Located} from '../locate';
 import {selectAria} from './select-aria';
+import {fillIn} from './write';
 
 async function selectNative(action: Action, element: Located, wanted: string[]) {
   const page = action.call.page(element.frame);
@@ -25,9 +26,15 @@ async function selectNative(action: Action, element: Located, wanted: string[]) 
   };
 }
 
+async function selectSuggestion(action: Action, element: Located, wanted: string[]) {
+  await fillIn(action, element, await action.call.page(element.frame).suggestion(element.handle, wanted));
+}
+
 export const select = defineAction<'select'>({
   subject: (call) => locate(call, call.args, 'options'),
   level: () => 'external',
-  perform: ({action, element, args}) =>
-    (element.tag === 'select' ? selectNative : selectAria)(action, element, [args.value].flat()),
+  perform({action, element, args}) {
+    const choose = element.tag === 'select' ? selectNative : element.hasDatalist ? selectSuggestion : selectAria;
+    return choose(action, element, [args.value].flat());
+  },
 });

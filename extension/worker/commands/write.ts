@@ -24,8 +24,15 @@ async function pressAll({input}: Action, keys: string) {
   for (const chord of parseKeys(keys)) await input.press(chord);
 }
 
-function refuseUnwritable(element: Located, text: string) {
-  if (element.readonly)
+/** To keep autofill away, a page may leave a field read-only until it has the focus. */
+async function staysReadonly(action: Action, element: Located) {
+  if (element.field !== 'line') return true;
+  await action.focus(element, 'text');
+  return (await action.call.page(element.frame).inspect(element.handle, 'any'))?.itself.readonly ?? true;
+}
+
+async function refuseUnwritable(action: Action, element: Located, text: string) {
+  if (element.readonly && (await staysReadonly(action, element)))
     throw new Failure('NOT_ACTIONABLE', `${inWords(element)} is read-only`, {hint: 'Look for a way to edit it first.'});
   if (element.field === 'line' && text.includes('\n')) {
     throw new Failure('NOT_ACTIONABLE', `${inWords(element)} holds one line, and the text has a line break`, {
@@ -54,39 +61,41 @@ function readBackCode(action: Action, element: Located) {
   };
 }
 
+export async function fillIn(action: Action, element: Located, written: string) {
+  const {handle, field, inputType = ''} = element;
+  const page = action.call.page(element.frame);
+  await refuseUnwritable(action, element, written);
+  const value = field === 'picker' ? await page.asTaken(handle, written) : written;
+  if (value === undefined) {
+    throw new Failure('NOT_ACTIONABLE', `a ${inputType} field does not take ${quote(written.slice(0, 40))}`, {
+      hint: `Write it like ${FORMATS[inputType] ?? ''}.`,
+    });
+  }
+  // Saying that a secret field already holds the value would confirm a guess at it.
+  if (field !== 'code' && !(element.secret && value) && (await page.holds(handle, value))) {
+    action.contribute({seen: {alreadySatisfied: true}});
+    return;
+  }
+
+  await action.focus(element, 'text', 'all');
+  await page.expectText(handle, value, 'replace');
+  if (field === 'picker') {
+    await action.writeIn(element).setValue(handle, value);
+    return;
+  }
+  if (field === 'code') readBackCode(action, element);
+  if (field === 'code' || field === 'rich') {
+    await pressAll(action, 'Mod+a');
+    // An editor learns of the selection a moment after the browser makes it.
+    await page.nextFrames();
+  }
+  await (value ? insert(action, element, value) : pressAll(action, 'Backspace'));
+}
+
 export const fill = defineAction<'fill'>({
   subject: (call) => locate(call, call.args, 'text'),
   level: () => 'local_state',
-  async perform({action, element, args, call}) {
-    const {handle, field, inputType = ''} = element;
-    const page = call.page(element.frame);
-    const value = withPlainNewlines(args.value);
-    refuseUnwritable(element, value);
-    if (field === 'picker' && !(await page.accepts(handle, value))) {
-      throw new Failure('NOT_ACTIONABLE', `a ${inputType} field does not take ${quote(value.slice(0, 40))}`, {
-        hint: `Write it like ${FORMATS[inputType] ?? ''}.`,
-      });
-    }
-    // Saying that a secret field already holds the value would confirm a guess at it.
-    if (field !== 'code' && !(element.secret && value) && (await page.holds(handle, value))) {
-      action.contribute({seen: {alreadySatisfied: true}});
-      return;
-    }
-
-    await action.focus(element, 'text', 'all');
-    await page.expectText(handle, value, 'replace');
-    if (field === 'picker') {
-      await action.writeIn(element).setValue(handle, value);
-      return;
-    }
-    if (field === 'code') readBackCode(action, element);
-    if (field === 'code' || field === 'rich') {
-      await pressAll(action, 'Mod+a');
-      // An editor learns of the selection a moment after the browser makes it.
-      await page.nextFrames();
-    }
-    await (value ? insert(action, element, value) : pressAll(action, 'Backspace'));
-  },
+  perform: ({action, element, args}) => fillIn(action, element, withPlainNewlines(args.value)),
 });
 
 export const type = defineAction<'type'>({
@@ -96,7 +105,7 @@ export const type = defineAction<'type'>({
     const {handle, field} = element;
     const page = call.page(element.frame);
     const text = withPlainNewlines(args.text);
-    refuseUnwritable(element, text);
+    await refuseUnwritable(action, element, text);
     if (field === 'picker')
       throw new Failure('NOT_ACTIONABLE', `${inWords(element)} takes no typing`, {hint: 'Use fill.'});
     if (!field) {
