@@ -9,11 +9,19 @@ const SECRET_NAME = new RegExp(`${WORDS}|(?:^|[^a-z])(?:${SHORT_WORDS})$`, 'i');
 /** Whether a parameter, header or JSON field with this name holds a credential. */
 export const isSecretName = (name: string) => SECRET_NAME.test(name);
 
+/** Whether it has the length, the first digit and the check digit of a payment card's number. */
+export function isCardNumber(text: string): boolean {
+  if (!/^(3([ -]?\d){14}|[2-6]([ -]?\d){15})$/.test(text.trim())) return false;
+  const digits = text.match(/\d/g)?.map(Number).reverse() ?? [];
+  const sum = digits.reduce((all, digit, at) => all + (at % 2 ? 2 * digit - (digit > 4 ? 9 : 0) : digit), 0);
+  return sum % 10 === 0;
+}
+
 /** Hides credentials in any addresses within the text. */
 export function maskAddresses(text: string): string {
   return text
     .replace(/(:\/\/)[^\s/?#"]{1,500}@/g, `$1${MASK}@`)
-    .replace(/([?&#;])([\w.%[\]-]{1,60})=([^\s&#;"\\]+)/g, (whole, mark: string, name: string) =>
+    .replace(/([?&#;])([\w.%[\]-]{1,60})=(?:[^\s&#;"\\)]|\)+(?=\w))+/g, (whole, mark: string, name: string) =>
       isSecretName(name) ? `${mark}${name}=${MASK}` : whole,
     );
 }
@@ -39,8 +47,8 @@ const TELLING_START = 16;
 const escapeForPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 function patternFor(spelling: string): string {
-  const isCardNumber = /^(\d[ -]?){12,19}$/.test(spelling);
-  if (isCardNumber) return spelling.replace(/\D/g, '').split('').join('[ -]?');
+  const mayBeRegrouped = /^(\d[ -]?){12,19}$/.test(spelling);
+  if (mayBeRegrouped) return spelling.replace(/\D/g, '').split('').join('[ -]?');
   const literal = escapeForPattern(spelling);
   // A short secret turns up inside other words by chance, so it is hidden only where it stands alone.
   return spelling.length >= STANDS_OUT ? literal : `(?:(?<![A-Za-z0-9])|(?<=\\\\n))${literal}(?![A-Za-z0-9])`;

@@ -14,7 +14,7 @@ import {askHooks} from './hooks/channel';
 import {observer, runningObserver} from './observer';
 import {valueOf} from './view/facts';
 import {Guard, type Device} from './watch/guard';
-import {listChanges, takeLate} from './watch/changes';
+import {listChanges, takeLate, withoutPassed} from './watch/changes';
 import {Watch} from './watch/watch';
 
 let watch: Watch | undefined;
@@ -83,6 +83,8 @@ const watching = {
     const {diffs} = running();
     const readback = writing?.readBack(diffs.effect.changes(), copied);
     const findings = {...running().findings(), readback};
+    // A page that repeats a secret as it is typed has shown every start of it, and those are not masked.
+    if (writing?.isSecret) findings.changes = withoutPassed(findings.changes);
     stopWatching();
     return findings;
   },

@@ -1,8 +1,10 @@
 // Owns the mirror, and decides whose doing each change is.
 import {Diff} from '../../shared/diff';
 import {askHooks, type Origin} from './hooks/channel';
-import {learnSecrets} from './secrets';
+import {isSecret, learnSecrets} from './secrets';
 import {Dirt, Mirror} from './view/mirror';
+import {Namer} from './view/names';
+import {TEXT_FIELDS} from './view/roles';
 import type {Drift} from './view/sweep';
 import {isRestless, learn} from './watch/churn';
 
@@ -23,6 +25,7 @@ class Observer {
   listener?: Listener;
   /** Changes that nobody waits for are read only when the mirror is next needed. */
   private readonly unread = new Dirt();
+  private readonly named = new WeakSet<Element>();
   /** The mirror was read in this very task, so there is nothing for a sweep to find. */
   private isFresh = true;
 
@@ -37,6 +40,7 @@ class Observer {
     const diffFor = (drift: Drift, isLate: boolean) =>
       this.listener ? this.diffFor(this.listener.creditSilent(drift)) : isLate ? this.late : idle;
     if (sweep) this.mirror.sweep(diffFor, sweep === 'near');
+    this.findSecretsByLabel();
     learnSecrets();
     return this.mirror.tree;
   }
@@ -46,6 +50,17 @@ class Observer {
     this.sync();
     if (!this.listener) this.mirror.reflow();
     return this.mirror.tree;
+  }
+
+  /** Before anything is shown, since the page may repeat the value above its field. */
+  private findSecretsByLabel() {
+    const {tree} = this.mirror;
+    const namer = new Namer(tree);
+    for (const node of tree.live) {
+      if (!node.facts.value || !TEXT_FIELDS.has(node.facts.role) || this.named.has(node.element)) continue;
+      this.named.add(node.element);
+      isSecret(node.element, namer.nameOf(node));
+    }
   }
 
   private diffFor(credit: Credit) {

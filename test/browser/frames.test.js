@@ -110,6 +110,18 @@ test("a widget's wrappers and its hidden form field get no lines, and a sortable
   ]);
 });
 
+test('a wrapper that one control fills, and the parts of a switch, get no lines', async () => {
+  const {text} = await open(`<span style="cursor: pointer"><button>Save</button></span>
+    <div role=switch aria-checked=false aria-label=Wifi><b onclick="">O</b></div>
+    <div onclick="">Plan <button>Buy</button></div>`);
+  expect(text.match(/@e\d+ \w+/g).map((line) => line.split(' ')[1])).toEqual([
+    'button',
+    'switch',
+    'clickable',
+    'button',
+  ]);
+});
+
 test('a page that is nested too deeply to be read says so', async () => {
   await open('<p id=at></p>');
   await inPage(`for (let left = 2500, last = at; left--;) last = last.appendChild(document.createElement('div')); 0`);

@@ -122,6 +122,13 @@ describe('select and check', () => {
     expect(await inPage('log')).toEqual(['s', 'l']);
   });
 
+  test('a native list is chosen from behind the widget that stands in for it', async () => {
+    await open(`<select id=field aria-label=Field onfocus="widget.focus()" style="all: unset; position: absolute; width: 1px">
+      ${options}</select><button id=widget style="position: relative; left: -2px">Small</button>`);
+    expect(await run('select', {target, value: 'Large'})).toMatchObject({reason: 'value_kept'});
+    expect(await chosen()).toEqual(['Large']);
+  });
+
   test('a datalist is chosen from like any other', async () => {
     await open(`${input('list=sizes')}<datalist id=sizes><option value=Small><option value=l>Large</datalist>`);
 

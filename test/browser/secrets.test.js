@@ -36,6 +36,36 @@ test('a password, a code and a card number are in no reply and no file, even onc
   for (const value of [secret, '918273', card, 'abc123def']) expect(everything).not.toContain(value);
 });
 
+test.each([
+  [
+    'its label, though the page repeats it first',
+    `Yours is 483920 <label>Security code <input value=483920></label>`,
+    '483920',
+  ],
+  ['a label in another language', `<label>Kennwort <input value="${secret}"></label>`, secret],
+  ['its check digit', `<input value="${card}">`, card],
+  ['its row of boxes', '<input maxlength=1 value=Z>'.repeat(6), 'Z'],
+  ['the name of a hidden field', '<input type=hidden name=csrf_token value=abc123def>', 'abc123def'],
+])('a secret is known by %s', async (_, html, value) => {
+  await open(html);
+  expect(await run('get', {target: 'css:input:last-of-type', timeout_ms: 1000})).toMatchObject({value: '••••'});
+  expect(world.agent.heard.join()).not.toContain(value);
+});
+
+test.each([
+  ['with marks that Markdown escapes', '<div>a*b[c]d9<p>More</div>'],
+  ['across elements', '<p><b>a*b</b>[c]<i>d9</i><p>More'],
+])('read hides a secret that the page repeats %s', async (_, html) => {
+  await open(`<input type=password value="a*b[c]d9">${html}`);
+  expect((await run('read')).text).toBe('••••\n\nMore');
+});
+
+test('the starts of a secret that the page repeats as it is typed are in no reply and no file', async () => {
+  await open('<input type=password aria-label=Password oninput="out.textContent = value"><p id=out></p>');
+  await run('type', {target: '"Password"', text: secret});
+  expect([...world.agent.heard, ...filesAtHome()].join()).not.toContain(secret.slice(0, 6));
+});
+
 test('a secret cannot be guessed through a selector or a condition', async () => {
   await open(`<input type=password aria-label=Password value="${secret}"><p>Yours is ${secret}</p>`);
   const guesses = (guess) => [

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import {KnownSecrets, maskAddresses, maskBody, maskDeep, maskTypedAddress} from '../../shared/secrets';
+import {isCardNumber, KnownSecrets, maskAddresses, maskBody, maskDeep, maskTypedAddress} from '../../shared/secrets';
 import {holds} from '../support/seeded';
 
 const knowing = (value) => {
@@ -16,6 +16,15 @@ test('credentials in addresses and bodies are hidden, and the rest is left', () 
     '{"user":"ann","password":"••••","pin":"••••"}',
   );
   expect(maskBody('pwd=x&author=ann')).toBe('pwd=••••&author=ann');
+});
+
+test('the bracket that closes an address is kept', () => {
+  expect(maskAddresses('[In](https://a.test/?token=a)b), [Out](/)')).toBe('[In](https://a.test/?token=••••), [Out](/)');
+});
+
+test('a card number is told from other long numbers', () => {
+  expect(['4242 4242 4242 4242', '5555-5555-5555-4444', '378282246310005'].every(isCardNumber)).toBe(true);
+  expect(['4242 4242 4242 4243', '490154203237518', '1234567890123452', '4242'].some(isCardNumber)).toBe(false);
 });
 
 test('a password in an address is hidden whole, however it was typed', () => {

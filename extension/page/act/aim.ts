@@ -113,7 +113,9 @@ function isPartOfField(element: Element, hit: Element): boolean {
     .find((each) => encloses(each, hit));
   const {height} = hit.getBoundingClientRect();
   const isFieldSized = height <= 1.5 * Math.max(element.getBoundingClientRect().height, 40);
-  return !!frame && frame !== document.body && isFieldSized && !closest(element, '[inert]');
+  // A widget may stand in for a list that it has shrunk to a point.
+  const isStandIn = element.clientWidth <= 1 && !!element.nextElementSibling?.contains(hit);
+  return (isStandIn || (!!frame && frame !== document.body)) && isFieldSized && !closest(element, '[inert]');
 }
 
 export function aim(target: Element, options: AimOptions): Aim {

@@ -1,6 +1,7 @@
 // Writing in fields and editors, and reading back what they then hold.
 import type {Change} from '../../../shared/diff';
 import {MASK} from '../../../shared/outline';
+import {isCardNumber} from '../../../shared/secrets';
 import {clip, fold} from '../../../shared/text';
 import {compareValues, withPlainNewlines, type Kept} from '../../../shared/values';
 import {Describer} from '../describe';
@@ -136,6 +137,7 @@ export function emptiedFields(changes: Change<Element>[], target?: Element): Ele
 
 /** One write to one field. */
 export class Writing {
+  readonly isSecret: boolean;
   private readonly before: string;
   private readonly wanted: string;
   private readonly line;
@@ -153,13 +155,13 @@ export class Writing {
     const {selectionStart = null, selectionEnd = null} = asText(element) ?? {};
     const [from, to] = [selectionStart ?? this.before.length, selectionEnd ?? this.before.length];
     this.wanted = mode === 'replace' ? text : this.before.slice(0, from) + text + this.before.slice(to);
-    const secret = isSecret(element, this.line.name);
-    if (secret) secrets.learn(this.wanted);
+    this.isSecret = isSecret(element, this.line.name) || isCardNumber(this.wanted);
+    if (this.isSecret) secrets.learn(this.wanted);
     const touch = () => {
       const field = focusedElement();
       if (!field || !asText(field)) return;
       this.touched.add(field);
-      if (secret) markSecret(field);
+      if (this.isSecret) markSecret(field);
     };
     addEventListener('beforeinput', touch, {capture: true, signal: this.over.signal});
   }

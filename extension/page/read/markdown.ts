@@ -1,7 +1,8 @@
 // What is drawn, as Markdown. It reads the mirror, so shadow roots are in and hidden text is out.
+import {MASK} from '../../../shared/outline';
 import {squash} from '../../../shared/text';
 import {frameIds} from '../handles';
-import {isSecret} from '../secrets';
+import {isSecret, secrets} from '../secrets';
 import {textOf} from '../view/names';
 import {childrenOf, collect, type ViewNode} from '../view/tree';
 import {gridOf} from './records';
@@ -11,11 +12,9 @@ const FRAME_MARK = '\u0000';
 const FURNITURE = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'search']);
 const MARKS = new Map(Object.entries({b: '**', strong: '**', i: '*', em: '*', del: '~~', s: '~~'}));
 
+/** A secret is hidden first: once escaped, it would not be recognised. */
 const escaped = (text: string) =>
-  text
-    .replace(/\0/g, '')
-    .replace(/\s+/g, ' ')
-    .replace(/[\\`*[\]<]/g, '\\$&');
+  secrets.hide(text.replace(/\0/g, '').replace(/\s+/g, ' ')).replace(/[\\`*[\]<]/g, '\\$&');
 const rawText = (node: ViewNode): string =>
   node.parts
     .map((part) => (typeof part === 'string' ? part : part.element.localName === 'br' ? '\n' : rawText(part)))
@@ -32,6 +31,9 @@ class Writer {
   constructor(private readonly skipsFurniture: boolean) {}
 
   inside(node: ViewNode): string {
+    // Markup may run through the middle of a secret.
+    const isOneLine = secrets.values.size > 0 && childrenOf(node).every(({facts}) => facts.inline);
+    if (isOneLine && textOf(node).includes(MASK)) return ` ${escaped(textOf(node))} `;
     return node.parts.map((part) => (typeof part === 'string' ? escaped(part) : this.write(part))).join('');
   }
 

@@ -4,8 +4,8 @@ import {clip, squash} from '../../../shared/text';
 import {isSecret, secrets} from '../secrets';
 import {contentName, Namer, textOf} from './names';
 import {hintFor, looksOperable} from './operable';
-import {CELLS, CONTROLS, DIALOGS, GROUPS, NAMED_BY_CONTENT} from './roles';
-import {ancestry, walk, type ViewNode} from './tree';
+import {CELLS, CHECKABLE, CONTROLS, DIALOGS, GROUPS, NAMED_BY_CONTENT} from './roles';
+import {ancestry, childrenOf, walk, type ViewNode} from './tree';
 
 const NAME_CHARS = 150;
 const SIMPLE_NODES = 60;
@@ -23,12 +23,25 @@ export interface Printed {
 }
 
 const isInControl = (node: ViewNode) =>
-  ancestry(node.parent).some(({facts: {role}}) => role === 'button' || role === 'link');
+  ancestry(node.parent).some(({facts: {role}}) => role === 'button' || role === 'link' || CHECKABLE.has(role));
+
+/** A component's own element, or a cell, that is filled by the one control in it. */
+function wrapsOneControl(node: ViewNode): boolean {
+  let [inner, ...others] = childrenOf(node);
+  while (inner && !others.length && !CONTROLS.has(inner.facts.role)) [inner, ...others] = childrenOf(inner);
+  if (!inner || others.length || node.element.getAttribute('draggable') === 'true') return false;
+  const area = ({element}: ViewNode) => {
+    const {width, height} = element.getBoundingClientRect();
+    return width * height;
+  };
+  return 2 * area(inner) >= area(node) && textOf(inner) === textOf(node);
+}
 
 export function isOperable(node: ViewNode): boolean {
   if (CONTROLS.has(node.facts.role)) return false;
   if (node.element.isConnected)
-    node.operable = node.presence === 'shown' && looksOperable(node.element) && !isInControl(node);
+    node.operable =
+      node.presence === 'shown' && looksOperable(node.element) && !isInControl(node) && !wrapsOneControl(node);
   return node.operable;
 }
 

@@ -57,6 +57,11 @@ export function listChanges(diff: Diff<Element>): ChangeList {
   return {listed, total: all.length};
 }
 
+export function withoutPassed({listed, total}: ChangeList): ChangeList {
+  const lasting = listed.filter(({kind}) => kind !== 'passed');
+  return {listed: lasting, total: total - listed.length + lasting.length};
+}
+
 export function takeLate(): ChangeList {
   const late = listChanges(observer().late);
   observer().late = new Diff();

@@ -11,7 +11,10 @@ async function selectNative(action: Action, element: Located, wanted: string[]) 
     return;
   }
   // The browser draws a native list outside the page, where no input can reach it.
-  await action.focus(element, 'keys');
+  await action.aim(element, {forKeys: true});
+  await action.begin(element, {usesKeys: true});
+  // A widget that stands in for the list may take the focus for itself.
+  await page.focus(element.handle);
   await action.writeIn(element).choose(element.handle, wanted);
   action.afterSettling = async () => {
     const handle = (await page.inspect(element.handle, 'any'))

@@ -33,7 +33,9 @@ async function staysReadonly(action: Action, element: Located) {
 
 async function refuseUnwritable(action: Action, element: Located, text: string) {
   if (element.readonly && (await staysReadonly(action, element)))
-    throw new Failure('NOT_ACTIONABLE', `${inWords(element)} is read-only`, {hint: 'Look for a way to edit it first.'});
+    throw new Failure('NOT_ACTIONABLE', `${inWords(element)} is read-only`, {
+      hint: 'Look for a way to edit it in a new snapshot: the focus may have opened a picker.',
+    });
   if (element.field === 'line' && text.includes('\n')) {
     throw new Failure('NOT_ACTIONABLE', `${inWords(element)} holds one line, and the text has a line break`, {
       hint: 'Leave the break out. To submit, press Enter afterwards.',
