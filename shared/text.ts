@@ -1,8 +1,29 @@
 /** Collapses white space, as a browser does when it draws text. */
 export const squash = (text: string) => text.replace(/\s+/g, ' ').trim();
 
-/** The form in which names and texts are compared: case, spacing and Unicode composition do not count. */
-export const fold = (text: string) => squash(text).normalize('NFC').toLowerCase();
+const plain = (text: string) => squash(text).normalize('NFC').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+
+/** The form in which names and texts are compared: case, spacing, curly quotes and Unicode composition do not count. */
+export const fold = (text: string) => plain(text).toLowerCase();
+
+/** A capital after a small letter starts a word. */
+const WITHIN_WORD = /^(\p{LC}\p{Ll}|\p{Lu}\p{Lu}|\d\d)$/u;
+
+/**
+ * Whether the text holds the part, starting where a word starts and not ending inside a number:
+ * "Unsaved" does not hold "saved", nor "Order 12" "Order 1".
+ */
+export function holdsPart(text: string, part: string): boolean {
+  const [folded, needle] = [fold(text), fold(part)];
+  if (!folded.includes(needle)) return false;
+  // Lower case makes two characters of İ.
+  const written = plain(text).replaceAll('İ', 'II');
+  const around = (at: number) => written.slice(Math.max(0, at - 1), at + 1);
+  for (let at = folded.indexOf(needle); at >= 0; at = folded.indexOf(needle, at + 1)) {
+    if (!WITHIN_WORD.test(around(at)) && !/^\d\d$/.test(around(at + needle.length))) return true;
+  }
+  return false;
+}
 
 export function clip(text: string, most: number): string {
   return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;

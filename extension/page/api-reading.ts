@@ -1,7 +1,7 @@
 // What the worker may ask about this document.
 import {Failure} from '../../shared/failure';
 import type {Selector} from '../../shared/target';
-import {fold} from '../../shared/text';
+import {fold, holdsPart} from '../../shared/text';
 import {controlFor, inspect, type Purpose} from './act/element';
 import {paneFor} from './act/scroll';
 import {Describer} from './describe';
@@ -111,16 +111,19 @@ export const reading = {
     return detailsOf(elementOf(handle));
   },
 
-  /** The text around the first place that holds the needle. */
-  findText(text: string, within?: number) {
+  /** The text around the first place that holds the needle. With `anyhow`, that may be inside a word. */
+  findText(text: string, within: number | undefined, anyhow: boolean) {
     const node = nodeAt(within);
     const editors = collect(node, ({facts}) => facts.opaque && !facts.live && !!facts.value).map(
       ({facts}) => facts.value,
     );
     const labels = collect(node, ({facts}) => facts.live && facts.role === 'button').map(({facts}) => facts.label);
-    const all = [textOf(node), ...editors, ...labels].join(' ').replace(/\s+/g, ' ').normalize('NFC');
-    const at = all.toLowerCase().indexOf(fold(text));
-    if (at < 0) return undefined;
+    const all = [textOf(node), ...editors, ...labels].join(' ').replace(/\s+/g, ' ').trim().normalize('NFC');
+    const at = fold(all).indexOf(fold(text));
+    // Only style may part one element's text from the next one's.
+    const isInOwnText = () =>
+      collect(node, ({parts}) => parts.some((part) => typeof part === 'string' && holdsPart(part, text)));
+    if (at < 0 || !(anyhow || holdsPart(all, text) || isInOwnText().length)) return undefined;
     const [from, to] = [Math.max(0, at - 30), at + text.length + 30];
     return `${from ? '…' : ''}${all.slice(from, to)}${to < all.length ? '…' : ''}`;
   },

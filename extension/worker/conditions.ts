@@ -4,7 +4,7 @@ import type {Condition} from '../../shared/condition';
 import {Failure} from '../../shared/failure';
 import {formatLine} from '../../shared/outline';
 import {parseTarget} from '../../shared/target';
-import {clip, fold, matchesPattern, quote} from '../../shared/text';
+import {clip, holdsPart, matchesPattern, quote} from '../../shared/text';
 import {withPlainNewlines} from '../../shared/values';
 import {described, type Call} from './call';
 import {locate, scopeOf, search, type Found} from './locate';
@@ -23,6 +23,8 @@ const OPPOSITES: Partial<Record<string, string>> = {enabled: 'disabled'};
 const isMissing = (error: unknown) =>
   error instanceof Failure && (error.code === 'NOT_FOUND' || error.code === 'STALE_REF');
 
+const isAbsence = ({absent, state}: Condition) => !!absent !== (state === 'hidden');
+
 async function matchesOf(
   call: Call,
   target: string,
@@ -40,7 +42,8 @@ async function matchesOf(
   }
 }
 
-async function examine(call: Call, {frame, portrait}: Found, {text, value, state}: Condition) {
+async function examine(call: Call, {frame, portrait}: Found, condition: Condition) {
+  const {text, value, state} = condition;
   const page = call.page(frame);
   if (text === undefined && value === undefined && (!state || state === 'visible' || state === 'hidden')) {
     return {fits: true, actual: formatLine(portrait), read: formatLine(portrait)};
@@ -58,8 +61,8 @@ async function examine(call: Call, {frame, portrait}: Found, {text, value, state
   const opposite = OPPOSITES[state ?? ''];
   const fits =
     (text === undefined ||
-      fold(`${details.text} ${details.value}`).includes(fold(text)) ||
-      !!(await page.findText(text, portrait.handle))) &&
+      holdsPart(`${details.text} ${details.value}`, text) ||
+      !!(await page.findText(text, portrait.handle, isAbsence(condition)))) &&
     (value === undefined || [details.value, details.submitted].includes(withPlainNewlines(value))) &&
     (!state ||
       state === 'visible' ||
@@ -80,9 +83,9 @@ async function presenceOf(call: Call, condition: Condition, scope: Scope) {
   const {target, text = ''} = condition;
   if (!target) {
     const {scopes, excluded} = await visibleFrames(call, scope);
-    const around = (await Promise.all(scopes.map(({frame, within}) => call.page(frame).findText(text, within)))).find(
-      Boolean,
-    );
+    const around = (
+      await Promise.all(scopes.map(({frame, within}) => call.page(frame).findText(text, within, isAbsence(condition))))
+    ).find(Boolean);
     return {count: around ? 1 : 0, actual: around ? quote(around) : `no text ${quote(text)}`, excluded};
   }
   const {found, total, excluded} = await matchesOf(call, target, scope);
@@ -113,7 +116,7 @@ export async function evaluate(call: Call, condition: Condition): Promise<Outcom
   const frame = await call.document();
   // The address is matched as the agent would be shown it, so a credential in it cannot be guessed.
   const address = call.tab.mask(frame.url);
-  const isAbsent = !!condition.absent !== (condition.state === 'hidden');
+  const isAbsent = isAbsence(condition);
   const isOnlyUrl = text === undefined && !target;
   if (url !== undefined && (isOnlyUrl || !matchesPattern(address, url))) {
     return {holds: isOnlyUrl && matchesPattern(address, url) !== isAbsent, actual: `the address is ${quote(address)}`};

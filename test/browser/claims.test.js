@@ -42,10 +42,10 @@ test('a claim goes from not_run to proven, to inputs_unchanged, to stale, to fai
   });
 
   // The text is still found, but it no longer says the same.
-  await change(`total.textContent = 'Total 50'`);
+  await change(`total.textContent = 'Total 5 and more'`);
   expect(await report()).toMatchObject({
     satisfied: false,
-    claims: [{state: 'stale', changed: ['- "Total 5"', '+ "Total 50"']}],
+    claims: [{state: 'stale', changed: ['- "Total 5"', '+ "Total 5 and more"']}],
     findings: [{id: 'total', state: 'stale'}],
   });
 

@@ -72,6 +72,15 @@ test("an effect in another frame is the click's", async () => {
   expect(await run('click', {target: 'button "Send"'})).toMatchObject({verdict: 'changed', changes: ['+ "Received"']});
 });
 
+test('a click is watched until a hidden frame from another site has answered it', async () => {
+  const helper = world.site.publishCrossSite(
+    `<script>onmessage = () => fetch('/api?ms=200').then(() => parent.postMessage('Paid', '*'))</script>`,
+  );
+  await open(`<iframe id=helper hidden src="${helper}"></iframe><script>onmessage = ({data}) => document.body.append(data)</script>
+    <button onclick="helper.contentWindow.postMessage(1, '*')">Pay</button>`);
+  expect(await run('click', {target: '"Pay"'})).toMatchObject({changes: ['+ "Paid"']});
+});
+
 test('a frame that cannot be read is named, forbids no_effect, and proves no absence', async () => {
   world.site.route('/drop', (request) => request.socket.destroy());
   const {subject} = await open(`<button>Dead</button>${frame(`${world.site.otherOrigin}/drop`)}`);
@@ -90,6 +99,7 @@ test('what people can operate gets a ref, and what they cannot see gets none', a
     <div style="height: 0; overflow: hidden"><button>Folded</button></div>
     <div style="position: fixed; left: -300px; width: 200px"><button>Drawer</button></div>
     <details><summary>More</summary><button>Inside</button></details>
+    <div style="position: absolute; scale: 0"><button>Shrunk</button></div>
     <div hidden=until-found>Unfound</div>
     <div style="opacity: 0; pointer-events: none"><button>Faded</button></div>`);
 
@@ -99,7 +109,7 @@ test('what people can operate gets a ref, and what they cannot see gets none', a
   expect(await inPage('log')).toEqual(['card', 'port']);
   expect(text).toMatch(/@e\d+ clickable "Task" \[draggable\]/);
   expect(text).toMatch(/@e\d+ button hint:"trash"/);
-  expect(text).not.toMatch(/Folded|Drawer|Inside|Unfound|Faded/);
+  expect(text).not.toMatch(/Folded|Drawer|Inside|Shrunk|Unfound|Faded/);
 });
 
 test("a widget's wrappers and its hidden form field get no lines, and a sortable list's items get refs", async () => {

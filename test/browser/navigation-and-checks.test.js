@@ -109,6 +109,15 @@ describe('expect, wait, verify and batch', () => {
     expect(await run('wait', {text: 'No', timeout_ms: 500})).toMatchObject({code: 'TIMEOUT'});
   });
 
+  test('a text inside a word or a number is neither there nor absent', async () => {
+    await open('<p>Unsaved order 12</p><a href=/a>home</a><a href=/b>orders</a>');
+    const holds = async (condition) => !(await run('verify', condition)).code;
+
+    for (const text of ['saved', 'order 1'])
+      expect([await holds({text}), await holds({text, absent: true})]).toEqual([false, false]);
+    expect([await holds({text: 'unsav'}), await holds({text: 'orders'})]).toEqual([true, true]);
+  });
+
   test('a batch stops at the first step that does not say proceed', async () => {
     await open(button(`out.textContent = 'Saved'`));
     const report = await run('batch', {steps: Array(3).fill({command: 'click', args: go})});

@@ -73,6 +73,11 @@ describe('read', () => {
     expect(subject.excluded.join()).toContain('outside main');
   });
 
+  test('shows ticks, and keeps text from passing for a heading', async () => {
+    await open('<p># 1</p><p>Paid<input type=checkbox checked>today</p>');
+    expect((await run('read')).text).toBe('\\# 1\n\nPaid [x] today');
+  });
+
   test('gives the same text in parts as in a file', async () => {
     await open(orderTable(300));
     const [parts, {path}] = [await allParts('read'), await run('read', {file: true})];
@@ -88,6 +93,41 @@ describe('extract', () => {
       {City: 'Oslo', Year: '2026', Count: '4'},
       {City: 'Oslo', Year: '2027', Count: '5'},
     ]);
+  });
+
+  test.each([
+    [
+      'a row that heads a group',
+      '<table><tr><th>A<th>B<tr><th colspan=2>G<tr><td>1<td>2</table>',
+      [
+        {A: 'G', B: 'G'},
+        {A: '1', B: '2'},
+      ],
+    ],
+    [
+      'headers in a table of their own',
+      '<table><tr><th>A<th>B</table><div><table><tr><td>1<td>2<tr><td>3<td>4</table></div>',
+      [
+        {A: '1', B: '2'},
+        {A: '3', B: '4'},
+      ],
+    ],
+    [
+      'a description list',
+      '<dl><dt>A<dd>1<dd>2<dt>B<dd>3</dl>',
+      [
+        {term: 'A', description: '1, 2'},
+        {term: 'B', description: '3'},
+      ],
+    ],
+    [
+      'raised cents',
+      '<table><tr><th>Price<tr><td>$12<sup>99</sup><tr><td>2<sup>nd</sup></table>',
+      [{Price: '$12^99'}, {Price: '2nd'}],
+    ],
+  ])('reads %s', async (_, html, records) => {
+    await open(html);
+    expect((await run('extract')).records).toEqual(records);
   });
 
   test('turns repeated cards into records', async () => {

@@ -45,6 +45,14 @@ describe('a click that lands', () => {
       'changed',
       'tree_delta',
     ],
+    [
+      'it shows what a worker says through a port',
+      'port1.postMessage(1)',
+      `<script>const {port1, port2} = new MessageChannel(); port1.onmessage = () => out.append('Done');
+        new Worker('data:,onmessage = ({ports: [port]}) => port.onmessage = () => setTimeout(() => port.postMessage(1), 300)').postMessage(0, [port2])</script>`,
+      'changed',
+      'tree_delta',
+    ],
     ['its write is redirected to a refusal', `fetch('/expired', {method: 'POST'})`, '', 'changed', 'write_failed'],
     ['a script sets a value', `field.value = 'x'`, '<input id=field aria-label=Field>', 'changed', 'tree_delta'],
     [
@@ -98,6 +106,7 @@ describe('a click that lands', () => {
     ['it tells other tabs', `new BroadcastChannel('a').postMessage(1)`, '', 'unchanged', 'identical_tree'],
     ['it ticks a hidden box', 'box.click()', '<input id=box type=checkbox hidden>', 'unchanged', 'identical_tree'],
     ['it calls another program', `location = 'mailto:ann@example.com'`, '', 'unchanged', 'identical_tree'],
+    ['it only asks for a picture', `new Image().src = '/api/like'`, '', 'unchanged', 'identical_tree'],
     ['it only reads', `fetch('/api')`, '', 'unchanged', 'identical_tree'],
     ['it draws the same again', 'list.innerHTML = list.innerHTML', '<ul id=list><li>A</ul>', 'no_effect', undefined],
     [
@@ -332,6 +341,7 @@ describe('a click that would land elsewhere is withheld', () => {
       'NOT_ACTIONABLE',
     ],
     ['missing', '<button>Stop</button>', 'NOT_FOUND'],
+    ['only the end of a word', '<button>Undergo</button>', 'NOT_FOUND'],
     ['one of two', '<button>Go</button><button>Go</button>', 'AMBIGUOUS'],
   ])('when its target is %s', async (_, html, code) => {
     await open(`${html}<script>onpointerdown = () => log.push('down')</script>`);

@@ -14,7 +14,7 @@ import {
   WeakSet,
   WebSocket,
 } from './natives';
-import {afterConstructing, prototypeOf, wrapMethod, wrapSetter, type Callable} from './wrap';
+import {afterConstructing, prototypeOf, wrapGetter, wrapMethod, wrapSetter, type Callable} from './wrap';
 
 const PROMISING: Record<string, string[]> = {
   Response: ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'],
@@ -108,6 +108,7 @@ function followMessages() {
   const awaited = new WeakMap<object, Job[]>();
   const otherEnd = new WeakMap<MessagePort, MessagePort>();
   const listen = (receiver: EventTarget) => {
+    if (awaited.has(receiver)) return;
     awaited.set(receiver, []);
     receiver.addEventListener('message', () => {
       const queue = awaited.get(receiver) ?? [];
@@ -134,10 +135,27 @@ function followMessages() {
   }
   afterConstructing('MessageChannel', ({port1, port2}: MessageChannel) => {
     otherEnd.set(port1, port2).set(port2, port1);
-    [port1, port2].forEach(listen);
   });
+  // A port hears nothing until one of these, so one that has had neither is in a worker or a frame.
+  const opening = (proceed: () => unknown, _: unknown, port: MessagePort) => {
+    listen(port);
+    return proceed();
+  };
+  wrapSetter(prototypeOf('MessagePort'), 'onmessage', opening);
+  wrapMethod(prototypeOf('MessagePort'), 'start', opening);
   wrapMethod(prototypeOf('MessagePort'), 'postMessage', (proceed, _, port: MessagePort) => {
-    expect(otherEnd.get(port), ANSWER_MS.port);
+    const other = otherEnd.get(port);
+    if (other && awaited.has(other)) expect(other, ANSWER_MS.port);
+    else if (isOwn()) {
+      trace('worker');
+      expect(port, ANSWER_MS.greeting, 'chance');
+    }
+    return proceed();
+  });
+  // A message to another site's frame cannot be heard, but the page has to take hold of its window first.
+  wrapGetter(prototypeOf('HTMLIFrameElement'), 'contentWindow', (proceed) => {
+    trace('frame');
+    start('chance', 'the answer of a frame', {forMs: ANSWER_MS.greeting});
     return proceed();
   });
   for (const [owner, method, kind] of [

@@ -13,6 +13,7 @@ export type Trace =
   | 'value'
   | 'clipboard'
   | 'worker'
+  | 'frame'
   | 'media'
   | 'storage'
   | 'connection'

@@ -41,6 +41,7 @@ const SETTERS: Members = {
   value: ['HTMLInputElement.value', 'HTMLInputElement.checked', 'HTMLTextAreaElement.value', 'HTMLSelectElement.value'],
   look: ['Checked', 'Pressed', 'Selected', 'Expanded', 'ValueNow'].map((state) => `ElementInternals.aria${state}`),
   storage: ['Document.cookie'],
+  connection: ['HTMLImageElement.src'],
 };
 
 /** What is then set on a rule's style cannot be heard. */

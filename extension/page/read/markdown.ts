@@ -3,7 +3,9 @@ import {MASK} from '../../../shared/outline';
 import {squash} from '../../../shared/text';
 import {frameIds} from '../handles';
 import {isSecret, secrets} from '../secrets';
+import {checkedState} from '../view/facts';
 import {textOf} from '../view/names';
+import {CHECKABLE} from '../view/roles';
 import {childrenOf, collect, type ViewNode} from '../view/tree';
 import {gridOf} from './records';
 
@@ -15,6 +17,8 @@ const MARKS = new Map(Object.entries({b: '**', strong: '**', i: '*', em: '*', de
 /** A secret is hidden first: once escaped, it would not be recognised. */
 const escaped = (text: string) =>
   secrets.hide(text.replace(/\0/g, '').replace(/\s+/g, ' ')).replace(/[\\`*[\]<]/g, '\\$&');
+/** What would otherwise start a heading, a quotation or a list. */
+const asLineStart = (text: string) => text.replace(/^( ?)(?=(#+|[-+]) |>)/, '$1\\');
 const rawText = (node: ViewNode): string =>
   node.parts
     .map((part) => (typeof part === 'string' ? part : part.element.localName === 'br' ? '\n' : rawText(part)))
@@ -34,7 +38,9 @@ class Writer {
     // Markup may run through the middle of a secret.
     const isOneLine = secrets.values.size > 0 && childrenOf(node).every(({facts}) => facts.inline);
     if (isOneLine && textOf(node).includes(MASK)) return ` ${escaped(textOf(node))} `;
-    return node.parts.map((part) => (typeof part === 'string' ? escaped(part) : this.write(part))).join('');
+    const written = (text: string, at: number) =>
+      at || node.facts.inline ? escaped(text) : asLineStart(escaped(text));
+    return node.parts.map((part, at) => (typeof part === 'string' ? written(part, at) : this.write(part))).join('');
   }
 
   write(node: ViewNode): string {
@@ -47,6 +53,7 @@ class Writer {
     }
     if (facts.role === 'frame') return frameIds.has(element) ? block(FRAME_MARK + (frameIds.get(element) ?? '')) : '';
     if (facts.role === 'img') return facts.label ? `![${escaped(facts.label)}]` : '';
+    if (facts.opaque && CHECKABLE.has(facts.role)) return checkedState(element) === 'checked' ? ' [x] ' : ' [ ] ';
     if (facts.opaque)
       return facts.value && !isSecret(element) ? ` ${facts.value.split('\n').map(escaped).join('\n')} ` : '';
     if (tag === 'br') return '\n';

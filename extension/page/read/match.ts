@@ -2,7 +2,7 @@
 import {distance} from 'fastest-levenshtein';
 import {Failure, messageOf} from '../../../shared/failure';
 import type {Selector} from '../../../shared/target';
-import {fold} from '../../../shared/text';
+import {fold, holdsPart} from '../../../shared/text';
 import {controlFor, type Purpose} from '../act/element';
 import {Describer} from '../describe';
 import {closest, encloses} from '../dom';
@@ -27,7 +27,7 @@ export interface Matches {
 
 const ROLE_SPELLINGS = new Map(Object.entries({image: 'img', iframe: 'frame', paragraph: 'text', generic: 'text'}));
 /** Cell borders and the mark of a clipped name are the outline's, not the page's. */
-const comparable = (text: string) => fold(text.replaceAll(' | ', ' ').replace(/…$/, ''));
+const comparable = (text: string) => fold(text.replaceAll(' | ', ' ').replace(/\d*…$/, ''));
 
 const isControl = (node: ViewNode) => CONTROLS.has(node.facts.role) || isOperable(node);
 
@@ -46,7 +46,9 @@ function textHits(root: ViewNode, needle: string): Map<ViewNode, boolean> {
     const inner = childrenOf(node).filter(
       (child) => (child.facts.inline || child.facts.role === 'link') && narrow(child),
     );
-    if (!inner.length) hits.set(node, fold(text) === needle || text.split('\n').some((run) => fold(run) === needle));
+    if (inner.length) return true;
+    if (!holdsPart(text, needle)) return false;
+    hits.set(node, fold(text) === needle || text.split('\n').some((run) => fold(run) === needle));
     return true;
   };
   walk(root, (node) => {
@@ -69,8 +71,8 @@ function byName(root: ViewNode, role: string | undefined, name: string | undefin
     if (node.presence !== 'shown' || (role && !isByText ? facts.role !== role : !facts.role && !facts.label)) return;
     if (isByText && (role === 'text' || facts.role === 'cell' || (role === 'clickable' && !hasRole(node)))) return;
     const named = describer.nameOf(node);
-    const shown = fold(named || (role && textOf(node)) || '');
-    if (needle ? shown.includes(needle) : !shown) hits.set(node, shown === needle);
+    const shown = named || (role && textOf(node)) || '';
+    if (needle ? holdsPart(shown, needle) : !shown) hits.set(node, fold(shown) === needle);
     else if (!named && CONTROLS.has(facts.role) && fold(hintFor(node.element)) === needle) hits.set(node, false);
   });
 
@@ -94,7 +96,7 @@ function byName(root: ViewNode, role: string | undefined, name: string | undefin
   }
   if (!hits.size && role === 'clickable') {
     for (const node of collect(root, hasRole)) {
-      if (fold(textOf(node)).includes(needle) || fold(hintFor(node.element)) === needle) hits.set(node, false);
+      if (holdsPart(textOf(node), needle) || fold(hintFor(node.element)) === needle) hits.set(node, false);
     }
   }
 

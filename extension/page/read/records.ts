@@ -61,15 +61,38 @@ function numbered(names: string[]): string[] {
   });
 }
 
-function tableRows(table: ViewNode): [ViewNode, Item['fields']][] {
-  const grid = gridOf(table);
-  const isHeader = ({row, cells}: (typeof grid)[number]) =>
+type Grid = ReturnType<typeof gridOf>;
+
+const widthOf = (grid: Grid) => grid.reduce((most, {cells}) => Math.max(most, cells.length), 0);
+
+/** One cell across the table, below the headers, heads a group of rows and no column. */
+function headersIn(grid: Grid): Grid {
+  const isHeader = ({row, cells}: Grid[number], index: number) =>
     !!row.element.closest('thead') ||
     (cells.some((cell) => cell?.facts.role === 'columnheader') &&
-      cells.every((cell) => !cell || cell.facts.role === 'columnheader' || !textOf(cell)));
-  const first = grid.findIndex((row) => !isHeader(row));
-  const headers = grid.slice(0, first < 0 ? grid.length : first);
-  const width = grid.reduce((most, {cells}) => Math.max(most, cells.length), 0);
+      cells.every((cell) => !cell || cell.facts.role === 'columnheader' || !textOf(cell)) &&
+      (!index || new Set(cells).size > 1));
+  const first = grid.findIndex((row, index) => !isHeader(row, index));
+  return grid.slice(0, first < 0 ? grid.length : first);
+}
+
+/** A table that scrolls under fixed headers often has them in a table of their own, just before it. */
+function headersBefore(table: ViewNode, width: number): Grid {
+  for (const holder of ancestry(table.parent).take(3)) {
+    const tables = outermost(holder, ({facts}) => TABLES.has(facts.role));
+    const before = tables[tables.indexOf(table) - 1];
+    const grid = before ? gridOf(before) : [];
+    // One more column may stand over the scroll bar.
+    if (before) return headersIn(grid).length === grid.length && [width, width + 1].includes(widthOf(grid)) ? grid : [];
+  }
+  return [];
+}
+
+function tableRows(table: ViewNode): [ViewNode, Item['fields']][] {
+  const grid = gridOf(table);
+  const width = widthOf(grid);
+  const own = headersIn(grid);
+  const headers = own.length ? own : headersBefore(table, width);
   const names = numbered(
     Array.from({length: width}, (_, column) => {
       const titles = new Set(headers.flatMap(({cells}) => cells[column] ?? []));
@@ -77,7 +100,7 @@ function tableRows(table: ViewNode): [ViewNode, Item['fields']][] {
     }),
   );
   const body = grid
-    .slice(headers.length)
+    .slice(own.length)
     .filter(({cells}) => cells.some((cell) => cell && contentName(cell) + contentOf(cell)));
   return body.map(({row, cells}) => [
     row,
@@ -148,10 +171,22 @@ export function mainCollection(root: ViewNode): ViewNode | undefined {
   return best.node;
 }
 
+/** Each term of a description list, with all that is said of it. */
+function termsIn(list: ViewNode): [ViewNode, Item['fields']][] {
+  const terms: {term: ViewNode; said: string[]}[] = [];
+  for (const node of outermost(list, ({element}) => /^d[td]$/.test(element.localName))) {
+    if (node.element.localName === 'dt') terms.push({term: node, said: []});
+    else terms.at(-1)?.said.push(contentOf(node));
+  }
+  return terms.map(({term, said}) => [term, Object.entries({term: contentOf(term), description: said.join(', ')})]);
+}
+
 export function itemsIn(collection: ViewNode, pane?: Element): Item[] {
   const rows = TABLES.has(collection.facts.role)
     ? tableRows(collection)
-    : runIn(collection).map((item) => [item, itemFields(item)] as const);
+    : collection.element.localName === 'dl'
+      ? termsIn(collection)
+      : runIn(collection).map((item) => [item, itemFields(item)] as const);
   const items = rows.flatMap(([{element}, fields]) => {
     const {top = 0, height = 0} = pane ? element.getBoundingClientRect() : {};
     return fields.length ? [{fields, top: top + (pane?.scrollTop ?? 0), height}] : [];

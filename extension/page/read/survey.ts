@@ -1,6 +1,6 @@
 // What a claim's check rests on: the state of the whole document, and the line that holds a text.
 import {formatLine} from '../../../shared/outline';
-import {fold} from '../../../shared/text';
+import {holdsPart} from '../../../shared/text';
 import {Describer, hash} from '../describe';
 import {isSecret, secrets} from '../secrets';
 import {walk, type ViewNode} from '../view/tree';
@@ -21,9 +21,8 @@ export function revisionOf(root: ViewNode): string {
 
 /** Nothing, for a text that runs over several lines. */
 export function lineWith(root: ViewNode, text: string): string | undefined {
-  const needle = fold(text);
   for (const {line} of new Describer().print(root)) {
-    if (fold(`${line.name} ${line.value ?? ''}`).includes(needle)) return formatLine(line);
+    if (holdsPart(`${line.name} ${line.value ?? ''}`, text)) return formatLine(line);
   }
   return undefined;
 }

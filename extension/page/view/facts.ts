@@ -75,7 +75,8 @@ function isFoldedAway(element: Element): boolean {
     const escapes = (child: Element) => /fixed|absolute/.test(getComputedStyle(child).position);
     return position !== 'static' || !childElements(element).some(escapes);
   }
-  if (!width || !height) return false;
+  // It takes up room, but is drawn at a scale of nothing.
+  if (!width || !height) return element instanceof HTMLElement && element.offsetWidth * element.offsetHeight > 0;
   if (position === 'fixed') return true;
   return position === 'absolute' && Math.min(right + scrollX, bottom + scrollY) <= 0 && !isInScrolledPane(element);
 }

@@ -39,6 +39,12 @@ export function collect(root: ViewNode, wanted: (node: ViewNode) => boolean): Vi
 export const childrenOf = (node: ViewNode) =>
   node.parts.filter((part): part is ViewNode => typeof part !== 'string' && part.presence !== 'gone');
 
+/** Run together, $12 and its raised 99 would read as $1299. */
+const raisesDigits = (element: Element) =>
+  element.localName === 'sup' &&
+  /^\d/.test(element.textContent) &&
+  /\d$/.test(element.previousSibling?.textContent ?? '');
+
 export class Tree {
   readonly nodes = new Map<Element, ViewNode>();
   /** The controls whose values can change with no mutation. */
@@ -94,6 +100,7 @@ export class Tree {
     const showsText = presence === 'shown' && !(element instanceof HTMLDetailsElement && !element.open);
     const add = (child: Node) => {
       if (child.nodeType === Node.ELEMENT_NODE) {
+        if (showsText && raisesDigits(child as Element)) parts.push('^');
         const known = reuse ? this.nodes.get(child as Element) : undefined;
         parts.push(known?.parent === node && known.current ? known : this.read(child as Element, node));
       } else if (showsText && child.nodeType === Node.TEXT_NODE) parts.push((child as Text).data);

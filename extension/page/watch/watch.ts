@@ -49,6 +49,7 @@ const UNSEEN_TRACES = {
   look: 'styles and states that a script keeps outside the document',
   clipboard: 'the clipboard, which the page wrote to',
   worker: 'a worker',
+  frame: 'a frame that the page reached into',
   media: 'sound or video',
   storage: "the site's storage, which the page wrote to",
   connection: 'a connection that the page opened',
