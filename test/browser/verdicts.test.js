@@ -124,6 +124,28 @@ describe('a click that lands', () => {
       'delivered_no_change',
     ],
     [
+      'a carousel scrolls beside it',
+      '',
+      `<div id=pane style="height: 50px; overflow: auto"><p style="height: 1e5px">A</div><script>setInterval(() => pane.scrollBy({top: 300, behavior: 'smooth'}), 50)</script>`,
+      'unknown',
+      'unattributed_churn',
+    ],
+    [
+      'the page animates beside it',
+      '',
+      `<script>setInterval(() => out.animate({translate: '9px'}, 25), 20)</script>`,
+      'no_effect',
+      'delivered_no_change',
+    ],
+    [
+      'the page keeps rewriting its address',
+      '',
+      `<script>setInterval(() => history.replaceState(0, '', '#' + Date.now()), 20)</script>`,
+      'unknown',
+      'unattributed_churn',
+    ],
+    ['it is only counted', `navigator.sendBeacon('/api/analytics')`, '', 'unchanged', 'identical_tree'],
+    [
       'the page polls beside it, and fails',
       '',
       `<script>setInterval(() => fetch('/api?status=500', {method: 'POST'}), 15)</script>`,

@@ -11,6 +11,7 @@ export type Trace =
   | 'stylesheet'
   | 'look'
   | 'value'
+  | 'address'
   | 'clipboard'
   | 'worker'
   | 'frame'
@@ -51,6 +52,12 @@ export const ASK = 'tabwitness:ask';
 export const TELL = 'tabwitness:tell';
 /** Sent to an element, and cancelled by the hooks if the element has a pointer handler. */
 export const PROBE = 'tabwitness:probe';
+
+/** Sent to a pane or an animation, and cancelled by the hooks if the page itself set it moving. */
+export const RESTLESS = 'tabwitness:restless';
+
+export const isAffirmed = (question: typeof PROBE | typeof RESTLESS, about: EventTarget) =>
+  !about.dispatchEvent(new CustomEvent(question, {cancelable: true}));
 
 /** Both worlds see it, and document.open(), which clears the window's listeners, leaves its listeners alone. */
 export const channel: EventTarget = performance;

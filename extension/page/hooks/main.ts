@@ -2,6 +2,7 @@
 import {followAsyncWork} from './async-work';
 import * as causes from './causes';
 import {ASK, askHooks, channel, PROBE, TELL, type Questions} from './channel';
+import {markOwnMotion} from './motion';
 import {addEventListener, CustomEvent, Element, Error, ErrorEvent} from './natives';
 import {followTimers} from './timers';
 import {counts, traceSilentChanges} from './traces';
@@ -75,6 +76,7 @@ function install() {
   followTimers();
   followAsyncWork();
   markOperable();
+  markOwnMotion();
   traceSilentChanges();
 }
 

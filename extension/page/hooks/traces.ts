@@ -15,12 +15,13 @@ const METHODS: Members = {
     ...['play', 'pause', 'reverse', 'finish', 'cancel'].map((name) => `Animation.${name}`),
     ...['SVGAnimationElement.beginElement', 'SVGAnimationElement.endElement', 'ElementInternals.setFormValue'],
   ],
+  address: ['History.pushState', 'History.replaceState'],
   clipboard: ['Clipboard.write', 'Clipboard.writeText'],
   media: ['HTMLMediaElement.play', 'HTMLMediaElement.pause', 'AudioScheduledSourceNode.start', 'SpeechSynthesis.speak'],
   storage: [
     ...['Storage.setItem', 'Storage.removeItem', 'Storage.clear', 'CookieStore.set', 'CookieStore.delete'],
     ...['IDBObjectStore.put', 'IDBObjectStore.add', 'IDBObjectStore.delete', 'IDBObjectStore.clear'],
-    ...['Cache.put', 'Cache.add', 'Cache.addAll', 'Cache.delete', 'CacheStorage.delete', 'History.pushState'],
+    ...['Cache.put', 'Cache.add', 'Cache.addAll', 'Cache.delete', 'CacheStorage.delete'],
     ...[
       'FileSystemDirectoryHandle.getFileHandle',
       'FileSystemDirectoryHandle.removeEntry',

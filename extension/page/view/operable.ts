@@ -1,6 +1,6 @@
 // What people can operate though it has no role that says so.
 import {matches, parentOf} from '../dom';
-import {PROBE} from '../hooks/channel';
+import {isAffirmed, PROBE} from '../hooks/channel';
 
 const HANDLERS = '[onclick], [ondblclick], [onmousedown], [onmouseup], [onpointerdown], [oncontextmenu], [ondrop]';
 const TEXT_INPUTS = 'textarea, input:not([type=checkbox], [type=radio], [type=file], [type=hidden], [hidden])';
@@ -13,7 +13,7 @@ export const knownHandlers = new WeakSet<Element>();
 
 export function hasHandler(element: Element): boolean {
   if (matches(element, HANDLERS) || knownHandlers.has(element)) return true;
-  return !element.dispatchEvent(new Event(PROBE, {cancelable: true}));
+  return isAffirmed(PROBE, element);
 }
 
 export function looksOperable(element: Element): boolean {

@@ -1,5 +1,6 @@
 import type {Work} from '../../../shared/work';
 import {encloses} from '../dom';
+import {isAffirmed, RESTLESS} from '../hooks/channel';
 
 const COLOURS = /color|shadow|outline|fill|stroke|background/;
 
@@ -21,7 +22,7 @@ export class NewAnimations {
     return running.flatMap((animation): Work[] => {
       const {effect, playState} = animation;
       const {endTime, localTime} = effect?.getComputedTiming() ?? {};
-      if (this.earlier.has(animation)) return [];
+      if (this.earlier.has(animation) || isAffirmed(RESTLESS, animation)) return [];
       const element = (effect instanceof KeyframeEffect && effect.target) || undefined;
       const isRipple = target && element !== target && encloses(target, element);
       const isScripted = !(animation instanceof CSSTransition || animation instanceof CSSAnimation);

@@ -3,7 +3,7 @@ import {encloses, matches} from '../dom';
 import {touchesSheet} from '../view/mirror';
 
 /** What a library sets on the target only because it is hovered, pressed or focused. */
-const AIMING = /focus|hover|ripple|wave|press|touch|tooltip|describedby/i;
+const AIMING = /focus|hover|ripple|wave|press|touch|tooltip|describedby|whatin|modality/i;
 
 export class StyleChanges {
   private readonly attributes = new Map<Element, Map<string, string | null>>();

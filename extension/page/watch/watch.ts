@@ -6,7 +6,7 @@ import {task, type Work} from '../../../shared/work';
 import {emptiedFields} from '../act/fields';
 import {Describer, rowOf, type Portrait, type Shown} from '../describe';
 import {focusedElement, isOnScreen, matches, nextFrame, nextTask} from '../dom';
-import {askHooks, type Attribution, type Tally} from '../hooks/channel';
+import {askHooks, isAffirmed, RESTLESS, type Attribution, type Tally} from '../hooks/channel';
 import {observer, type Credit, type Listener} from '../observer';
 import {CONTROLS} from '../view/roles';
 import type {Drift} from '../view/sweep';
@@ -38,6 +38,8 @@ export interface Findings {
   notes: string[];
   blindSpots: string[];
   churn: boolean;
+  /** The page rewrote its address by itself, as a player does with its position. */
+  isAddressRestless: boolean;
   delivered: boolean;
   blocker?: Portrait;
   attribution?: Attribution;
@@ -47,6 +49,7 @@ export interface Findings {
 
 const UNSEEN_TRACES = {
   look: 'styles and states that a script keeps outside the document',
+  address: "the tab's history",
   clipboard: 'the clipboard, which the page wrote to',
   worker: 'a worker',
   frame: 'a frame that the page reached into',
@@ -87,7 +90,7 @@ export class Watch implements Listener {
     frame: false,
     otherProgram: false,
     hiddenChange: false,
-    churnAroundTarget: false,
+    churn: false,
     ownMutation: false,
   };
 
@@ -104,7 +107,7 @@ export class Watch implements Listener {
     for (const root of new Set([document, target?.getRootNode() ?? document])) {
       root.addEventListener('invalid', (event) => this.invalid.add(event.target as HTMLInputElement), options);
       root.addEventListener('submit', () => (this.seen.submit = true), options);
-      root.addEventListener('scroll', () => this.hearScroll(), options);
+      root.addEventListener('scroll', (event) => this.hearScroll(event.target as Node), options);
       root.addEventListener('scrollend', () => (this.scrollingUntil = 0), options);
       root.addEventListener('change', (event) => this.hearChange(event.target as Element), options);
     }
@@ -113,7 +116,7 @@ export class Watch implements Listener {
 
   hear(record: MutationRecord, credit: Credit, isDrawn: boolean) {
     if (credit === 'churn' && isDrawn && record.type !== 'attributes') {
-      this.seen.churnAroundTarget ||= !!this.target && placeOf(record).contains(this.target);
+      this.seen.churn ||= !!this.target && placeOf(record).contains(this.target);
     }
     if (credit !== 'effect') return;
     this.seen.ownMutation = true;
@@ -160,7 +163,7 @@ export class Watch implements Listener {
   }
 
   findings(): Findings {
-    const {traces = [], attribution} = askHooks('tally') ?? {};
+    const {traces = [], foreignTraces = [], attribution} = askHooks('tally') ?? {};
     const changes = this.diffs.effect.changes();
     const describer = new Describer();
     const notes: string[] = [];
@@ -195,16 +198,20 @@ export class Watch implements Listener {
       changes: listChanges(this.diffs.effect),
       late: takeLate(),
       blindSpots: changes.length ? [] : this.blindSpots(traces),
-      churn: unattributed.total > 0 || this.seen.churnAroundTarget,
+      churn: unattributed.total > 0 || this.seen.churn,
+      isAddressRestless: foreignTraces.includes('address') && !traces.includes('address'),
       delivered: this.guard?.delivered ?? false,
       blocker: this.guard?.blocker,
       reshown: changes.length && changes.length <= MOST_CHANGES ? this.reshown(describer) : [],
     };
   }
 
-  private hearScroll() {
-    this.seen.scroll = true;
-    this.scrollingUntil = performance.now() + SCROLL_GAP_MS;
+  private hearScroll(pane: Node) {
+    if (isAffirmed(RESTLESS, pane)) this.seen.churn = true;
+    else {
+      this.seen.scroll = true;
+      this.scrollingUntil = performance.now() + SCROLL_GAP_MS;
+    }
   }
 
   private hearChange(control: Element) {

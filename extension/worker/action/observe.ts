@@ -24,6 +24,7 @@ export interface Gathered {
   report: Partial<Report> & {changes: string[]; unattributed: string[]; late: string[]};
   blindSpots: string[];
   blocked?: Blocked;
+  isAddressRestless?: boolean;
 }
 
 const FRAME_LINES = 15;
@@ -108,6 +109,7 @@ async function gatherPages(action: Action, watch: Watch, gathered: Gathered) {
     seen.signs.push(...found.signs);
     seen.churn ||= found.churn;
     seen.delivered ||= found.delivered;
+    if (!frame.parentId) gathered.isAddressRestless = found.isAddressRestless;
     blindSpots.push(...found.blindSpots);
     if (found.blocker) gathered.blocked = {blocked: 'covered', blocker: found.blocker, passing: false, frame};
   }
@@ -196,7 +198,8 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   const errors = watch.isReplaced ? [] : watch.traffic.errors();
   if (errors.length) seen.signs.push('script_error');
   if (!watch.isReplaced && tab.main.url !== watch.startUrl) {
-    seen.signs.push('url_changed');
+    if (gathered.isAddressRestless) seen.churn = true;
+    else seen.signs.push('url_changed');
     report.url = clip(addressFor(call.agent, tab, tab.main), 2000);
   }
   if (tab.dialog) {

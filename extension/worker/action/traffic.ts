@@ -126,8 +126,10 @@ export class Traffic {
     this.started.findLast(({requestId}) => requestId === write.requestId) ?? write;
 
   signs(): Sign[] {
-    return this.lastingWrites.map((write) => {
+    return this.lastingWrites.flatMap((write) => {
       if (write.error === 'blocked') return 'write_blocked';
+      // A site may count every click, dead or not. It is still listed, and still forbids `no_effect`.
+      if (write.type === 'Ping' && TELEMETRY.test(write.url)) return [];
       return hasFailed(this.lastHopOf(write)) ? 'write_failed' : 'request_sent';
     });
   }
