@@ -10,7 +10,7 @@ import {z} from './zod';
 const requestLine = z.strictObject({
   id: requestId.optional(),
   version: z.literal('1').optional(),
-  command: z.string(),
+  command: z.string().trim().toLowerCase(),
   args: z.record(z.string(), z.unknown()).optional(),
 });
 

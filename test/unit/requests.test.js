@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {joining, split} from '../../shared/chunks';
 import {COMMANDS} from '../../shared/commands';
-import {parseRequest} from '../../shared/request';
+import {parseRequest, readRequestLine} from '../../shared/request';
 import {holds} from '../support/seeded';
 
 test.each(Object.keys(COMMANDS))("%s's examples are valid requests", (name) => {
@@ -35,4 +35,8 @@ test('any message comes out of its chunks whole, though each crosses as UTF-8', 
       expect(heard).toEqual([{type: 'reply', text}]);
     }),
   );
+});
+
+test("a line's command may have any letter case", () => {
+  expect(readRequestLine('{"command": " Snapshot"}')).toEqual({command: 'snapshot'});
 });
