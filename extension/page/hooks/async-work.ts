@@ -56,7 +56,13 @@ function followPromises() {
   for (const [owner, methods] of Object.entries(PROMISING)) {
     for (const method of methods) follow(prototypeOf(owner), method, `${owner}.${method}`);
   }
-  follow(Object.getPrototypeOf(new ReadableStream().values()) as object, 'next', 'a stream');
+  // The iterators' prototype takes a millisecond to get at, which few pages need spend.
+  let iterators: object | undefined;
+  wrapGetter(prototypeOf('Response'), 'body', (proceed) => {
+    if (!iterators)
+      follow((iterators = Object.getPrototypeOf(new ReadableStream().values()) as object), 'next', 'a stream');
+    return proceed();
+  });
   wrapMethod(prototypeOf('Navigator'), 'sendBeacon', (proceed, [url]) => {
     noteRequest(absolute(url) ?? '');
     return proceed();

@@ -22,6 +22,15 @@ function isOffScreen({element}: ViewNode): boolean {
   return box.height > 0 && !isOnScreen(box) && (box.top > 0 || box.top + element.scrollHeight <= 0);
 }
 
+/** A table's rows lie in order, so those after the first one below the screen need not be measured. */
+function upToScreenEnd({element, parts}: ViewNode): ViewNode['parts'] {
+  if (element.localName !== 'tbody' || getComputedStyle(element).display !== 'table-row-group') return parts;
+  const first = parts.findIndex(
+    (row) => typeof row !== 'string' && row.element.getBoundingClientRect().top > innerHeight,
+  );
+  return first < 0 ? parts : parts.slice(0, first + 1);
+}
+
 export function findDrift(root: ViewNode, {onScreenOnly, hasNewRoots}: {onScreenOnly: boolean; hasNewRoots: boolean}) {
   const found: Drift[] = [];
 
@@ -32,7 +41,8 @@ export function findDrift(root: ViewNode, {onScreenOnly, hasNewRoots}: {onScreen
     const foundBefore = found.length;
     // Asking Chrome is what a sweep costs, and a wrapper whose children are all seen need not be asked about.
     let isImplied = presence === 'shown' && (node.isWrapper ??= isWrapper(node));
-    for (const part of parts) if (typeof part !== 'string') isImplied = visit(part) && isImplied;
+    for (const part of onScreenOnly ? upToScreenEnd(node) : parts)
+      if (typeof part !== 'string') isImplied = visit(part) && isImplied;
     const seen = isImplied || (!facts.withdrawn && isSeen(element));
     if (node !== root && presenceOf(element, facts, seen) !== presence) {
       found.length = foundBefore;
