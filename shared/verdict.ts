@@ -28,6 +28,7 @@ export interface Observation {
   /** The control does not hold what was written, and no write consumed it. */
   notKept?: 'value_reverted' | 'value_rewritten';
   signs: Sign[];
+  downloadFailed?: boolean;
   pending?: boolean;
   churn?: boolean;
   /** The event was seen to reach the target. */
@@ -60,7 +61,7 @@ export function classify(seen: Observation): Assessment {
   const trouble = TROUBLES.find((sign) => seen.signs.includes(sign));
   if (trouble) return is('changed', trouble, 'inspect');
   const effect = EFFECTS.find((sign) => seen.signs.includes(sign));
-  if (effect) return is('changed', effect, seen.pending ? 'wait' : 'proceed');
+  if (effect) return is('changed', effect, seen.downloadFailed ? 'inspect' : seen.pending ? 'wait' : 'proceed');
 
   if (seen.pending) return is('unknown', 'still_pending', 'wait');
   if (seen.churn) return is('unknown', 'unattributed_churn', 'inspect');

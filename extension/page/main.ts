@@ -71,5 +71,7 @@ async function call(name: keyof PageApi, args: unknown[]): Promise<string> {
 
 // An element with the id "tabwitness" would also be a global, so only an own property counts.
 if (!Object.hasOwn(globalThis, 'tabwitness')) {
-  Object.defineProperty(globalThis, 'tabwitness', {value: {call, onElement, element: evenIfDetached}});
+  Object.defineProperty(globalThis, 'tabwitness', {
+    value: {call, onElement, element: evenIfDetached, isHere: () => true},
+  });
 }

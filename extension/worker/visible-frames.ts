@@ -4,7 +4,7 @@ import type {Call} from './call';
 import {mayRead} from './consent';
 import {ignore} from './deadline';
 import type {Frame} from './tab/frames';
-import {onElement, worldOf} from './tab/page';
+import {onElement, worldOf} from './tab/world';
 
 export interface Scope {
   frame: Frame;
@@ -43,6 +43,7 @@ async function introduceChildren(call: Call, parent: Frame, signal: AbortSignal)
 }
 
 async function descend(call: Call, scope: Scope): Promise<VisibleFrames> {
+  if (scope.frame.isPdf) return {scopes: [scope], excluded: ['a PDF, which only screenshot can show']};
   const {frames} = call.tab;
   const signal = signalFor(call, scope.frame);
   const page = call.page(scope.frame, signal);

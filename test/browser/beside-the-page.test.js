@@ -122,6 +122,26 @@ describe('files', () => {
     expect(await inPage('log')).toEqual(['résumé 1.txt:hello']);
   });
 
+  test('upload says so when the page empties the input', async () => {
+    const file = join(world.home, 'big.txt');
+    writeFileSync(file, 'hello');
+    await open(`<input type=file aria-label=Go onchange="value = ''">`);
+    expect((await run('upload', {...go, files: [file]})).changes).toEqual([
+      '+ file "big.txt"',
+      expect.stringContaining('emptied'),
+    ]);
+  });
+
+  test('a download that breaks off is no success', async () => {
+    world.site.route('/broken', (request, response) =>
+      response
+        .writeHead(200, {'content-disposition': 'attachment', 'content-length': 1e6})
+        .write('x'.repeat(5000), () => request.socket.end()),
+    );
+    await open('<a href=/broken>Go</a>');
+    expect(await run('click', go)).toMatchObject({next: 'inspect', download: {state: 'interrupted'}});
+  });
+
   test('a file that is missing is named before anything is clicked', async () => {
     await open(`${picker}<button onclick="log.push('click'); picker.click()">Go</button>`);
     const report = await run('upload', {...go, files: [join(world.home, 'missing.txt')]});

@@ -81,6 +81,24 @@ test('a click is watched until a hidden frame from another site has answered it'
   expect(await run('click', {target: '"Pay"'})).toMatchObject({changes: ['+ "Paid"']});
 });
 
+test.each(['publish', 'publishCrossSite'])(
+  'a frame is read again after each page that it goes to (%s)',
+  async (way) => {
+    const publish = world.site[way];
+    const links = ['One', 'Two'].map((name) => `<a target=side href="${publish(`<h1>${name}</h1>`)}">Show ${name}</a>`);
+    await open(`<iframe src="${publish(links.join())}"></iframe><iframe name=side src="${publish('Empty')}"></iframe>`);
+
+    for (const name of ['One', 'Two'])
+      expect((await run('click', {target: `"Show ${name}"`})).changes).toEqual([`+ heading "${name}"`]);
+  },
+);
+
+test('a PDF is named as one, and is not waited for as if it were still loading', async () => {
+  world.site.route('/bill.pdf', (_, response) => response.setHeader('content-type', 'application/pdf').end('%PDF-1.4'));
+  const report = await run('open', {url: `${world.site.origin}/bill.pdf`});
+  expect(report.view.subject.excluded).toEqual([expect.stringContaining('a PDF')]);
+});
+
 test('a frame that cannot be read is named, forbids no_effect, and proves no absence', async () => {
   world.site.route('/drop', (request) => request.socket.destroy());
   const {subject} = await open(`<button>Dead</button>${frame(`${world.site.otherOrigin}/drop`)}`);

@@ -85,6 +85,25 @@ describe('type and press', () => {
     expect(await inPage(`[...document.querySelectorAll('input')].map(({value}) => value).join()`)).toBe('4,8,2,1');
   });
 
+  test.each([
+    ['type', {text: 'a'.repeat(300)}],
+    ['press', {keys: 'a '.repeat(100)}],
+  ])('%s sends no key to the page that comes next', async (command, args) => {
+    const next = world.site.publish('Inbox<script>onkeydown = ({key}) => log.push(key)</script>');
+    await open(input(`oninput="if (value.length === 1) location = '${next}'"`));
+
+    expect(await run(command, {target, ...args})).toMatchObject({verdict: 'navigated', next: 'inspect'});
+    expect(await inPage('log')).toEqual([]);
+  });
+
+  test.each(['location.hash = value', `location.replace('#' + value)`, `history.pushState(0, '', value)`])(
+    'type goes on through %s',
+    async (script) => {
+      await open(input(`oninput="${script}"`));
+      expect(await run('type', {target, text: 'abcdefgh'})).toMatchObject({reason: 'value_kept', next: 'proceed'});
+    },
+  );
+
   test('keys do not follow a focus that the page steals', async () => {
     await open(`${input('oninput="other.focus()"')}<textarea id=other aria-label=Other></textarea>`);
     expect(await run('type', {target, text: 'abc'})).toMatchObject({verdict: 'not_kept', actual: 'a'});

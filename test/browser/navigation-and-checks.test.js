@@ -41,6 +41,10 @@ describe('navigation', () => {
     expect(await run('dialog', {accept: true})).toMatchObject({verdict: 'navigated', view: {text: 'heading "Inbox"'}});
   });
 
+  test('a page that stops its own loading is not waited for', async () => {
+    expect((await open('Start<script>stop()</script>End')).subject.complete).toBe(true);
+  });
+
   test('back, forward and reload walk the history, and never send a form again', async () => {
     await open('<form method=post action=/api><button>Go</button></form>');
     await run('click', go);

@@ -22,6 +22,7 @@ const DIMENSIONS = {
   notKept: [undefined, 'value_reverted', 'value_rewritten'],
   // Only the first sign of a list counts, which a test below shows, so these stand for every list.
   signs: [[], ...SIGNS.map((sign) => [sign])],
+  downloadFailed: FLAG,
   pending: FLAG,
   churn: FLAG,
   delivered: FLAG,

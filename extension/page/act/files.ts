@@ -30,10 +30,11 @@ export function giveStaged(input: HTMLInputElement) {
 }
 
 let received: () => string[] = () => [];
+let held = received;
 
 export function expectFiles(input: HTMLInputElement) {
   const names = () => Array.from(input.files ?? [], ({name}) => name);
-  received = names;
+  received = held = names;
   const note = () => {
     const given = names();
     if (received === names) received = () => given;
@@ -43,4 +44,4 @@ export function expectFiles(input: HTMLInputElement) {
     target.addEventListener('input', note, {capture: true, once: true});
 }
 
-export const filesReceived = () => received();
+export const filesReceived = () => ({received: received(), isEmptied: !held().length});

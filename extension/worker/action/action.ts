@@ -89,6 +89,7 @@ export class Action {
   /** Keeps the input from anything but the element, in every frame. */
   async arm(device: Device, element: Located, aimed?: Aimed) {
     const {frame: aimedAt, handle: target, bySelector: mayBeRebuilt} = element;
+    this.input.typesIn = aimedAt;
     const answers = await this.watch?.inEachFrame(async (frame, page) =>
       frame === aimedAt
         ? page.arm({device, target, point: aimed?.local, mayBeRebuilt})

@@ -3,6 +3,7 @@ import {messageOf} from '../../../shared/failure';
 import {namedKey, type Chord, type Key, type Modifier} from '../../../shared/keys';
 import type {Point} from '../../page/act/aim';
 import type {Call} from '../call';
+import type {Frame} from '../tab/frames';
 import type {Method, Params} from '../tab/protocol';
 
 export type Button = 'left' | 'right' | 'middle';
@@ -36,6 +37,11 @@ const bitsOf = (modifiers: Modifier[]) => modifiers.reduce((bits, each) => bits 
 export const END_OF_TEXT = IS_MAC ? 'Meta+ArrowDown' : 'Control+End';
 
 export class Input {
+  /** The document that keys are for. */
+  typesIn?: Frame;
+  /** Keys were held back, because they would have gone to the next document. */
+  wasCutShort = false;
+
   constructor(private readonly call: Call) {}
 
   /** Moving is aiming: it does not count as sending. */
@@ -71,6 +77,7 @@ export class Input {
 
   /** With `bare`, modifiers are flags on the key and are not pressed themselves, as is enough for typing. */
   async press({modifiers, key}: Chord, {bare = false} = {}) {
+    if (this.isCutShort()) return;
     const held = bare ? [] : modifiers;
     const modifierKey = (index: number, isDown: boolean) =>
       this.key(namedKey(real(held[index] as Modifier)), isDown, held.slice(0, index + Number(isDown)));
@@ -82,13 +89,21 @@ export class Input {
     ]);
   }
 
-  insert = (text: string) => this.send('Input.insertText', {text});
+  async insert(text: string) {
+    if (!this.isCutShort()) await this.send('Input.insertText', {text});
+  }
 
   /** Marks the call as sent first: from here on, it is not certain that nothing went out. */
   send<Name extends Method>(method: Name, params: Params<Name>, sessionId?: string) {
     this.call.signal.throwIfAborted();
     this.call.sent = true;
     return this.dispatch(method, params, sessionId);
+  }
+
+  private isCutShort() {
+    const {frames} = this.call.tab;
+    const isLeaving = (frame: Frame) => !frame.alive || frames.destinationOf(frame.id) !== undefined;
+    return (this.wasCutShort ||= this.call.sent && !!this.typesIn && [this.typesIn, frames.main].some(isLeaving));
   }
 
   private key({key, code, keyCode, text}: Key, isDown: boolean, modifiers: Modifier[]) {

@@ -150,6 +150,8 @@ async function gatherAside(call: Call, watch: Watch, {seen, report}: Gathered) {
     report.changes.push(`download ${summary.state}: ${quote(summary.path ?? name)}`);
   if (newTab) seen.signs.push('tab_opened');
   if (download) seen.signs.push('download_started');
+  seen.downloadFailed = downloads.some(({summary}) => summary.state === 'interrupted');
+  if (seen.downloadFailed) report.hint ??= 'A download broke off, so there is no file. See download.';
   if (fileChooser && call.command !== 'upload') {
     seen.signs.push('tree_delta');
     report.changes.push('+ a file chooser, which was closed again: use upload');

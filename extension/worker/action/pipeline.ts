@@ -118,6 +118,8 @@ async function conclude(
   const gathered = await gather(action, watch, element);
   gathered.report.late.unshift(...late);
   const report = judge(call, gathered, watchedMs);
+  if (action.input.wasCutShort && report.next === 'proceed')
+    Object.assign(report, {next: 'inspect', hint: 'The page was left before the last keys, which were not sent.'});
   // A menu that opened under the pointer is no effect of the click, but the agent should know of it.
   if (action.hovered && watch.meanwhile.length && report.next === 'confirm') report.unattributed = watch.meanwhile;
   return expect ? withExpectation(report, expect.condition, expect.wasTrue, outcome) : report;

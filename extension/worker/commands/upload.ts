@@ -8,11 +8,12 @@ import {defineAction} from '../action/pipeline';
 import {abortable} from '../deadline';
 import {askHost} from '../host';
 import {inWords, locate, type Located} from '../locate';
-import {onElement, worldOf} from '../tab/page';
+import {onElement, worldOf} from '../tab/world';
 
 type File = ReturnType<HostServices['inspectFiles']>[number];
 
 const CHOOSER_MS = 3000;
+const EMPTIED = '~ the page then emptied the input: it has taken the files, or refused them';
 const PIECE_BYTES = 3 * 1024 * 1024;
 
 /** Clicks the button, and returns the input whose chooser that opened. */
@@ -88,13 +89,14 @@ export const upload = defineAction<'upload'>({
 
     action.afterSettling = async () => {
       // Pages often empty the input once they have the files, so what counts is what it held when it said so.
-      const [expected, actual] = [files.map(({name}) => name), await page.filesReceived()];
+      const expected = files.map(({name}) => name);
+      const {received: actual, isEmptied} = await page.filesReceived();
       const isKept =
         expected.map((name) => name.normalize()).join('/') === actual.map((name) => name.normalize()).join('/');
       const changes = actual.map((name) => `+ file ${quote(name)}`);
       action.contribute(
         isKept
-          ? {seen: {signs: ['value_kept']}, report: {changes}}
+          ? {seen: {signs: ['value_kept']}, report: {changes: isEmptied ? [...changes, EMPTIED] : changes}}
           : {seen: {notKept: 'value_reverted'}, report: {expected, actual}},
       );
     };

@@ -1,7 +1,6 @@
 // Chrome takes the debugger off a tab that holds another extension's frame, such as a password manager's menu.
 import {Failure, messageOf} from '../../../shared/failure';
 import {ignore} from '../deadline';
-import {injectObserver} from './inject';
 
 export const isForeignFrameError = (error: unknown) => /different extension/.test(messageOf(error));
 
@@ -24,12 +23,8 @@ function removeFrames(): string[] {
 
 /** With `giveUp`, names the extension instead: its frame keeps coming back, or cannot be found. */
 export async function clearForeignFrames(tabId: number, giveUp: boolean) {
-  const results = await injectObserver(tabId, true)
-    .then((documents) => {
-      const target = {tabId, documentIds: documents.map(({documentId}) => documentId)};
-      return chrome.scripting.executeScript({target, injectImmediately: true, func: removeFrames});
-    })
-    .catch(ignore);
+  const injection = {target: {tabId, allFrames: true}, injectImmediately: true, func: removeFrames};
+  const results = await chrome.scripting.executeScript(injection).catch(ignore);
   if (!giveUp) {
     // The browser hears a moment later that the frame is gone.
     await new Promise((done) => setTimeout(done, 20));

@@ -7,8 +7,8 @@ export interface Context {
   uniqueId: string;
   sessionId?: string;
   origin: string;
-  /** Settles once its observer knows the handlers that came before the hooks. */
-  handlersLearnt?: Promise<unknown>;
+  /** Settles once the observer is in it, and knows the handlers that came before the hooks. */
+  ready?: Promise<unknown>;
 }
 
 /** One document. A navigation ends it and makes another. */
@@ -25,6 +25,7 @@ export class Frame {
   readonly bornAt = performance.now();
   /** A link or a form brought it. */
   byGesture = false;
+  isPdf = false;
 
   constructor(
     readonly id: string,
@@ -114,6 +115,8 @@ export class Frames {
         this.navigations.set(params.frameId, {url: params.url, until: Infinity, loaderId: params.loaderId});
         break;
       case 'Page.frameStoppedLoading':
+        // A page whose loading was stopped says no more than this.
+        if (params.frameId === this.main.id) this.main.parsed = true;
         if (this.navigations.get(params.frameId)?.loaderId) this.navigations.delete(params.frameId);
         break;
       case 'Page.javascriptDialogClosed':
@@ -141,7 +144,7 @@ export class Frames {
   }
 
   private commit(
-    {id, parentId, loaderId, url, urlFragment = '', unreachableUrl}: Protocol.Page.Frame,
+    {id, parentId, loaderId, url, urlFragment = '', unreachableUrl, mimeType}: Protocol.Page.Frame,
     isReplay: boolean,
     isRestored: boolean,
   ) {
@@ -153,6 +156,9 @@ export class Frames {
     }
     this.end(parentId ? known : this.main);
     const frame = new Frame(id, parentId, loaderId, address, !!unreachableUrl, isReplay || isRestored);
+    frame.isPdf = mimeType === 'application/pdf';
+    // The debugger is told nothing more of a PDF's loading.
+    frame.parsed ||= frame.isPdf;
     frame.byGesture = this.lastGesture === id;
     if (frame.byGesture) this.lastGesture = undefined;
     this.byId.set(id, frame);
