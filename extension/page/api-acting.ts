@@ -117,7 +117,8 @@ const pointing = {
   aim: (handle: number, options: AimOptions) => aim(elementOf(handle), options),
   reachFrame: (handle: number, point: Point, mayScroll: boolean) => reachFrame(elementOf(handle), point, mayScroll),
   contentBox: (handle: number) => contentBox(elementOf(handle)),
-  hasPointer: (handle: number) => !findElement(handle) || matches(elementOf(handle), ':hover'),
+  // In a page with no doctype, a bare :hover matches only links.
+  hasPointer: (handle: number) => !findElement(handle) || matches(elementOf(handle), ':is(:hover)'),
 
   bringIntoView(handle: number, block: 'center' | 'nearest' = 'center') {
     const element = elementOf(handle);
