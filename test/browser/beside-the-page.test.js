@@ -2,6 +2,7 @@
 import {readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {useIsolatedBrowser} from '../support/isolated';
+import {eventually} from '../support/personal';
 
 const world = useIsolatedBrowser();
 const {open, run, inPage} = world;
@@ -58,6 +59,16 @@ describe('tabs', () => {
       [true, false],
     ]);
     expect((await run('eval', {tab: tab.id, js: 'log'})).value).toEqual(['inner']);
+  });
+
+  test('a tab that loaded before the agent came is read, with the handlers that it already had', async () => {
+    const url = world.site.publish(`<div class=card id=card>Card</div><div class=tile onclick="log.push(2)">Tile</div>
+      <script>card.addEventListener('click', () => log.push(1)); onload = () => fetch('/api/loaded')</script>`);
+    await open(`<a target=_blank href="${url}">Go</a>`);
+    const {tab} = await run('click', go);
+    await eventually(() => world.site.requests.some(({path}) => path === '/api/loaded'));
+
+    expect((await run('snapshot', {tab: tab.id})).text).toMatch(/clickable "Card"\n.*clickable "Tile"/);
   });
 
   test('a tab behind another keeps drawing after a navigation', async () => {

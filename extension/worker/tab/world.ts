@@ -65,8 +65,11 @@ export async function askObserver(tab: Tab, frame: Frame, expression: string, si
 }
 
 /** Click handlers that were added before the hooks came can only be had from the debugger. */
-async function learnHandlers(tab: Tab, context: Context) {
-  const {uniqueId: uniqueContextId, sessionId} = context;
+async function learnHandlers(tab: Tab, frame: Frame, context: Context) {
+  // Asked about another world's `document`, Chrome mixes up the two worlds' objects, and may later crash the tab.
+  const pageWorld = tab.frames.pageWorlds.get(frame.id);
+  if (!pageWorld) return;
+  const {uniqueId: uniqueContextId, sessionId} = pageWorld;
   const {result} = await tab.session.send('Runtime.evaluate', {expression: 'document', uniqueContextId}, {sessionId});
   const everywhere = {objectId: result.objectId ?? '', depth: -1, pierce: true};
   const {listeners} = await tab.session.send('DOMDebugger.getEventListeners', everywhere, {sessionId});
@@ -79,7 +82,7 @@ export async function worldOf(tab: Tab, frame: Frame, signal: AbortSignal): Prom
   const known = tab.frames.ownWorlds.get(frame.id);
   const context = known?.ready ? known : (await askObserver(tab, frame, 'tabwitness.isHere()', signal)).context;
   const missedHandlers = frame.predatesHooks && frame.url.startsWith('http');
-  context.ready ??= missedHandlers ? learnHandlers(tab, context).catch(ignore) : Promise.resolve();
+  context.ready ??= missedHandlers ? learnHandlers(tab, frame, context).catch(ignore) : Promise.resolve();
   await tab.race(context.ready, signal, ignore);
   return context;
 }
