@@ -1,12 +1,15 @@
 // Two jobs, for tabwitness, each peer and a bare debugger: open a page and see it; click and learn what came of it.
+import {setTimeout as sleep} from 'node:timers/promises';
 import {startWaysIn} from './support/drivers.mjs';
-import {saying, timed, tokensIn} from './support/measure.mjs';
+import {median, saying, timed, tokensIn} from './support/measure.mjs';
 import {COUNTER} from '../support/site.js';
 import {PAGES, startBenchSite} from './support/pages.mjs';
 import {PEERS, startChromium} from './support/peers.mjs';
 import {FLOOR, OURS} from './support/tables.mjs';
 
-const ROUNDS = 7;
+const [TURNS, ROUNDS] = [3, 3];
+/** For a browser to finish drawing and tidying before the next one is timed. */
+const COOLING_MS = 500;
 
 async function tabwitness() {
   const {ways, stop} = await startWaysIn();
@@ -46,22 +49,40 @@ async function floor() {
   };
 }
 
+/** One tool's turn at a page: the times of both jobs, and their last replies. */
+async function turnAt(driver, address) {
+  const see = await timed(ROUNDS, async () => saying('Add to cart', await driver.see(address())));
+  const [, ref] = driver.refPattern.exec(see.text.split('\n').find((line) => line.includes('Add to cart')));
+  await driver.act(ref);
+  const act = await timed(ROUNDS, async (round) => saying(`Items in cart ${round + 1}`, await driver.act(ref)));
+  return {see, act};
+}
+
+/** The tools take turns, so that a machine whose speed drifts favours none of them. */
 export default async function peers() {
   const site = await startBenchSite();
+  const drivers = [];
+  for (const [tool, start] of Object.entries({[FLOOR]: floor, [OURS]: tabwitness, ...PEERS}))
+    drivers.push({tool, ...(await start())});
+
   const results = [];
-  for (const [tool, start] of Object.entries({[FLOOR]: floor, [OURS]: tabwitness, ...PEERS})) {
-    const driver = await start();
-    for (const [page, markup] of Object.entries(PAGES)) {
-      const html = COUNTER + markup();
-      const see = await timed(ROUNDS, async () => saying('Add to cart', await driver.see(site.publish(html))));
-      const [, ref] = driver.refPattern.exec(see.text.split('\n').find((line) => line.includes('Add to cart')));
-      await driver.act(ref);
-      const act = await timed(ROUNDS, async (round) => saying(`Items in cart ${round + 1}`, await driver.act(ref)));
-      for (const [job, {ms, text}] of Object.entries({see, act}))
-        results.push({job, page, tool, ms, tokens: tokensIn(text)});
+  for (const [page, markup] of Object.entries(PAGES)) {
+    const html = COUNTER + markup();
+    const turns = drivers.map(() => []);
+    for (let turn = 0; turn < TURNS; turn++) {
+      for (const [index, driver] of drivers.entries()) {
+        turns[index].push(await turnAt(driver, () => site.publish(html)));
+        await sleep(COOLING_MS);
+      }
     }
-    await driver.stop();
+    for (const [index, {tool}] of drivers.entries()) {
+      for (const job of ['see', 'act']) {
+        const taken = turns[index].map((each) => each[job]);
+        results.push({job, page, tool, ms: median(taken.map(({ms}) => ms)), tokens: tokensIn(taken.at(-1).text)});
+      }
+    }
   }
+  for (const {stop} of drivers) await stop();
   site.stop();
   return results;
 }
