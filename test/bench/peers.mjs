@@ -7,7 +7,7 @@ import {PAGES, startBenchSite} from './support/pages.mjs';
 import {PEERS, startChromium} from './support/peers.mjs';
 import {FLOOR, OURS} from './support/tables.mjs';
 
-const [TURNS, ROUNDS] = [3, 3];
+const [TURNS, ROUNDS] = [3, 5];
 /** For a browser to finish drawing and tidying before the next one is timed. */
 const COOLING_MS = 500;
 
@@ -64,6 +64,9 @@ export default async function peers() {
   const drivers = [];
   for (const [tool, start] of Object.entries({[FLOOR]: floor, [OURS]: tabwitness, ...PEERS}))
     drivers.push({tool, ...(await start())});
+
+  // A browser that has just started is busy for a while.
+  await sleep(10 * COOLING_MS);
 
   const results = [];
   for (const [page, markup] of Object.entries(PAGES)) {

@@ -37,45 +37,49 @@ async function longPage(call, site) {
   return rows;
 }
 
-/** The share of its time that the page's main thread spends working while `during` runs, in per cent. */
-async function busyShare({send, targets}, url, during) {
+/** Resolves to a function that reads how many milliseconds the page's main thread has worked. */
+async function meterOf({send, targets}, url) {
   const {targetId} = (await targets()).find((target) => target.url === url);
   const {sessionId} = await send('Target.attachToTarget', {targetId, flatten: true});
   await send('Performance.enable', {timeDomain: 'threadTicks'}, sessionId);
-  const worked = async () =>
+  return async () =>
     (await send('Performance.getMetrics', {}, sessionId)).metrics.find(({name}) => name === 'TaskDuration').value *
     1000;
-  const shares = [];
-  while (shares.length < ROUNDS) {
-    const [before, started] = [await worked(), performance.now()];
+}
+
+/** In per cent of the time that `during` takes. Both pages run at once, so the machine's speed is the same for each. */
+async function busyShares(meters, during) {
+  const read = () => Promise.all(meters.map((meter) => meter()));
+  const samples = [];
+  while (samples.length < ROUNDS) {
+    const [before, started] = [await read(), performance.now()];
     await during();
-    shares.push((100 * ((await worked()) - before)) / (performance.now() - started));
+    samples.push((await read()).map((ms, at) => (100 * (ms - before[at])) / (performance.now() - started)));
   }
-  await send('Target.detachFromTarget', {sessionId});
-  return median(shares);
+  return {alone: median(samples.map(([alone]) => alone)), added: median(samples.map(([alone, held]) => held - alone))};
 }
 
 async function restlessPage(call, site, browser) {
   const html = COUNTER + TICKER + orderTable(200);
-  const [unwatched, url] = [site.publish(html), site.publish(html)];
-  const {targetId} = await browser.send('Target.createTarget', {url: unwatched});
+  const [unwatched, url] = [site.publishCrossSite(html), site.publish(html)];
+  await call('open', {url});
+  const {targetId} = await browser.send('Target.createTarget', {url: unwatched, newWindow: true});
   await sleep(1000);
-  const alone = await busyShare(browser, unwatched, () => sleep(SAMPLE_MS));
+  const meters = await Promise.all([unwatched, url].map((each) => meterOf(browser, each)));
+  const [add, slow, dead] = await Promise.all(['"Add to cart"', '"Slow"', '"Dead"'].map((name) => refTo(call, name)));
+  const held = await busyShares(meters, () => sleep(SAMPLE_MS));
+  const watched = await busyShares(meters, () => call('click', {target: slow}));
   await browser.send('Target.closeTarget', {targetId});
 
-  await call('open', {url});
-  const [add, slow, dead] = await Promise.all(['"Add to cart"', '"Slow"', '"Dead"'].map((name) => refTo(call, name)));
-  const held = await busyShare(browser, url, () => sleep(SAMPLE_MS));
-  const watched = await busyShare(browser, url, () => call('click', {target: slow}));
   const click = async (target, verdict) =>
     (await timed(ROUNDS, async () => saying(verdict, await call('click', {target})))).ms;
   const restless = 'A page that mutates every frame';
   return [
     {figure: `${restless}: a click, to \`changed\``, value: await click(add, 'Items in'), unit: 'ms'},
     {figure: `${restless}: a dead click, to \`no_effect\``, value: await click(dead, 'no_effect'), unit: 'ms'},
-    {figure: `${restless}: its main thread, left alone`, value: alone, unit: '% busy'},
-    {figure: `${restless}: added between an agent's calls`, value: held - alone, unit: '% of the thread'},
-    {figure: `${restless}: added while a click is watched`, value: watched - alone, unit: '% of the thread'},
+    {figure: `${restless}: its main thread, left alone`, value: held.alone, unit: '% busy'},
+    {figure: `${restless}: added between an agent's calls`, value: held.added, unit: '% of the thread'},
+    {figure: `${restless}: added while a click is watched`, value: watched.added, unit: '% of the thread'},
   ];
 }
 
