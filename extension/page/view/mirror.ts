@@ -17,8 +17,9 @@ const INHERITED = new Set(['disabled', 'aria-disabled', 'contenteditable', 'open
 const RESTYLED_NODES = 300;
 
 const isSheet = (node: Node | null) => node instanceof Element && matches(node, 'style, link[rel~=stylesheet]');
+const holdsSheet = (nodes: NodeList) => Array.prototype.some.call(nodes, isSheet);
 export const touchesSheet = ({target, addedNodes, removedNodes}: MutationRecord) =>
-  [target, target.parentNode, ...addedNodes, ...removedNodes].some(isSheet);
+  isSheet(target) || isSheet(target.parentNode) || holdsSheet(addedNodes) || holdsSheet(removedNodes);
 
 /** What mutations have touched, and is yet to be read again. */
 export class Dirt {

@@ -14,7 +14,9 @@ const RESTLESS_SCORE = 3;
 const FORGET_MS = 15_000;
 const histories = {content: new WeakMap<Node, History>(), attributes: new WeakMap<Node, History>()};
 
-const textIn = (nodes: NodeList) => Array.from(nodes, (node) => node.textContent).join('');
+/** Nearly always there is one node, and iterating would cost more than the rest of a mutation's handling. */
+const textIn = (nodes: NodeList) =>
+  nodes.length === 1 ? (nodes[0]?.textContent ?? '') : Array.from(nodes, (node) => node.textContent).join('');
 
 export const placeOf = ({type, target}: MutationRecord) => (type === 'characterData' && target.parentNode) || target;
 

@@ -43,7 +43,7 @@ export class Watch {
   private mustLook = true;
   private changed = false;
   /** What holds the watch, since when, and how soon the first of it is due. */
-  private held = {by: '', since: performance.now(), dueInMs: Infinity};
+  private held = {by: '', since: performance.now(), dueInMs: Infinity, isByRequests: false};
 
   /** `patient` is for a navigation, which may take all the time that the call has. */
   constructor(
@@ -142,7 +142,10 @@ export class Watch {
     const {tab, signal, deadline} = this.call;
     const state = () => [tab.main.loaderId, tab.main.parsed, this.traffic.unfinished.length].join();
     const before = state();
-    const backOffMs = Math.min(LONGEST_PAUSE_MS, (performance.now() - this.held.since) / 10, this.held.dueInMs);
+    const {since, dueInMs, isByRequests} = this.held;
+    const heldMs = performance.now() - since;
+    // The end of a request is news, so there is little need to ask.
+    const backOffMs = isByRequests ? Math.min(LOOK_EVERY_MS, heldMs) : Math.min(LONGEST_PAUSE_MS, heldMs / 10, dueInMs);
     const ms = Math.min(Math.max(leastMs, backOffMs), deadline.spareMs);
     await tab.until(() => state() !== before || tab.obstacle(), ms, signal);
   }
@@ -188,7 +191,9 @@ export class Watch {
     const isHeld = holding.length > 0;
     const by = holding.map(({label}) => label).join();
     const dueInMs = holding.reduce((soonest, each) => Math.min(soonest, each.dueInMs || Infinity), Infinity);
-    this.held = {by, dueInMs, since: by === this.held.by ? this.held.since : performance.now()};
+    const isByRequests =
+      isHeld && holding.length === this.traffic.unfinished.length && holding.every(({kind}) => kind === 'request');
+    this.held = {by, dueInMs, isByRequests, since: by === this.held.by ? this.held.since : performance.now()};
     const hasLooked = this.mustLook;
     this.mustLook = !isHeld || performance.now() - this.lookedAt > LOOK_EVERY_MS;
     const graceMs = !this.changed ? GRACE_MS.unchanged : this.frames.length > 1 ? GRACE_MS.frames : 0;
