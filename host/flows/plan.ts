@@ -95,8 +95,8 @@ function checkSecrets({parameters}: Flow, values: Values) {
 }
 
 /** A confined agent can save a flow for any site, so only the user may say where a secret that it lacks goes. */
-function checkDestinations({parameters}: Flow, template: Step, step: Step, given: Values) {
-  for (const name of placesIn(JSON.stringify(template))) {
+function checkDestinations({parameters}: Flow, used: string[], step: Step, given: Values) {
+  for (const name of used) {
     if (!parameters[name]?.secret || given.has(name)) continue;
     const variable = `${variableFor(name)}_SITE`;
     const allowed = siteOf(parseAddress(process.env[variable]?.trim() ?? '')?.href);
@@ -119,7 +119,7 @@ export function planRun(args: Args<'flow_run'>, isConfined?: boolean): Plan {
   if (table) checkColumns(flow, given, table);
 
   const shared = sharedValues(flow, given, table?.columns ?? []);
-  const varying = flow.steps.map((step) => placesIn(JSON.stringify(step)).size > 0);
+  const places = flow.steps.map((step) => [...placesIn(JSON.stringify(step))]);
   const rows = (table?.rows ?? [{line: undefined, values: []}]).map(({line, values: own}, row) => {
     const values: Values = new Map([...shared, ...own]);
     const site = values.get(SITE);
@@ -131,9 +131,12 @@ export function planRun(args: Args<'flow_run'>, isConfined?: boolean): Plan {
       );
     checkSecrets(flow, values);
     for (const [index, step] of flow.steps.entries()) {
-      if (varying[index] || !row)
-        inStep(index, () => checkStep(fillStep(step, values)), varying[index] ? where : `${path}: `);
-      if (varying[index] && isConfined) checkDestinations(flow, step, fillStep(step, values), given);
+      const used = places[index] ?? [];
+      if (row && !used.length) continue;
+      const at = used.length ? where : `${path}: `;
+      const filled = inStep(index, () => fillStep(step, values), at);
+      inStep(index, () => checkStep(filled), at);
+      if (isConfined) checkDestinations(flow, used, filled, given);
     }
     return {line, values};
   });
