@@ -21,8 +21,9 @@ export function isCardNumber(text: string): boolean {
 export function maskAddresses(text: string): string {
   return text
     .replace(/(:\/\/)[^\s/?#"]{1,500}@/g, `$1${MASK}@`)
-    .replace(/([?&#;])([\w.%[\]-]{1,60})=(?:[^\s&#;"\\)]|\)+(?=\w))+/g, (whole, mark: string, name: string) =>
-      isSecretName(name) ? `${mark}${name}=${MASK}` : whole,
+    .replace(
+      /([?&#;])([\w.%[\]-]{1,60})=(?:[^\s&#;"\\)]|\)(?![,.]?(?:[\s"]|$)))+/g,
+      (whole, mark: string, name: string) => (isSecretName(name) ? `${mark}${name}=${MASK}` : whole),
     );
 }
 

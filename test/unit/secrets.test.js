@@ -18,7 +18,8 @@ test('credentials in addresses and bodies are hidden, and the rest is left', () 
   expect(maskBody('pwd=x&author=ann')).toBe('pwd=••••&author=ann');
 });
 
-test('the bracket that closes an address is kept', () => {
+test('the bracket that closes an address is kept, and no other', () => {
+  expect(maskAddresses('https://a.test/?password=a)!b&pin=)-1')).toBe('https://a.test/?password=••••&pin=••••');
   expect(maskAddresses('[In](https://a.test/?token=a)b), [Out](/)')).toBe('[In](https://a.test/?token=••••), [Out](/)');
 });
 
