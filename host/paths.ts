@@ -2,7 +2,7 @@ import {lstatSync, mkdirSync} from 'node:fs';
 import {homedir} from 'node:os';
 import {dirname, join, resolve} from 'node:path';
 import {fileURLToPath} from 'node:url';
-import {Failure} from '../shared/failure';
+import {Failure} from '../shared/request/failure';
 
 /** All state lives here. It never follows XDG variables or TMPDIR, which MCP clients do not pass on. */
 export const homeFolder = () => resolve(process.env.TABWITNESS_HOME || join(homedir(), '.tabwitness'));

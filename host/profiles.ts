@@ -2,7 +2,7 @@
 // its id, so the file system keeps names apart even when two hosts start at once.
 import {existsSync, linkSync, readdirSync, renameSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {Failure} from '../shared/failure';
+import {Failure} from '../shared/request/failure';
 import {clip, fold, quote} from '../shared/text';
 import {homeFolder, privateFolder} from './paths';
 import {readStored, storedText} from './stored';

@@ -1,5 +1,5 @@
 import {readFileSync} from 'node:fs';
-import {Failure} from '../shared/failure';
+import {Failure} from '../shared/request/failure';
 
 const FORMAT = 1;
 

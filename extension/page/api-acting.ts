@@ -1,6 +1,6 @@
 // What the worker may ask of this document in the course of an action.
-import {Diff} from '../../shared/diff';
-import {Failure} from '../../shared/failure';
+import {Diff} from '../../shared/view/diff';
+import {Failure} from '../../shared/request/failure';
 import {aim, contentBox, landsOn, obstacle, reachFrame, type AimOptions, type Point} from './act/aim';
 import {announce, asTaken, copySelection, focus, paste, Writing} from './act/fields';
 import {dropStaged, expectFiles, filesReceived, giveStaged, stageFile, stagePiece} from './act/files';
@@ -15,7 +15,7 @@ import {observer, runningObserver} from './observer';
 import {valueOf} from './view/facts';
 import {Guard, type Device} from './watch/guard';
 import {listChanges, takeLate, withoutPassed} from './watch/changes';
-import {Watch} from './watch/watch';
+import {Watch} from './watch/frame-watch';
 
 let watch: Watch | undefined;
 let writing: Writing | undefined;

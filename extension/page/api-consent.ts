@@ -1,6 +1,6 @@
 // What the worker asks of this document in order to put a question to the user.
-import {MASK} from '../../shared/outline';
-import type {NamedValue} from '../../shared/question';
+import {MASK} from '../../shared/view/outline';
+import type {NamedValue} from '../../shared/consent/question';
 import {clip, TIMES} from '../../shared/text';
 import {inspect} from './act/element';
 import {fieldKind} from './act/fields';

@@ -1,6 +1,6 @@
 // What the worker may ask about this document.
-import {Failure} from '../../shared/failure';
-import type {Selector} from '../../shared/target';
+import {Failure} from '../../shared/request/failure';
+import type {Selector} from '../../shared/view/target';
 import {fold, holdsPart} from '../../shared/text';
 import {controlFor, inspect, type Purpose} from './act/element';
 import {paneFor} from './act/scroll';

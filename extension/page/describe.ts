@@ -1,5 +1,5 @@
 // Elements as the worker gets them: a line, a handle, and a record of what the agent is being shown.
-import type {Line} from '../../shared/outline';
+import type {Line} from '../../shared/view/outline';
 import {clip, TIMES} from '../../shared/text';
 import {frameIds, handleOf} from './handles';
 import {observer} from './observer';

@@ -1,5 +1,5 @@
 // Numbers by which the worker names this document's elements. The worker turns them into refs.
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 
 const handles = new WeakMap<Element, number>();
 const elements = new Map<number, WeakRef<Element>>();

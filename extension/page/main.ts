@@ -1,5 +1,5 @@
 // Runs in the extension's isolated world of each frame that an agent reads.
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import {acting, stopWatching} from './api-acting';
 import {consenting} from './api-consent';
 import {reading} from './api-reading';

@@ -1,5 +1,5 @@
 // Owns the mirror, and decides whose doing each change is.
-import {Diff} from '../../shared/diff';
+import {Diff} from '../../shared/view/diff';
 import {askHooks, type Origin} from './hooks/channel';
 import {isSecret, learnSecrets} from './secrets';
 import {Dirt, Mirror} from './view/mirror';

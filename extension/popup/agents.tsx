@@ -1,7 +1,7 @@
 // Who has which tab, and tabs changing hands.
 import {useState} from 'preact/hooks';
 import {LIMITS} from '../../shared/limits';
-import type {PopupState, TabState} from '../../shared/popup';
+import type {PopupState, TabState} from '../../shared/popup/messages';
 import {Empty} from './parts';
 import {order} from './worker';
 

@@ -1,6 +1,6 @@
 import type {ComponentChildren} from 'preact';
 import {useRef, useState} from 'preact/hooks';
-import type {PopupState} from '../../shared/popup';
+import type {PopupState} from '../../shared/popup/messages';
 import {AgentsView} from './agents';
 import {CommandsView} from './commands';
 import {ClaimsView} from './evidence/claims';

@@ -1,7 +1,7 @@
 // The ways to say yes to each kind of question.
 import {useState} from 'preact/hooks';
-import {ACCESSES, type Access} from '../../shared/policy';
-import {GRANTED_MINUTES, type Answer, type Question, type Reach} from '../../shared/question';
+import {ACCESSES, type Access} from '../../shared/consent/policy';
+import {GRANTED_MINUTES, type Answer, type Question, type Reach} from '../../shared/consent/question';
 import {ACCESS_WORDS, POWER_WORDS} from './wording';
 import {order} from './worker';
 

@@ -1,6 +1,6 @@
 // The command table: all that an agent can ask for, and how far each reaches.
 import {useEffect, useState} from 'preact/hooks';
-import type {Result} from '../../shared/results';
+import type {Result} from '../../shared/commands/results';
 import {fold} from '../../shared/text';
 import {Empty, Level, Search, Values} from './parts';
 import {askWorker} from './worker';

@@ -1,7 +1,7 @@
 // The bar with Stop, and the notices about anything that keeps agents from working.
 import {useEffect, useState} from 'preact/hooks';
 import browser from 'webextension-polyfill';
-import type {Connection, PopupState} from '../../shared/popup';
+import type {Connection, PopupState} from '../../shared/popup/messages';
 import icon from '../icons/icon.svg';
 import {ShellCommand, Time} from './parts';
 import {on, order} from './worker';

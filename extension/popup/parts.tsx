@@ -1,8 +1,8 @@
 // Small pieces that several views share.
 import type {ComponentChildren} from 'preact';
 import {useState} from 'preact/hooks';
-import type {Described} from '../../shared/activity';
-import type {NamedValue} from '../../shared/question';
+import type {Described} from '../../shared/ledger/activity';
+import type {NamedValue} from '../../shared/consent/question';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';
 

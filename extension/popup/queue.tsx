@@ -1,7 +1,7 @@
 // What needs the user: a site's first visit, a call that waits for a yes, a tab that waits for their hands.
 import {useEffect, useState} from 'preact/hooks';
-import type {PopupState} from '../../shared/popup';
-import type {Answer, Question} from '../../shared/question';
+import type {PopupState} from '../../shared/popup/messages';
+import type {Answer, Question} from '../../shared/consent/question';
 import {AccessChoice, ActionChoice, HandoverChoice} from './choices';
 import {Level, Site, Target, Time, Values} from './parts';
 import {POWER_WORDS} from './wording';

@@ -1,8 +1,8 @@
 // Site access: what was granted to whom, and changing it.
 import {useState} from 'preact/hooks';
-import {parseAddress} from '../../shared/address';
-import {ACCESSES, isSite, type Access, type Allowance, type Grant} from '../../shared/policy';
-import type {PopupState} from '../../shared/popup';
+import {parseAddress} from '../../shared/request/address';
+import {ACCESSES, isSite, type Access, type Allowance, type Grant} from '../../shared/consent/policy';
+import type {PopupState} from '../../shared/popup/messages';
 import {fold} from '../../shared/text';
 import {Empty, Search, Site, Time, Values} from './parts';
 import {ACCESS_WORDS, POWER_WORDS} from './wording';

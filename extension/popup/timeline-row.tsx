@@ -1,12 +1,12 @@
 // One line of the timeline, which opens to what was seen.
 import {useState} from 'preact/hooks';
-import type {Decision} from '../../shared/activity';
-import type {ErrorCode} from '../../shared/failure';
-import {inPlainText, namedArgs} from '../../shared/named-args';
-import type {TimelineRow} from '../../shared/popup';
-import type {NamedValue} from '../../shared/question';
-import type {Body, Reading} from '../../shared/read-reply';
-import type {Verdict} from '../../shared/report';
+import type {Decision} from '../../shared/ledger/activity';
+import type {ErrorCode} from '../../shared/request/failure';
+import {inPlainText, namedArgs} from '../../shared/consent/named-args';
+import type {TimelineRow} from '../../shared/popup/messages';
+import type {NamedValue} from '../../shared/consent/question';
+import type {Body, Reading} from '../../shared/request/read-reply';
+import type {Verdict} from '../../shared/action/report';
 import {Level, Site, Target, Time, Values, Word, type Tone} from './parts';
 
 type CallRow = Exclude<TimelineRow, Decision>;

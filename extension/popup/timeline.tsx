@@ -1,7 +1,7 @@
 // What agents did and what the user decided, newest first, as it happens.
 import {useLayoutEffect, useState} from 'preact/hooks';
-import {messageOf} from '../../shared/failure';
-import type {TimelineRow} from '../../shared/popup';
+import {messageOf} from '../../shared/request/failure';
+import type {TimelineRow} from '../../shared/popup/messages';
 import {Empty, Search, ShellCommand} from './parts';
 import {Row} from './timeline-row';
 import {askWorker, on} from './worker';

@@ -1,5 +1,5 @@
 // What each kind of access and each power means, in the user's terms.
-import type {Access, Power} from '../../shared/policy';
+import type {Access, Power} from '../../shared/consent/policy';
 
 export const ACCESS_WORDS: Record<Access, {name: string; meaning: string}> = {
   never: {name: 'Never', meaning: 'Agents cannot open or read this site, and you are not asked again.'},

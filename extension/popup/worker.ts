@@ -1,7 +1,7 @@
 // The popup's line to the service worker.
 import browser, {type Runtime} from 'webextension-polyfill';
-import {Pending} from '../../shared/pending';
-import {POPUP_PORT, type Orders, type PopupServices, type PopupState, type ToPopup} from '../../shared/popup';
+import {Pending} from '../../shared/request/pending';
+import {POPUP_PORT, type Orders, type PopupServices, type PopupState, type ToPopup} from '../../shared/popup/messages';
 
 interface Heard {
   state: PopupState;

@@ -1,14 +1,14 @@
 // The service worker. Listeners are added before anything is awaited, so a restart misses no event.
-import {callForAttention} from './consent/attention';
+import {callForAttention} from './popup/attention';
 import {noticeBlockedWrites} from './consent/blocked-writes';
-import {keepBlocksCurrent} from './consent/draft';
+import {keepBlocksCurrent} from './consent/write-block';
 import {listenForStop} from './consent/stop';
-import {dispatch} from './dispatch';
-import {keepAccessMirrored} from './evidence/access-mirror';
-import {followFocus} from './focus';
-import {stayConnected} from './host';
-import {servePopup} from './popup';
-import {listenToTabs} from './tab-events';
+import {dispatch} from './request/dispatch';
+import {keepAccessMirrored} from './record/access-mirror';
+import {followFocus} from './tab/focus';
+import {stayConnected} from './request/host';
+import {servePopup} from './popup/serve';
+import {listenToTabs} from './tab/events';
 
 listenToTabs();
 followFocus();

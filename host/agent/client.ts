@@ -1,7 +1,7 @@
 // `import {connect} from 'tabwitness'`.
-import {failureFrom} from '../../shared/envelope';
-import {Failure, type ErrorCode, type Evidence} from '../../shared/failure';
-import {parseRequest, parseStrictly} from '../../shared/request';
+import {failureFrom} from '../../shared/request/envelope';
+import {Failure, type ErrorCode, type Evidence} from '../../shared/request/failure';
+import {parseRequest, parseStrictly} from '../../shared/request/parse';
 import {z} from '../../shared/zod';
 import type {Arguments, CallOptions, ConnectOptions, Results} from './client-types';
 import {Session} from './session';

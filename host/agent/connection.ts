@@ -1,4 +1,4 @@
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import type {IsolatedBrowser} from '../launch/isolated';
 import {keptSocketPath} from '../paths';
 import {profileNamed, unknownProfile, type Profile} from '../profiles';

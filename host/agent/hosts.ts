@@ -1,7 +1,7 @@
 // Finding the native hosts that are running, and choosing one.
-import {Failure, messageOf} from '../../shared/failure';
+import {Failure, messageOf} from '../../shared/request/failure';
 import {VERSION} from '../../shared/product';
-import type {Greeting} from '../../shared/wire';
+import type {Greeting} from '../../shared/request/wire';
 import {homeFolder, socketPath} from '../paths';
 import {knownProfiles, type Profile} from '../profiles';
 import {Link} from './link';

@@ -1,8 +1,8 @@
 import {EventEmitter} from 'node:events';
 import {createConnection, type Socket} from 'node:net';
-import type {Envelope} from '../../shared/envelope';
-import {Pending} from '../../shared/pending';
-import {PING, type Call, type FromAgent, type Greeting, type Headline, type ToAgent} from '../../shared/wire';
+import type {Envelope} from '../../shared/request/envelope';
+import {Pending} from '../../shared/request/pending';
+import {PING, type Call, type FromAgent, type Greeting, type Headline, type ToAgent} from '../../shared/request/wire';
 import {readLines} from '../lines';
 
 /** How long the browser may take over something that needs no page. */

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // Whatever one call from a shell does not need is imported only when it is asked for.
 import {VERSION} from '../../shared/product';
-import {oneLine} from '../../shared/render';
-import {refusal} from '../../shared/reply';
+import {oneLine} from '../../shared/request/render';
+import {refusal} from '../../shared/request/reply';
 import {show} from './cli/output';
 import type {CommonFlags, SHELL_ONLY} from './cli/usage';
 import {readWords, UnknownWord} from './cli/words';

@@ -1,5 +1,5 @@
 // docs/commands.md, from the command table.
-import type {Schema} from '../../shared/describe-commands';
+import type {Schema} from '../../shared/commands/describe';
 import {shellLine, spokenName, typesOf} from './cli/arguments';
 import {aboutArgument, slotsOf} from './cli/help';
 import {toolCall} from './mcp/tools';

@@ -1,11 +1,11 @@
 import {resolve} from 'node:path';
-import type {Envelope} from '../../shared/envelope';
-import {Failure, messageOf} from '../../shared/failure';
+import type {Envelope} from '../../shared/request/envelope';
+import {Failure, messageOf} from '../../shared/request/failure';
 import {LOCAL_COMMANDS} from '../../shared/ledger/local-commands';
 import {DEFAULT_TIMEOUT_MS, LIMITS} from '../../shared/limits';
-import {answer, refusal} from '../../shared/reply';
-import {lostReport} from '../../shared/verdict';
-import type {LocalContext} from '../ledger/local';
+import {answer, refusal} from '../../shared/request/reply';
+import {lostReport} from '../../shared/action/verdict';
+import type {LocalContext} from './local-commands';
 import {Connection, type BrowserChoice} from './connection';
 import {versionMismatch} from './hosts';
 import type {Link} from './link';
@@ -40,7 +40,7 @@ export const TOO_LONG_HINT = 'Send less in one request. Files go by path, with u
 
 const definitionOf = (command: string) => TABLE.find(({name}) => name === command);
 const parse = async (command: string, args: unknown) =>
-  (await import('../../shared/request')).parseRequest(command, args);
+  (await import('../../shared/request/parse')).parseRequest(command, args);
 
 export const freshAgentName = (stem = 'agent') => `${stem}-${crypto.randomUUID().slice(0, 8)}`;
 
@@ -112,10 +112,10 @@ export class Session {
     try {
       const request = await parse(command, args);
       if (request.command === 'commands') {
-        const {describeCommands} = await import('../../shared/describe-commands');
+        const {describeCommands} = await import('../../shared/commands/describe');
         return answer(command, describeCommands(request.args.name), started);
       }
-      const {answerLocally} = await import('../ledger/local');
+      const {answerLocally} = await import('./local-commands');
       const toBrowser = (name: string, given: object, secrets?: string[]) => {
         if (definitionOf(name)?.acts) evidence &&= {sent: true};
         return this.send(name, given as Args, {signal: options.signal, secrets});

@@ -1,9 +1,9 @@
 import {once} from 'node:events';
-import type {Envelope, RequestId} from '../../shared/envelope';
-import {Failure} from '../../shared/failure';
+import type {Envelope, RequestId} from '../../shared/request/envelope';
+import {Failure} from '../../shared/request/failure';
 import {LIMITS} from '../../shared/limits';
-import {refusal} from '../../shared/reply';
-import {leadingId, parseRequest, readRequestLine} from '../../shared/request';
+import {refusal} from '../../shared/request/reply';
+import {leadingId, parseRequest, readRequestLine} from '../../shared/request/parse';
 import {readLines} from '../lines';
 import {Session, TOO_LONG_HINT, type SessionOptions} from './session';
 

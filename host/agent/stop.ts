@@ -1,7 +1,7 @@
 import {writeFileSync} from 'node:fs';
-import type {Envelope} from '../../shared/envelope';
-import {Failure} from '../../shared/failure';
-import {refusal} from '../../shared/reply';
+import type {Envelope} from '../../shared/request/envelope';
+import {Failure} from '../../shared/request/failure';
+import {refusal} from '../../shared/request/reply';
 import {stopFile} from '../paths';
 import {knownProfiles, type Profile} from '../profiles';
 import {reach} from './hosts';

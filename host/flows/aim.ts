@@ -1,14 +1,14 @@
 // Finds a step's tab and targets as any agent would: by looking, so that it can then act by ref.
 import {setTimeout as sleep} from 'node:timers/promises';
-import {failureFrom} from '../../shared/envelope';
-import {Failure} from '../../shared/failure';
+import {failureFrom} from '../../shared/request/envelope';
+import {Failure} from '../../shared/request/failure';
 import {fitting, targetInWords} from '../../shared/flows/compare';
 import type {FlowTarget, Step} from '../../shared/flows/flow';
 import {siteOf} from '../../shared/ledger/terms';
-import type {Match} from '../../shared/report';
-import type {Result} from '../../shared/results';
+import type {Match} from '../../shared/action/report';
+import type {Result} from '../../shared/commands/results';
 import {quote} from '../../shared/text';
-import type {LocalContext} from '../ledger/local';
+import type {LocalContext} from '../agent/local-commands';
 
 /** How long a page that is still drawing gets to show a target. */
 const PATIENCE_MS = 5000;

@@ -1,6 +1,6 @@
 import {readFileSync, statSync} from 'node:fs';
 import {join, resolve} from 'node:path';
-import {Failure, messageOf} from '../../shared/failure';
+import {Failure, messageOf} from '../../shared/request/failure';
 import {homeFolder} from '../paths';
 
 export const flowsFolder = () => join(homeFolder(), 'flows');

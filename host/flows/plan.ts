@@ -1,9 +1,9 @@
 // What a run is to do: the flow, and each row's values. All of it is checked before anything is sent.
 import {realpathSync} from 'node:fs';
 import {dirname, resolve} from 'node:path';
-import {parseAddress} from '../../shared/address';
+import {parseAddress} from '../../shared/request/address';
 import type {Args} from '../../shared/commands';
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import {
   checkStep,
   fillStep,

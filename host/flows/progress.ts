@@ -2,7 +2,7 @@
 import {createHash} from 'node:crypto';
 import {join} from 'node:path';
 import type {Args} from '../../shared/commands';
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import type {Values} from '../../shared/flows/flow';
 import {placesIn} from '../../shared/flows/template';
 import {z} from '../../shared/zod';

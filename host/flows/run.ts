@@ -1,14 +1,14 @@
 // Replays a flow. Every step is an ordinary call, so consent, verdicts and the ledger are the same as for any other.
 import {COMMANDS, type Args} from '../../shared/commands';
-import {failureFrom} from '../../shared/envelope';
-import {Failure} from '../../shared/failure';
+import {failureFrom} from '../../shared/request/envelope';
+import {Failure} from '../../shared/request/failure';
 import {difference, targetInWords} from '../../shared/flows/compare';
 import {fillStep, type Step} from '../../shared/flows/flow';
 import type {FlowRun} from '../../shared/flows/results';
-import {bodyOf} from '../../shared/reply';
-import type {Report} from '../../shared/report';
+import {bodyOf} from '../../shared/request/reply';
+import type {Report} from '../../shared/action/report';
 import {KnownSecrets, maskDeep} from '../../shared/secrets';
-import type {LocalContext} from '../ledger/local';
+import type {LocalContext} from '../agent/local-commands';
 import {Aim, differs} from './aim';
 import {planRun, type Plan} from './plan';
 import {Progress} from './progress';

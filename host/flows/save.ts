@@ -1,5 +1,5 @@
 import type {Args} from '../../shared/commands';
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import {bearsOnFlow, draftFlow, type Recorded} from '../../shared/flows/draft';
 import {FLOW_LIMITS, formatFlow} from '../../shared/flows/flow';
 import type {SavedFlow} from '../../shared/flows/results';

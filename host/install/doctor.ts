@@ -2,9 +2,9 @@
 import {existsSync, readdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {Failure, messageOf} from '../../shared/failure';
+import {Failure, messageOf} from '../../shared/request/failure';
 import {EXTENSION_ID, HOST_NAME, VERSION} from '../../shared/product';
-import {shellWord} from '../../shared/shell';
+import {shellWord} from '../../shared/request/shell';
 import type {BrowserChoice} from '../agent/connection';
 import {closeAll, runningHosts} from '../agent/hosts';
 import {Session} from '../agent/session';

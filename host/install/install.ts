@@ -1,7 +1,7 @@
 import {cpSync, existsSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
-import {Failure, messageOf} from '../../shared/failure';
-import {shellWord} from '../../shared/shell';
+import {Failure, messageOf} from '../../shared/request/failure';
+import {shellWord} from '../../shared/request/shell';
 import {manifestPath, writeHostManifest, writeLauncher} from '../launch/host-manifest';
 import {distFolder, homeFolder, privateFolder} from '../paths';
 import {storedText} from '../stored';

@@ -2,7 +2,7 @@
 import {execFileSync, spawnSync} from 'node:child_process';
 import {existsSync, readFileSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import {HOST_NAME} from '../../shared/product';
 import {knownBrowsers, type BrowserHere} from '../launch/browsers';
 import {launcherPath} from '../launch/host-manifest';

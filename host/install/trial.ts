@@ -2,10 +2,10 @@ import {spawn} from 'node:child_process';
 import {mkdtempSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
-import {messageOf} from '../../shared/failure';
+import {messageOf} from '../../shared/request/failure';
 import {VERSION} from '../../shared/product';
 import {clip} from '../../shared/text';
-import type {ToBrowser} from '../../shared/wire';
+import type {ToBrowser} from '../../shared/request/wire';
 import {encodeFrame, readFrames} from '../native/framing';
 import {socketPath} from '../paths';
 

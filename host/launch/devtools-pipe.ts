@@ -1,6 +1,6 @@
 import type {ChildProcess} from 'node:child_process';
 import type {Readable, Writable} from 'node:stream';
-import {Pending} from '../../shared/pending';
+import {Pending} from '../../shared/request/pending';
 import {readLines} from '../lines';
 
 export type SendToBrowser = <Result>(method: string, params?: object, sessionId?: string) => Promise<Result>;

@@ -5,7 +5,7 @@ import type {Socket} from 'node:net';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {Failure, messageOf} from '../../shared/failure';
+import {Failure, messageOf} from '../../shared/request/failure';
 import {distFolder, homeFolder, privateFolder, socketPath} from '../paths';
 import {devtoolsPipe, type SendToBrowser} from './devtools-pipe';
 import {findBrowser} from './find-browser';

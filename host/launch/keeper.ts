@@ -4,7 +4,7 @@ import {once} from 'node:events';
 import {closeSync, existsSync} from 'node:fs';
 import {createConnection} from 'node:net';
 import {pipeline} from 'node:stream';
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import {DEFAULT_TIMEOUT_MS, KEPT_MINUTES} from '../../shared/limits';
 import {Connection} from '../agent/connection';
 import {Link} from '../agent/link';

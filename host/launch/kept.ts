@@ -1,8 +1,8 @@
 import {spawn} from 'node:child_process';
 import {join} from 'node:path';
 import {text} from 'node:stream/consumers';
-import type {ErrorBody} from '../../shared/envelope';
-import {Failure} from '../../shared/failure';
+import type {ErrorBody} from '../../shared/request/envelope';
+import {Failure} from '../../shared/request/failure';
 import {distFolder} from '../paths';
 
 /** Starts the process that keeps an isolated browser for `agent`, and resolves once it listens. */

@@ -1,5 +1,5 @@
 // A script that runs a Node program with no help from PATH: neither Chrome nor a desktop app has a login shell's.
-import {shellWord} from '../../shared/shell';
+import {shellWord} from '../../shared/request/shell';
 
 const USUAL_NODES = [
   '"$(command -v node)"',

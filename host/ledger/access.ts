@@ -2,7 +2,7 @@
 // holds with no browser running. The copy decides nothing but what is read from the ledger.
 import {ISOLATED} from '../../shared/ledger/records';
 import type {AccessCopy} from '../../shared/ledger/services';
-import {ACCESSES, NO_POLICY, rule} from '../../shared/policy';
+import {ACCESSES, NO_POLICY, rule} from '../../shared/consent/policy';
 import {z} from '../../shared/zod';
 import {storedFile} from '../stored-file';
 import {inLedger} from './folder';

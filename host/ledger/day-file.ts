@@ -1,10 +1,10 @@
 // Reads one of the ledger's files, forwards or backwards, holding no more than a record at a time.
 import {closeSync, fstatSync, openSync, type Stats} from 'node:fs';
 import {setImmediate as yieldTurn, setTimeout as sleep} from 'node:timers/promises';
-import {messageOf} from '../../shared/failure';
+import {messageOf} from '../../shared/request/failure';
 import {readRecord, type LedgerRecord} from '../../shared/ledger/records';
 import {LEDGER_LIMITS} from '../../shared/ledger/terms';
-import type {Subject} from '../../shared/report';
+import type {Subject} from '../../shared/action/report';
 import {bytesAt} from '../bytes';
 import {inLedger, newerFormat} from './folder';
 

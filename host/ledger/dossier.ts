@@ -1,5 +1,5 @@
 // Gathers an agent's claims, and the executions that bear on them, from every file of the ledger.
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import {isoTime, type Dossier, type Filed} from '../../shared/ledger/claims';
 import type {Stored} from '../../shared/ledger/records';
 import type {DossierQuery} from '../../shared/ledger/services';
@@ -8,7 +8,7 @@ import {clip, quote} from '../../shared/text';
 import {accessFor, type MayRead} from './access';
 import {entriesOf} from './catalog';
 import {ledgerFolder} from './folder';
-import {recordAt, withShelf, type Day, type Place, type Shelf} from './shelf';
+import {recordAt, withShelf, type Day, type Place, type Shelf} from './all-days';
 
 const isAfter = (one: Place, other: Place) =>
   one.file === other.file ? one.span[0] > other.span[0] : one.file.name > other.file.name;

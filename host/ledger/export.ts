@@ -1,10 +1,10 @@
 // History as JSON lines or CSV.
 import {stringify} from 'csv-stringify/sync';
 import type {Args} from '../../shared/commands';
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import type {Entry, HistoryPage} from '../../shared/ledger/entries';
 import {LEDGER_LIMITS} from '../../shared/ledger/terms';
-import type {Result} from '../../shared/results';
+import type {Result} from '../../shared/commands/results';
 import {Exclusions} from './day-file';
 import {extensionOf, outputPath, writeNew} from './output';
 

@@ -1,7 +1,7 @@
 // Where the ledger lives: one file of JSON lines for each UTC day, so that old records go without a rewrite.
 import {existsSync, readdirSync} from 'node:fs';
 import {join} from 'node:path';
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import {isoTime} from '../../shared/ledger/claims';
 import {homeFolder} from '../paths';
 

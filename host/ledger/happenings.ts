@@ -1,11 +1,11 @@
 // Walks the ledger from the newest record back, pairing each action's outcome with its intent.
-import {Failure} from '../../shared/failure';
+import {Failure} from '../../shared/request/failure';
 import {ANOTHER_SITE, hasIntent, plainWordsIn, type Happening} from '../../shared/ledger/entries';
 import type {Stored} from '../../shared/ledger/records';
 import {KINDS} from '../../shared/ledger/terms';
-import {formatLine} from '../../shared/outline';
-import {refusal} from '../../shared/reply';
-import {lostReport} from '../../shared/verdict';
+import {formatLine} from '../../shared/view/outline';
+import {refusal} from '../../shared/request/reply';
+import {lostReport} from '../../shared/action/verdict';
 import {z} from '../../shared/zod';
 import {catalogOf} from './catalog';
 import {DayFile, Exclusions} from './day-file';

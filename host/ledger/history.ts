@@ -9,7 +9,7 @@ import {
   type HistoryPage,
 } from '../../shared/ledger/entries';
 import {parseMoment, parseSite, siteOf} from '../../shared/ledger/terms';
-import {bodyOf} from '../../shared/reply';
+import {bodyOf} from '../../shared/request/reply';
 import {accessFor, type MayRead} from './access';
 import {Happenings} from './happenings';
 

@@ -1,7 +1,7 @@
 // Files that a request asks for. An agent names them, so none may take the place of another file, or join the ledger.
 import {closeSync, openSync, realpathSync, rmSync, writeFileSync} from 'node:fs';
 import {basename, dirname, extname, join, resolve, sep} from 'node:path';
-import {Failure, messageOf} from '../../shared/failure';
+import {Failure, messageOf} from '../../shared/request/failure';
 import {quote} from '../../shared/text';
 import {privateFolder} from '../paths';
 import {ledgerFolder} from './folder';

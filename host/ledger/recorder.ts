@@ -1,6 +1,6 @@
 // The ledger as a native host keeps it for one profile.
-import type {Activity, Decision} from '../../shared/activity';
-import {Failure} from '../../shared/failure';
+import type {Activity, Decision} from '../../shared/ledger/activity';
+import {Failure} from '../../shared/request/failure';
 import {searchFor} from '../../shared/ledger/entries';
 import type {LedgerRecord} from '../../shared/ledger/records';
 import type {LedgerServices, TimelineQuery} from '../../shared/ledger/services';
@@ -11,7 +11,7 @@ import {fileFor} from './folder';
 import {Happenings} from './happenings';
 import {readHistory} from './history';
 import {applyRetention, clearLedger, describeLedger, setRetention} from './retention';
-import {withShelf} from './shelf';
+import {withShelf} from './all-days';
 import {LedgerWriter} from './writer';
 
 /** A reader never has more than about this much to add to a catalog. */

@@ -10,7 +10,7 @@ import {
   type JudgedClaim,
 } from '../../shared/ledger/claims';
 import type {Entry, HistoryPage} from '../../shared/ledger/entries';
-import {oneLine} from '../../shared/render';
+import {oneLine} from '../../shared/request/render';
 import {bytesAt} from '../bytes';
 import {replaceFile} from '../stored-file';
 import type {ReadPage} from './export';

@@ -5,7 +5,7 @@ import {DAY_MS} from '../../shared/ledger/terms';
 import {z} from '../../shared/zod';
 import {storedFile} from '../stored-file';
 import {catalogPath, fileFor, inLedger, ledgerFiles, ledgerFolder} from './folder';
-import {withShelf} from './shelf';
+import {withShelf} from './all-days';
 
 const retention = z.object({retention_days: z.int().min(1).max(36_500).optional()});
 const settings = () => storedFile(inLedger('settings.json'), retention);

@@ -1,6 +1,6 @@
 // Appends records. Each is one write to a file opened for appending, so several hosts need no lock.
 import {closeSync, existsSync, fstatSync, openSync, writeSync} from 'node:fs';
-import {Failure, messageOf} from '../../shared/failure';
+import {Failure, messageOf} from '../../shared/request/failure';
 import {LEDGER_VERSION, type LedgerRecord} from '../../shared/ledger/records';
 import {LEDGER_LIMITS} from '../../shared/ledger/terms';
 import {maskDeep} from '../../shared/secrets';

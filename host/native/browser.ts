@@ -1,12 +1,12 @@
 import {EventEmitter} from 'node:events';
 import type {Readable, Writable} from 'node:stream';
-import type {Activity, Decision} from '../../shared/activity';
-import {CHUNK_CHARS, joining, split} from '../../shared/chunks';
-import type {Envelope} from '../../shared/envelope';
-import {Failure} from '../../shared/failure';
-import {Pending} from '../../shared/pending';
+import type {Activity, Decision} from '../../shared/ledger/activity';
+import {CHUNK_CHARS, joining, split} from '../../shared/request/chunks';
+import type {Envelope} from '../../shared/request/envelope';
+import {Failure} from '../../shared/request/failure';
+import {Pending} from '../../shared/request/pending';
 import {VERSION} from '../../shared/product';
-import type {Call, FromBrowser, HostServices, ToBrowser} from '../../shared/wire';
+import type {Call, FromBrowser, HostServices, ToBrowser} from '../../shared/request/wire';
 import {encodeFrame, readFrames} from './framing';
 
 interface Events {

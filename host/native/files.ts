@@ -2,9 +2,9 @@
 import {randomBytes} from 'node:crypto';
 import {accessSync, closeSync, constants, openSync, statSync, writeFileSync} from 'node:fs';
 import {basename, join} from 'node:path';
-import {Failure, messageOf} from '../../shared/failure';
+import {Failure, messageOf} from '../../shared/request/failure';
 import {LIMITS} from '../../shared/limits';
-import type {HostServices} from '../../shared/wire';
+import type {HostServices} from '../../shared/request/wire';
 import {bytesAt} from '../bytes';
 import {homeFolder, privateFolder} from '../paths';
 

@@ -1,8 +1,8 @@
 import {EventEmitter} from 'node:events';
-import type {Activity, Decision} from '../../shared/activity';
+import type {Activity, Decision} from '../../shared/ledger/activity';
 import {VERSION} from '../../shared/product';
-import {bodyOf} from '../../shared/reply';
-import type {Headline} from '../../shared/wire';
+import {bodyOf} from '../../shared/request/reply';
+import type {Headline} from '../../shared/request/wire';
 import {Link} from '../agent/link';
 import {homeFolder, socketPath} from '../paths';
 import {registerProfile} from '../profiles';

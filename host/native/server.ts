@@ -2,10 +2,10 @@ import type {EventEmitter} from 'node:events';
 import {chmodSync, rmSync} from 'node:fs';
 import {createServer, type Socket} from 'node:net';
 import {dirname} from 'node:path';
-import type {Envelope} from '../../shared/envelope';
+import type {Envelope} from '../../shared/request/envelope';
 import {LIMITS} from '../../shared/limits';
-import {refusal} from '../../shared/reply';
-import {PING, type Call, type FromAgent, type Greeting, type Headline, type ToAgent} from '../../shared/wire';
+import {refusal} from '../../shared/request/reply';
+import {PING, type Call, type FromAgent, type Greeting, type Headline, type ToAgent} from '../../shared/request/wire';
 import {readLines} from '../lines';
 import {privateFolder} from '../paths';
 

@@ -3,7 +3,7 @@ import {readFileSync} from 'node:fs';
 import ts from 'typescript';
 
 const SPELT_OUT = 'host/agent/client-types.ts';
-const AS_WRITTEN = ['shared/failure.ts', 'host/agent/client.ts'];
+const AS_WRITTEN = ['shared/request/failure.ts', 'host/agent/client.ts'];
 
 function spellOut(file) {
   const {config} = ts.readConfigFile('tsconfig.json', ts.sys.readFile);

@@ -21,7 +21,7 @@ const CLICKS = [
   ['link "Check out"', 'A link leads to a new page.'],
 ];
 
-const {render} = (await runnerImport('./shared/render.ts', {configFile: false})).module;
+const {render} = (await runnerImport('./shared/request/render.ts', {configFile: false})).module;
 const shop = createServer(({url}, response) => {
   response.writeHead(PAGES.has(url) ? 200 : 500, {'content-type': 'text/html'}).end(PAGES.get(url));
 });

@@ -1,6 +1,6 @@
-import {actionOptions} from '../condition';
-import {Failure} from '../failure';
-import {modifierNamed, parseKeys} from '../keys';
+import {actionOptions} from './condition';
+import {Failure} from '../request/failure';
+import {modifierNamed, parseKeys} from '../action/keys';
 import {PATIENT_TIMEOUT_MS} from '../limits';
 import {clip, quote} from '../text';
 import {z} from '../zod';

@@ -1,4 +1,4 @@
-import {conditionParts, conditionProblem} from '../condition';
+import {conditionParts, conditionProblem} from './condition';
 import {claimId} from '../ledger/terms';
 import {PATIENT_TIMEOUT_MS} from '../limits';
 import {defineCommand} from './define';

@@ -1,6 +1,6 @@
-import {Failure} from '../failure';
+import {Failure} from '../request/failure';
 import {DEFAULT_MAX_CHARS, DEFAULT_TIMEOUT_MS} from '../limits';
-import {parseTarget} from '../target';
+import {parseTarget} from '../view/target';
 import {z} from '../zod';
 
 /** How far a call can reach beyond reading. */

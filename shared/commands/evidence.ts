@@ -1,4 +1,4 @@
-import {condition} from '../condition';
+import {condition} from './condition';
 import {claimId, KINDS, LEDGER_LIMITS, parseMoment, parseSite, STATUSES, VERDICTS} from '../ledger/terms';
 import {z} from '../zod';
 import {defineCommand, parsedBy, word} from './define';

@@ -1,4 +1,4 @@
-import {actionOptions} from '../condition';
+import {actionOptions} from './condition';
 import {PATIENT_TIMEOUT_MS} from '../limits';
 import {z} from '../zod';
 import {budget, defineCommand} from './define';

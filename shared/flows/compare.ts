@@ -1,6 +1,6 @@
 // Whether the page, and what it did, are what the flow saw.
-import {formatLine} from '../outline';
-import type {Match, Report} from '../report';
+import {formatLine} from '../view/outline';
+import type {Match, Report} from '../action/report';
 import {fold, quote} from '../text';
 import type {FlowTarget, Step} from './flow';
 

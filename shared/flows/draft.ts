@@ -1,15 +1,15 @@
 // From a stretch of recorded calls to a flow.
-import type {Described} from '../activity';
-import {parseAddress} from '../address';
+import type {Described} from '../ledger/activity';
+import {parseAddress} from '../request/address';
 import {COMMANDS, isCommand} from '../commands';
-import type {Condition} from '../condition';
-import {Failure} from '../failure';
+import type {Condition} from '../commands/condition';
+import {Failure} from '../request/failure';
 import type {Happening} from '../ledger/entries';
 import {siteOf} from '../ledger/terms';
-import {MASK} from '../outline';
-import {bodyOf} from '../reply';
-import type {Report} from '../report';
-import {parseTarget} from '../target';
+import {MASK} from '../view/outline';
+import {bodyOf} from '../request/reply';
+import type {Report} from '../action/report';
+import {parseTarget} from '../view/target';
 import {quote} from '../text';
 import {hasWritten} from './compare';
 import {FLOW_VERSION, STEP_COMMANDS, type Flow, type FlowTarget, type Step} from './flow';

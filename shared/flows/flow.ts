@@ -1,9 +1,9 @@
 // A flow's stored format, and the request that a step makes once its parameters have values.
 import {word} from '../commands/define';
-import {Failure, messageOf} from '../failure';
+import {Failure, messageOf} from '../request/failure';
 import {VERDICTS} from '../ledger/terms';
-import {parseRequest} from '../request';
-import {parseTarget} from '../target';
+import {parseRequest} from '../request/parse';
+import {parseTarget} from '../view/target';
 import {clip, quote} from '../text';
 import {z} from '../zod';
 import {asParameter, fill} from './template';

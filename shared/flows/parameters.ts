@@ -1,5 +1,5 @@
 // Turns what was typed into parameters, and finds those values again in what the page showed afterwards.
-import {MASK} from '../outline';
+import {MASK} from '../view/outline';
 import {squash} from '../text';
 import {SITE, type Flow} from './flow';
 import {asParameter, literal, place} from './template';

@@ -1,7 +1,7 @@
 // From what the ledger holds and what the pages show now, to each claim's state. A state is never stored.
-import type {Condition} from '../condition';
-import type {Subject} from '../report';
-import {shellWord} from '../shell';
+import type {Condition} from '../commands/condition';
+import type {Subject} from '../action/report';
+import {shellWord} from '../request/shell';
 import {count} from '../text';
 import type {Claim, Execution} from './records';
 

@@ -1,8 +1,8 @@
 // Records as `history` shows them: flat, and one for each call or decision.
 import {COMMANDS, isCommand} from '../commands';
-import {formatLine} from '../outline';
-import {bodyOf} from '../reply';
-import type {Report, Subject} from '../report';
+import {formatLine} from '../view/outline';
+import {bodyOf} from '../request/reply';
+import type {Report, Subject} from '../action/report';
 import {fold} from '../text';
 import {isoTime} from './claims';
 import type {Stored} from './records';

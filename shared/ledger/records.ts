@@ -1,6 +1,6 @@
 // The ledger's stored format: one of these a line.
-import {condition} from '../condition';
-import {envelope} from '../envelope';
+import {condition} from '../commands/condition';
+import {envelope} from '../request/envelope';
 import {z} from '../zod';
 import {STATUSES} from './terms';
 

@@ -1,7 +1,7 @@
 // Compact text for the evidence and flow commands. Whatever a page or an agent wrote is quoted.
-import type {Condition} from '../condition';
+import type {Condition} from '../commands/condition';
 import type {FlowRun, SavedFlow} from '../flows/results';
-import type {Subject} from '../report';
+import type {Subject} from '../action/report';
 import {clip, count, quote} from '../text';
 import {findingsFirst, isFinding, type EvidenceReport, type JudgedClaim, type ShownExecution} from './claims';
 import type {Entry, History} from './entries';

@@ -1,6 +1,6 @@
-import type {Activity, Decision, Intent} from '../activity';
+import type {Activity, Decision, Intent} from './activity';
 import type {Args} from '../commands';
-import type {Grant} from '../policy';
+import type {Grant} from '../consent/policy';
 import type {Dossier} from './claims';
 import type {HistoryPage} from './entries';
 import type {Claim, Execution} from './records';

@@ -1,6 +1,6 @@
 // The words, limits and small parsers that the ledger's commands and its records share.
-import {parseAddress} from '../address';
-import {Failure} from '../failure';
+import {parseAddress} from '../request/address';
+import {Failure} from '../request/failure';
 import {clip, quote} from '../text';
 import {z} from '../zod';
 

@@ -2,7 +2,7 @@ import {spawn, spawnSync} from 'node:child_process';
 import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {stripVTControlCharacters} from 'node:util';
-import {shellWord} from '../../shared/shell';
+import {shellWord} from '../../shared/request/shell';
 import {COMMANDS} from '../../shared/commands';
 import {BIN, runProgram} from '../support/agent';
 import {COUNTER} from '../support/site';

@@ -5,8 +5,8 @@ import {helpText, withSuggestion} from '../../host/agent/cli/help';
 import {exitCodeOf} from '../../host/agent/cli/output';
 import {USAGES} from '../../host/agent/cli/usage';
 import {readWords, UnknownWord} from '../../host/agent/cli/words';
-import {shellWord} from '../../shared/shell';
-import {Failure} from '../../shared/failure';
+import {shellWord} from '../../shared/request/shell';
+import {Failure} from '../../shared/request/failure';
 import {holds} from '../support/seeded';
 
 const usageOf = (command) => USAGES.find(({name}) => name === command);

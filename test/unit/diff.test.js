@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import {Diff, formatChange} from '../../shared/diff';
+import {Diff, formatChange} from '../../shared/view/diff';
 import {holds} from '../support/seeded';
 
 const placed = (name, place = '') => ({line: {role: '', name}, source: name, place});

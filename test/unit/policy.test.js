@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import {ACCESSES, accessOf, NO_POLICY, rule, withAllowance, withGrant, withoutGrant} from '../../shared/policy';
+import {ACCESSES, accessOf, NO_POLICY, rule, withAllowance, withGrant, withoutGrant} from '../../shared/consent/policy';
 import {holds} from '../support/seeded';
 
 const origin = 'https://shop.example';

@@ -1,5 +1,5 @@
 import {ask, clearQueue, entryWithId, questions, settle} from '../../extension/worker/consent/queue';
-import {Deadline} from '../../extension/worker/deadline';
+import {Deadline} from '../../extension/worker/request/deadline';
 
 const MINUTE = 60_000;
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import {readReply} from '../../shared/read-reply';
+import {readReply} from '../../shared/request/read-reply';
 import {framesIn} from '../support/corpus';
 import {holds} from '../support/seeded';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import {formatLine} from '../../shared/outline';
-import {render} from '../../shared/render';
+import {formatLine} from '../../shared/view/outline';
+import {render} from '../../shared/request/render';
 import {holds} from '../support/seeded';
 
 const answered = (command, data) => ({ok: true, command, data});

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import {joining, split} from '../../shared/chunks';
+import {joining, split} from '../../shared/request/chunks';
 import {COMMANDS} from '../../shared/commands';
-import {parseRequest, readRequestLine} from '../../shared/request';
+import {parseRequest, readRequestLine} from '../../shared/request/parse';
 import {holds} from '../support/seeded';
 
 test.each(Object.keys(COMMANDS))("%s's examples are valid requests", (name) => {

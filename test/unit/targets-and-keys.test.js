@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import {parseKeys, touchesClipboard} from '../../shared/keys';
-import {formatLine} from '../../shared/outline';
-import {parseTarget} from '../../shared/target';
+import {parseKeys, touchesClipboard} from '../../shared/action/keys';
+import {formatLine} from '../../shared/view/outline';
+import {parseTarget} from '../../shared/view/target';
 import {holds, soupOf} from '../support/seeded';
 
 const refusal = (parse, text) => {

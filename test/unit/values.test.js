@@ -1,4 +1,4 @@
-import {compareValues} from '../../shared/values';
+import {compareValues} from '../../shared/action/values';
 
 test.each([
   ['Ann', 'Ann', 'value_kept'],

@@ -1,5 +1,5 @@
-import {classify, EFFECTS, HINTS, TROUBLES} from '../../shared/verdict';
-import {holdsWatch, isPending} from '../../shared/work';
+import {classify, EFFECTS, HINTS, TROUBLES} from '../../shared/action/verdict';
+import {holdsWatch, isPending} from '../../shared/action/work';
 
 const FLAG = [false, true];
 const SIGNS = [...TROUBLES, ...EFFECTS];

@@ -1,5 +1,5 @@
 // Finds a point at which input will reach an element, or what is in the way.
-import type {Box} from '../../../shared/results';
+import type {Box} from '../../../shared/commands/results';
 import {Describer, type Portrait} from '../describe';
 import {childElements, closest, elementAt, encloses, lineage, matches} from '../dom';
 import {codeEditorAround} from '../view/editors';

@@ -1,9 +1,9 @@
 // Writing in fields and editors, and reading back what they then hold.
-import type {Change} from '../../../shared/diff';
-import {MASK} from '../../../shared/outline';
+import type {Change} from '../../../shared/view/diff';
+import {MASK} from '../../../shared/view/outline';
 import {isCardNumber} from '../../../shared/secrets';
 import {clip, fold} from '../../../shared/text';
-import {compareValues, withPlainNewlines, type Kept} from '../../../shared/values';
+import {compareValues, withPlainNewlines, type Kept} from '../../../shared/action/values';
 import {Describer} from '../describe';
 import {closest, encloses, focusedElement, matches} from '../dom';
 import {observer} from '../observer';

@@ -1,5 +1,5 @@
 // The options of native and ARIA lists.
-import {Failure} from '../../../shared/failure';
+import {Failure} from '../../../shared/request/failure';
 import {clip, fold, quote} from '../../../shared/text';
 import {Describer} from '../describe';
 import {lineage, matches, referencedBy} from '../dom';

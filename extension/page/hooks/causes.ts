@@ -1,6 +1,6 @@
 // Follows an action through the callbacks that it sets off, so that its work can be told from the page's own.
 import {WATCH_MS} from '../../../shared/limits';
-import type {Work} from '../../../shared/work';
+import type {Work} from '../../../shared/action/work';
 import type {Attribution, Origin, Tally, Trace} from './channel';
 import {Math, performance, scheduler, Set} from './natives';
 

@@ -1,5 +1,5 @@
 // How the observer, in the isolated world, talks to the hooks, in the page's own world.
-import type {Work} from '../../../shared/work';
+import type {Work} from '../../../shared/action/work';
 import {CustomEvent, performance} from './natives';
 
 /** Whose work is running: this action's, an earlier action's, the page's own, or nobody knows. */

@@ -1,5 +1,5 @@
 // Paints over secrets for a screenshot or a PDF. Animations do it without touching the document.
-import {Failure} from '../../../shared/failure';
+import {Failure} from '../../../shared/request/failure';
 import {nextFrame} from '../dom';
 import {frameIds} from '../handles';
 import {observer} from '../observer';

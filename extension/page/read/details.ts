@@ -1,4 +1,4 @@
-import {MASK} from '../../../shared/outline';
+import {MASK} from '../../../shared/view/outline';
 import {clip} from '../../../shared/text';
 import {Describer} from '../describe';
 import {focusedElement, matches} from '../dom';

@@ -1,5 +1,5 @@
 // What is drawn, as Markdown. It reads the mirror, so shadow roots are in and hidden text is out.
-import {MASK} from '../../../shared/outline';
+import {MASK} from '../../../shared/view/outline';
 import {squash} from '../../../shared/text';
 import {frameIds} from '../handles';
 import {isSecret, secrets} from '../secrets';

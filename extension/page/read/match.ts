@@ -1,7 +1,7 @@
 // Finds the elements that a selector means.
 import {distance} from 'fastest-levenshtein';
-import {Failure, messageOf} from '../../../shared/failure';
-import type {Selector} from '../../../shared/target';
+import {Failure, messageOf} from '../../../shared/request/failure';
+import type {Selector} from '../../../shared/view/target';
 import {fold, holdsPart} from '../../../shared/text';
 import {controlFor, type Purpose} from '../act/element';
 import {Describer} from '../describe';

@@ -1,7 +1,7 @@
 // The order in which a snapshot shows the page, handed over a batch at a time.
-import {Failure} from '../../../shared/failure';
-import {sizeOf, type Line} from '../../../shared/outline';
-import type {Box} from '../../../shared/results';
+import {Failure} from '../../../shared/request/failure';
+import {sizeOf, type Line} from '../../../shared/view/outline';
+import type {Box} from '../../../shared/commands/results';
 import {count} from '../../../shared/text';
 import {canScroll} from '../act/scroll';
 import {Describer, type Shown} from '../describe';

@@ -1,5 +1,5 @@
 // What a claim's check rests on: the state of the whole document, and the line that holds a text.
-import {formatLine} from '../../../shared/outline';
+import {formatLine} from '../../../shared/view/outline';
 import {holdsPart} from '../../../shared/text';
 import {Describer, hash} from '../describe';
 import {isSecret, secrets} from '../secrets';

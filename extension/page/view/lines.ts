@@ -1,5 +1,5 @@
 // Turns the mirror's nodes into the lines that an agent reads.
-import {MASK, type Line} from '../../../shared/outline';
+import {MASK, type Line} from '../../../shared/view/outline';
 import {clip, squash} from '../../../shared/text';
 import {isSecret, secrets} from '../secrets';
 import {contentName, Namer, textOf} from './names';

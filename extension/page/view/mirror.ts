@@ -1,5 +1,5 @@
 // Keeps the tree equal to the page: by mutations where there are some, and by a quick sweep where there are none.
-import type {Diff} from '../../../shared/diff';
+import type {Diff} from '../../../shared/view/diff';
 import {matches} from '../dom';
 import {askHooks} from '../hooks/channel';
 import {markSecret} from '../secrets';

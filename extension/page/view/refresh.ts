@@ -1,6 +1,6 @@
 // Brings the dirty parts of the mirror up to date, and writes down how their lines changed.
-import type {Diff, Placed} from '../../../shared/diff';
-import {formatLine, type Line} from '../../../shared/outline';
+import type {Diff, Placed} from '../../../shared/view/diff';
+import {formatLine, type Line} from '../../../shared/view/outline';
 import {handleOf} from '../handles';
 import {flowsInline, itemsOf, Printer} from './lines';
 import {textOf} from './names';

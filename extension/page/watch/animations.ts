@@ -1,4 +1,4 @@
-import type {Work} from '../../../shared/work';
+import type {Work} from '../../../shared/action/work';
 import {encloses} from '../dom';
 import {isAffirmed, RESTLESS} from '../hooks/channel';
 

@@ -1,5 +1,5 @@
 // Picks the changes that an agent is told of when there are more than a report should hold.
-import {Diff, type Change} from '../../../shared/diff';
+import {Diff, type Change} from '../../../shared/view/diff';
 import {clip} from '../../../shared/text';
 import {Describer, type Shown} from '../describe';
 import {observer} from '../observer';

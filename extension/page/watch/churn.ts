@@ -1,5 +1,5 @@
 // Learns which parts of the page change by themselves.
-import {withoutDigits} from '../../../shared/diff';
+import {withoutDigits} from '../../../shared/view/diff';
 import type {Origin} from '../hooks/channel';
 
 interface History {

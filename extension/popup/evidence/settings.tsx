@@ -1,6 +1,6 @@
 // Where the ledger is, how long it is kept, and clearing it. Nothing but this view deletes a record.
 import {useState} from 'preact/hooks';
-import {messageOf} from '../../../shared/failure';
+import {messageOf} from '../../../shared/request/failure';
 import type {LedgerFacts} from '../../../shared/ledger/services';
 import {Values} from '../parts';
 import {askWorker} from '../worker';

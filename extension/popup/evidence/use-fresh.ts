@@ -1,5 +1,5 @@
 import {useEffect, useState} from 'preact/hooks';
-import {messageOf} from '../../../shared/failure';
+import {messageOf} from '../../../shared/request/failure';
 import {on} from '../worker';
 
 /** Asking after claims reads their pages, which a busy agent has better use for. */

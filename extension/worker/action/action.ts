@@ -1,12 +1,12 @@
 // What a handler is given to act with. It sees to the baseline, the aim and the guard, so a handler need not.
-import {Failure} from '../../../shared/failure';
-import type {Report} from '../../../shared/report';
-import type {Observation} from '../../../shared/verdict';
+import {Failure} from '../../../shared/request/failure';
+import type {Report} from '../../../shared/action/report';
+import type {Observation} from '../../../shared/action/verdict';
 import type {AimOptions} from '../../page/act/aim';
 import type {Device} from '../../page/watch/guard';
-import type {Call} from '../call';
-import {abortable, ignore, sleep} from '../deadline';
-import {inWords, type Located} from '../locate';
+import type {Call} from '../request/call';
+import {abortable, ignore, sleep} from '../request/deadline';
+import {inWords, type Located} from '../view/locate';
 import {aimAt, type Aimed, type Blocked} from './aiming';
 import {Input} from './input';
 import {Watch} from './watch';

@@ -1,12 +1,12 @@
 // Finds the point in the tab at which input reaches an element, through every frame above it.
-import {Failure} from '../../../shared/failure';
-import type {Box} from '../../../shared/results';
+import {Failure} from '../../../shared/request/failure';
+import type {Box} from '../../../shared/commands/results';
 import type {AimOptions, Obstacle, Point} from '../../page/act/aim';
-import type {Call} from '../call';
-import {sleep} from '../deadline';
-import {inWords, type Located} from '../locate';
+import type {Call} from '../request/call';
+import {sleep} from '../request/deadline';
+import {inWords, type Located} from '../view/locate';
 import type {Frame} from '../tab/frames';
-import {visibleFrames} from '../visible-frames';
+import {visibleFrames} from '../view/visible-frames';
 
 export interface Aimed {
   /** In the tab's viewport. */

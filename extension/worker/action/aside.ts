@@ -1,10 +1,10 @@
 // Frames, tabs and downloads that are on their way, which no page's own watch sees.
-import {task, type Work} from '../../../shared/work';
-import type {Call} from '../call';
-import {mayRead} from '../consent';
-import {ignore} from '../deadline';
+import {task, type Work} from '../../../shared/action/work';
+import type {Call} from '../request/call';
+import {mayRead} from '../consent/authorize';
+import {ignore} from '../request/deadline';
 import type {Frame} from '../tab/frames';
-import {signalFor} from '../visible-frames';
+import {signalFor} from '../view/visible-frames';
 
 /** Once a new document shows something, it gets this long to finish drawing. */
 export const DRAWING_MS = 1500;

@@ -1,5 +1,5 @@
-import {ignore} from '../deadline';
-import type {Located} from '../locate';
+import {ignore} from '../request/deadline';
+import type {Located} from '../view/locate';
 import type {Action} from './action';
 
 /** Keeps the system's file chooser from opening over the user's work. Only for this action: the user may need it. */

@@ -1,8 +1,8 @@
 // Real input, through the debugger. Nothing here is ever sent twice.
-import {messageOf} from '../../../shared/failure';
-import {namedKey, type Chord, type Key, type Modifier} from '../../../shared/keys';
+import {messageOf} from '../../../shared/request/failure';
+import {namedKey, type Chord, type Key, type Modifier} from '../../../shared/action/keys';
 import type {Point} from '../../page/act/aim';
-import type {Call} from '../call';
+import type {Call} from '../request/call';
 import type {Frame} from '../tab/frames';
 import type {Method, Params} from '../tab/protocol';
 

@@ -1,10 +1,10 @@
 // Effects that land after an action's reply. The tab's next action tells them.
-import {formatChange} from '../../../shared/diff';
+import {formatChange} from '../../../shared/view/diff';
 import {count, quote} from '../../../shared/text';
 import type {ChangeList} from '../../page/watch/changes';
-import type {Agent} from '../agents';
-import {addressFor, mayRead} from '../consent';
-import {showRef} from '../refs';
+import type {Agent} from '../request/agents';
+import {addressFor, mayRead} from '../consent/authorize';
+import {showRef} from '../view/refs';
 import type {Download} from '../tab/downloads';
 import type {Frame} from '../tab/frames';
 import {pageOf} from '../tab/page';

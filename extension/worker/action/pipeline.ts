@@ -1,17 +1,17 @@
 // The one path of every action: find, authorize, act, watch, judge.
 import type {Args, CommandName} from '../../../shared/commands';
 import type {Level} from '../../../shared/commands/define';
-import type {Condition} from '../../../shared/condition';
-import {Failure} from '../../../shared/failure';
-import {formatLine} from '../../../shared/outline';
-import type {Report} from '../../../shared/report';
-import {classify, HINTS} from '../../../shared/verdict';
-import type {Call} from '../call';
-import {evaluateIfReadable, type Outcome} from '../conditions';
-import type {Proposal} from '../consent';
-import {ignore} from '../deadline';
-import {inWords, type Located} from '../locate';
-import {showRef} from '../refs';
+import type {Condition} from '../../../shared/commands/condition';
+import {Failure} from '../../../shared/request/failure';
+import {formatLine} from '../../../shared/view/outline';
+import type {Report} from '../../../shared/action/report';
+import {classify, HINTS} from '../../../shared/action/verdict';
+import type {Call} from '../request/call';
+import {evaluateIfReadable, type Outcome} from '../view/conditions';
+import type {Proposal} from '../consent/authorize';
+import {ignore} from '../request/deadline';
+import {inWords, type Located} from '../view/locate';
+import {showRef} from '../view/refs';
 import {Action, Intercepted} from './action';
 import type {Blocked} from './aiming';
 import {putBackLate, takeLate} from './late';

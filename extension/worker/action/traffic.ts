@@ -1,11 +1,11 @@
 // Which requests and errors during a watch are the action's, and what they show.
 import {getDomain} from 'tldts';
 import {clip} from '../../../shared/text';
-import type {Sign} from '../../../shared/verdict';
-import {task, type Work} from '../../../shared/work';
+import type {Sign} from '../../../shared/action/verdict';
+import {task, type Work} from '../../../shared/action/work';
 import type {Attribution} from '../../page/hooks/channel';
-import type {Call} from '../call';
-import {mayRead} from '../consent';
+import type {Call} from '../request/call';
+import {mayRead} from '../consent/authorize';
 import type {Frame} from '../tab/frames';
 import {hasFailed, isWrite, summarise, type LoggedRequest} from '../tab/requests';
 

@@ -1,16 +1,16 @@
 // Watches a tab for as long as an action's own work needs, and no longer.
-import {Failure} from '../../../shared/failure';
+import {Failure} from '../../../shared/request/failure';
 import {WATCH_MS} from '../../../shared/limits';
-import type {Loss} from '../../../shared/verdict';
-import {holdsWatch, isPending, task, type Progress, type Work} from '../../../shared/work';
-import type {Call} from '../call';
-import {mayRead} from '../consent';
-import type {Located} from '../locate';
+import type {Loss} from '../../../shared/action/verdict';
+import {holdsWatch, isPending, task, type Progress, type Work} from '../../../shared/action/work';
+import type {Call} from '../request/call';
+import {mayRead} from '../consent/authorize';
+import type {Located} from '../view/locate';
 import type {Frame} from '../tab/frames';
 import {noteStuck} from '../tab/page';
 import {isWrite} from '../tab/requests';
 import {injectAhead} from '../tab/world';
-import {signalFor, visibleFrames} from '../visible-frames';
+import {signalFor, visibleFrames} from '../view/visible-frames';
 import {DRAWING_MS, workAside} from './aside';
 import {printChanges} from './late';
 import {Traffic} from './traffic';

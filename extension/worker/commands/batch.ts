@@ -1,9 +1,9 @@
 import {COMMANDS, type Args, type Request} from '../../../shared/commands';
-import type {Envelope} from '../../../shared/envelope';
-import {Failure} from '../../../shared/failure';
-import {answer, bodyOf, refusal} from '../../../shared/reply';
-import type {Next} from '../../../shared/report';
-import {parseRequest} from '../../../shared/request';
+import type {Envelope} from '../../../shared/request/envelope';
+import {Failure} from '../../../shared/request/failure';
+import {answer, bodyOf, refusal} from '../../../shared/request/reply';
+import type {Next} from '../../../shared/action/report';
+import {parseRequest} from '../../../shared/request/parse';
 
 /** The step that may follow a report which does not say `proceed`, because it answers it. */
 const ANSWERS: Partial<Record<Next, string>> = {dismiss: 'dialog', wait: 'wait'};

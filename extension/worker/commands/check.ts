@@ -1,6 +1,6 @@
-import {Failure} from '../../../shared/failure';
+import {Failure} from '../../../shared/request/failure';
 import {defineAction} from '../action/pipeline';
-import {locate} from '../locate';
+import {locate} from '../view/locate';
 
 export const check = defineAction<'check'>({
   subject: (call) => locate(call, call.args, 'check'),

@@ -1,8 +1,8 @@
-import {modifierNamed} from '../../../shared/keys';
+import {modifierNamed} from '../../../shared/action/keys';
 import {holdFileChooser} from '../action/file-chooser';
 import {defineAction} from '../action/pipeline';
-import {onlyReads} from '../consent';
-import {locate} from '../locate';
+import {onlyReads} from '../consent/authorize';
+import {locate} from '../view/locate';
 import {goTo} from './navigate';
 
 export const click = defineAction<'click'>({

@@ -1,7 +1,7 @@
-import type {Report} from '../../../shared/report';
-import {classify, HINTS} from '../../../shared/verdict';
-import type {Handler} from '../call';
-import {abortable, ignore} from '../deadline';
+import type {Report} from '../../../shared/action/report';
+import {classify, HINTS} from '../../../shared/action/verdict';
+import type {Handler} from '../request/call';
+import {abortable, ignore} from '../request/deadline';
 
 export const close: Handler<'close'> = async (call) => {
   const {tab, signal} = call;

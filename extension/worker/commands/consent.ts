@@ -1,17 +1,17 @@
-import {Failure} from '../../../shared/failure';
+import {Failure} from '../../../shared/request/failure';
 import {DEFAULT_MAX_CHARS} from '../../../shared/limits';
-import {isSite} from '../../../shared/policy';
+import {isSite} from '../../../shared/consent/policy';
 import {STOP_FILE_AGENT} from '../../../shared/product';
 import {summariseTab} from '../action/observe';
-import type {Handler} from '../call';
-import {mayRead} from '../consent';
+import type {Handler} from '../request/call';
+import {mayRead} from '../consent/authorize';
 import {isolated} from '../consent/grants';
 import {handoverKey} from '../consent/ownership';
 import {ask, denial} from '../consent/queue';
 import {stopAgents} from '../consent/stop';
-import {ignore} from '../deadline';
+import {ignore} from '../request/deadline';
 import {release} from '../tab/release';
-import {takeSnapshot} from '../view';
+import {takeSnapshot} from '../view/snapshot';
 
 export const ask_user: Handler<'ask_user'> = async (call) => {
   const {tab, agent, args} = call;

@@ -1,10 +1,10 @@
 import {maskBody} from '../../../shared/secrets';
 import {fold} from '../../../shared/text';
-import type {Call, Handler} from '../call';
-import {mayRead} from '../consent';
-import {ignore} from '../deadline';
-import {pageThrough, resume} from '../cursors';
-import {visibleFrames} from '../visible-frames';
+import type {Call, Handler} from '../request/call';
+import {mayRead} from '../consent/authorize';
+import {ignore} from '../request/deadline';
+import {pageThrough, resume} from '../view/cursors';
+import {visibleFrames} from '../view/visible-frames';
 
 const LEVELS = ['log', 'warning', 'error'];
 

@@ -1,5 +1,5 @@
-import {Failure} from '../../../shared/failure';
-import {formatLine} from '../../../shared/outline';
+import {Failure} from '../../../shared/request/failure';
+import {formatLine} from '../../../shared/view/outline';
 import {isSecretName} from '../../../shared/secrets';
 import {arrivalDialogs} from '../action/observe';
 import {defineAction} from '../action/pipeline';

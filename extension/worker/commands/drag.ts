@@ -2,9 +2,9 @@ import type {Point} from '../../page/act/aim';
 import type {Action} from '../action/action';
 import {boxInTab} from '../action/aiming';
 import {defineAction} from '../action/pipeline';
-import type {Call} from '../call';
-import {sleep} from '../deadline';
-import {locate, type Located} from '../locate';
+import type {Call} from '../request/call';
+import {sleep} from '../request/deadline';
+import {locate, type Located} from '../view/locate';
 
 const STEPS = 8;
 /** Past the distance at which libraries and the browser take a press for a drag. */

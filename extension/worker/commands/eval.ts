@@ -1,7 +1,7 @@
-import {Failure} from '../../../shared/failure';
-import type {Handler} from '../call';
-import {saveText} from '../cursors';
-import {abortable} from '../deadline';
+import {Failure} from '../../../shared/request/failure';
+import type {Handler} from '../request/call';
+import {saveText} from '../view/cursors';
+import {abortable} from '../request/deadline';
 import {describeException} from '../tab/console-log';
 import {noteStuck} from '../tab/page';
 

@@ -1,12 +1,12 @@
-import {Failure} from '../../../shared/failure';
+import {Failure} from '../../../shared/request/failure';
 import {judgeEvidence} from '../../../shared/ledger/claims';
-import type {Handler} from '../call';
-import {mayRead} from '../consent';
-import {dossierFor} from '../evidence/claims';
-import {presentFor} from '../evidence/present';
-import {askHost} from '../host';
+import type {Handler} from '../request/call';
+import {mayRead} from '../consent/authorize';
+import {dossierFor} from '../record/claims';
+import {presentFor} from '../record/present';
+import {askHost} from '../request/host';
 
-export {claim} from '../evidence/claims';
+export {claim} from '../record/claims';
 
 /** The agent's own process has its files. It hands on only the rest of a request, unless that is in a batch. */
 const notInBatch = (what: string) =>

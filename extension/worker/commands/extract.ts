@@ -1,12 +1,12 @@
-import {Failure} from '../../../shared/failure';
+import {Failure} from '../../../shared/request/failure';
 import type {Item} from '../../page/read/records';
 import {Watch} from '../action/watch';
-import type {Call, Handler} from '../call';
-import {FILE_CHARS, pageThrough, resume, saveText, subjectOf} from '../cursors';
-import {ignore} from '../deadline';
-import {scopeOf} from '../locate';
+import type {Call, Handler} from '../request/call';
+import {FILE_CHARS, pageThrough, resume, saveText, subjectOf} from '../view/cursors';
+import {ignore} from '../request/deadline';
+import {scopeOf} from '../view/locate';
 import type {Frame} from '../tab/frames';
-import {visibleFrames} from '../visible-frames';
+import {visibleFrames} from '../view/visible-frames';
 
 interface Collection {
   frame: Frame;

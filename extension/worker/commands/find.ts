@@ -1,8 +1,8 @@
-import type {Result} from '../../../shared/results';
-import {parseTarget} from '../../../shared/target';
-import type {Call, Handler} from '../call';
-import {cursorFor, resume, subjectOf} from '../cursors';
-import {locate, scopeOf, search, toMatch, type Targeting} from '../locate';
+import type {Result} from '../../../shared/commands/results';
+import {parseTarget} from '../../../shared/view/target';
+import type {Call, Handler} from '../request/call';
+import {cursorFor, resume, subjectOf} from '../view/cursors';
+import {locate, scopeOf, search, toMatch, type Targeting} from '../view/locate';
 
 async function findFrom(call: Call, {target, within}: Targeting, from: number, most: number): Promise<Result<'find'>> {
   const selector = parseTarget(target);

@@ -1,8 +1,8 @@
 import {clip} from '../../../shared/text';
 import {boxInTab} from '../action/aiming';
-import type {Handler} from '../call';
-import {pageThroughText, resume} from '../cursors';
-import {locate, toMatch} from '../locate';
+import type {Handler} from '../request/call';
+import {pageThroughText, resume} from '../view/cursors';
+import {locate, toMatch} from '../view/locate';
 
 export const get: Handler<'get'> = async (call) => {
   const {cursor, max_chars} = call.args;

@@ -1,5 +1,5 @@
 import {defineAction} from '../action/pipeline';
-import {locate} from '../locate';
+import {locate} from '../view/locate';
 
 export const hover = defineAction<'hover'>({
   subject: (call) => locate(call, call.args, 'pointer'),

@@ -1,11 +1,11 @@
-import {parseAddress} from '../../../shared/address';
-import {Failure} from '../../../shared/failure';
+import {parseAddress} from '../../../shared/request/address';
+import {Failure} from '../../../shared/request/failure';
 import {clip, quote} from '../../../shared/text';
 import type {Action} from '../action/action';
 import {defineAction} from '../action/pipeline';
-import type {Call} from '../call';
-import {blockIfDraft, isIsolated, mayRead} from '../consent';
-import {abortable, ignore} from '../deadline';
+import type {Call} from '../request/call';
+import {blockIfDraft, isIsolated, mayRead} from '../consent/authorize';
+import {abortable, ignore} from '../request/deadline';
 import type {Method, Params} from '../tab/protocol';
 
 function webAddress(written: string): URL {

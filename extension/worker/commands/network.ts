@@ -1,12 +1,12 @@
-import {Failure} from '../../../shared/failure';
-import {MASK} from '../../../shared/outline';
-import type {NetworkEntry} from '../../../shared/results';
+import {Failure} from '../../../shared/request/failure';
+import {MASK} from '../../../shared/view/outline';
+import type {NetworkEntry} from '../../../shared/commands/results';
 import {isSecretName, maskBody} from '../../../shared/secrets';
 import {matchesPattern} from '../../../shared/text';
 import {mayShowRequest} from '../action/traffic';
-import type {Call, Handler} from '../call';
-import {pageThrough, pageThroughText, resume} from '../cursors';
-import {ignore} from '../deadline';
+import type {Call, Handler} from '../request/call';
+import {pageThrough, pageThroughText, resume} from '../view/cursors';
+import {ignore} from '../request/deadline';
 import {hasFailed, summarise, type LoggedRequest} from '../tab/requests';
 import {learnSecrets} from './console';
 

@@ -1,15 +1,15 @@
 // `screenshot` and `pdf`. Secrets, and frames that the agent may not read, are painted over first.
-import {Failure} from '../../../shared/failure';
-import {formatLine} from '../../../shared/outline';
-import type {Box} from '../../../shared/results';
+import {Failure} from '../../../shared/request/failure';
+import {formatLine} from '../../../shared/view/outline';
+import type {Box} from '../../../shared/commands/results';
 import {boxInTab} from '../action/aiming';
-import type {Call, Handler} from '../call';
-import {subjectOf} from '../cursors';
-import {abortable, ignore} from '../deadline';
-import {askHost} from '../host';
-import {inWords, locate} from '../locate';
-import {showRef} from '../refs';
-import {visibleFrames, type VisibleFrames} from '../visible-frames';
+import type {Call, Handler} from '../request/call';
+import {subjectOf} from '../view/cursors';
+import {abortable, ignore} from '../request/deadline';
+import {askHost} from '../request/host';
+import {inWords, locate} from '../view/locate';
+import {showRef} from '../view/refs';
+import {visibleFrames, type VisibleFrames} from '../view/visible-frames';
 
 /** Chrome cannot draw a taller picture. */
 const MOST_PIXELS = 16_000;

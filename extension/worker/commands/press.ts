@@ -1,8 +1,8 @@
-import {parseKeys, touchesClipboard, type Chord} from '../../../shared/keys';
+import {parseKeys, touchesClipboard, type Chord} from '../../../shared/action/keys';
 import {holdFileChooser} from '../action/file-chooser';
 import {defineAction} from '../action/pipeline';
 import {pressUnderConsent} from '../consent/roaming-keys';
-import {locateOrFocused} from '../locate';
+import {locateOrFocused} from '../view/locate';
 
 const EDITING = /^(.|Backspace|Delete|Home|End|Arrow(Left|Right))$/u;
 

@@ -1,8 +1,8 @@
 import {clip} from '../../../shared/text';
-import type {Handler} from '../call';
-import {FILE_CHARS, pageThroughText, resume, saveText, subjectOf} from '../cursors';
-import {scopeOf} from '../locate';
-import {visibleFrames} from '../visible-frames';
+import type {Handler} from '../request/call';
+import {FILE_CHARS, pageThroughText, resume, saveText, subjectOf} from '../view/cursors';
+import {scopeOf} from '../view/locate';
+import {visibleFrames} from '../view/visible-frames';
 
 export const read: Handler<'read'> = async (call) => {
   const {cursor, max_chars, file} = call.args;

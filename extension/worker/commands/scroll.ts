@@ -1,6 +1,6 @@
 import {defineAction} from '../action/pipeline';
-import type {Call} from '../call';
-import {locate, type Located} from '../locate';
+import type {Call} from '../request/call';
+import {locate, type Located} from '../view/locate';
 
 const WHEEL_PIXELS = 400;
 

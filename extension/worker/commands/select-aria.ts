@@ -1,10 +1,10 @@
 // `select` in a list that the page draws itself: it is opened and clicked, as a person would.
-import {Failure} from '../../../shared/failure';
+import {Failure} from '../../../shared/request/failure';
 import {fold, quote} from '../../../shared/text';
 import type {Portrait} from '../../page/describe';
 import type {Action} from '../action/action';
-import {sleep} from '../deadline';
-import {inspect, inWords, type Located} from '../locate';
+import {sleep} from '../request/deadline';
+import {inspect, inWords, type Located} from '../view/locate';
 
 /** How long a list that has been opened gets to show the option. */
 const OPENING_MS = {beforeTyping: 400, inAll: 2500};

@@ -1,6 +1,6 @@
 import type {Action} from '../action/action';
 import {defineAction} from '../action/pipeline';
-import {locate, type Located} from '../locate';
+import {locate, type Located} from '../view/locate';
 import {selectAria} from './select-aria';
 import {fillIn} from './write';
 

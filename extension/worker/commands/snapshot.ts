@@ -1,8 +1,8 @@
-import type {Snapshot} from '../../../shared/report';
-import type {Handler} from '../call';
-import {resume} from '../cursors';
-import {scopeOf} from '../locate';
-import {takeSnapshot} from '../view';
+import type {Snapshot} from '../../../shared/action/report';
+import type {Handler} from '../request/call';
+import {resume} from '../view/cursors';
+import {scopeOf} from '../view/locate';
+import {takeSnapshot} from '../view/snapshot';
 
 export const snapshot: Handler<'snapshot'> = async (call) => {
   const {cursor, max_chars} = call.args;

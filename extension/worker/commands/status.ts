@@ -1,8 +1,8 @@
-import {describeCommands} from '../../../shared/describe-commands';
+import {describeCommands} from '../../../shared/commands/describe';
 import {VERSION} from '../../../shared/product';
 import {summariseTab} from '../action/observe';
-import type {Handler} from '../call';
-import {isIsolated} from '../consent';
+import type {Handler} from '../request/call';
+import {isIsolated} from '../consent/authorize';
 import {stopped} from '../consent/stop';
 
 export const tabs: Handler<'tabs'> = async (call) => {

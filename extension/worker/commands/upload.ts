@@ -1,13 +1,13 @@
 import mime from 'mime/lite';
-import {Failure, messageOf} from '../../../shared/failure';
+import {Failure, messageOf} from '../../../shared/request/failure';
 import {quote} from '../../../shared/text';
-import type {HostServices} from '../../../shared/wire';
+import type {HostServices} from '../../../shared/request/wire';
 import type {Action} from '../action/action';
 import {holdFileChooser} from '../action/file-chooser';
 import {defineAction} from '../action/pipeline';
-import {abortable} from '../deadline';
-import {askHost} from '../host';
-import {inWords, locate, type Located} from '../locate';
+import {abortable} from '../request/deadline';
+import {askHost} from '../request/host';
+import {inWords, locate, type Located} from '../view/locate';
 import {onElement, worldOf} from '../tab/world';
 
 type File = ReturnType<HostServices['inspectFiles']>[number];

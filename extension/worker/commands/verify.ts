@@ -1,9 +1,9 @@
-import type {Condition} from '../../../shared/condition';
-import {Failure} from '../../../shared/failure';
-import type {Handler} from '../call';
-import {evaluate, evaluateIfReadable} from '../conditions';
-import {sleep} from '../deadline';
-import {verifyClaim} from '../evidence/claims';
+import type {Condition} from '../../../shared/commands/condition';
+import {Failure} from '../../../shared/request/failure';
+import type {Handler} from '../request/call';
+import {evaluate, evaluateIfReadable} from '../view/conditions';
+import {sleep} from '../request/deadline';
+import {verifyClaim} from '../record/claims';
 
 const conditionIn = ({tab, timeout_ms, ...condition}: Condition & {tab?: number; timeout_ms?: number}) => condition;
 

@@ -1,12 +1,12 @@
 // `fill` and `type`: text goes in by real input, and is read back once the page has settled.
-import {Failure} from '../../../shared/failure';
-import {chordFor, parseKeys} from '../../../shared/keys';
+import {Failure} from '../../../shared/request/failure';
+import {chordFor, parseKeys} from '../../../shared/action/keys';
 import {quote} from '../../../shared/text';
-import {withPlainNewlines} from '../../../shared/values';
+import {withPlainNewlines} from '../../../shared/action/values';
 import type {Action} from '../action/action';
 import {END_OF_TEXT} from '../action/input';
 import {defineAction} from '../action/pipeline';
-import {inWords, locate, locateOrFocused, type Located} from '../locate';
+import {inWords, locate, locateOrFocused, type Located} from '../view/locate';
 
 const FORMATS: Partial<Record<string, string>> = {
   date: '2027-03-04',

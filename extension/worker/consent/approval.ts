@@ -1,15 +1,15 @@
 // Puts one call to the user. A yes holds only for the agent, document, node and values that they were shown.
-import {Failure} from '../../../shared/failure';
-import {deedArgs, inPlainText, namedArgs} from '../../../shared/named-args';
-import {accessOf, mayRemember, type Wish} from '../../../shared/policy';
-import type {NamedValue, Question, Reach} from '../../../shared/question';
+import {Failure} from '../../../shared/request/failure';
+import {deedArgs, inPlainText, namedArgs} from '../../../shared/consent/named-args';
+import {accessOf, mayRemember, type Wish} from '../../../shared/consent/policy';
+import type {NamedValue, Question, Reach} from '../../../shared/consent/question';
 import {maskAddresses, maskDeep} from '../../../shared/secrets';
 import {clip} from '../../../shared/text';
-import {maskedArgs} from '../activity';
-import {described, type Call} from '../call';
-import type {Proposal} from '../consent';
-import {ignore} from '../deadline';
-import type {Located} from '../locate';
+import {maskedArgs} from '../record/activity';
+import {described, type Call} from '../request/call';
+import type {Proposal} from './authorize';
+import {ignore} from '../request/deadline';
+import type {Located} from '../view/locate';
 import {releaseWhenIdle} from '../tab/release';
 import {knowAddress} from './carry';
 import {policy} from './grants';

@@ -1,14 +1,14 @@
 // Names what a block has stopped. The debugger sees only the tab's own requests, not a service worker's or a new window's.
 import {COMMANDS} from '../../../shared/commands';
-import type {Report, RequestSummary} from '../../../shared/report';
+import type {Report, RequestSummary} from '../../../shared/action/report';
 import {quote} from '../../../shared/text';
-import {HINTS} from '../../../shared/verdict';
-import type {Call} from '../call';
-import {mayRead} from '../consent';
-import {ignore, sleep} from '../deadline';
+import {HINTS} from '../../../shared/action/verdict';
+import type {Call} from '../request/call';
+import {mayRead} from './authorize';
+import {ignore, sleep} from '../request/deadline';
 import {isWrite, summarise} from '../tab/requests';
 import {consentChanges} from './changes';
-import {blocks, type Block} from './draft';
+import {blocks, type Block} from './write-block';
 
 type Stopped = chrome.webRequest.OnErrorOccurredDetails;
 

@@ -1,8 +1,8 @@
 // An address can carry what an agent read on one site to another. This knows what it has read, and what is harmless.
 import browser from 'webextension-polyfill';
-import {hasRoomForData, isSite} from '../../../shared/policy';
-import type {Call} from '../call';
-import {ignore} from '../deadline';
+import {hasRoomForData, isSite} from '../../../shared/consent/policy';
+import type {Call} from '../request/call';
+import {ignore} from '../request/deadline';
 
 const KNOWN_ADDRESSES = 500;
 const sitesRead = new Map<string, Set<string>>();

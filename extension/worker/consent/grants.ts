@@ -1,8 +1,8 @@
 // The user's site access. It lives in the extension's storage, and only the popup's orders change it.
 import browser from 'webextension-polyfill';
-import {Failure} from '../../../shared/failure';
-import {NO_POLICY, POLICY_VERSION, type Policy} from '../../../shared/policy';
-import {ignore} from '../deadline';
+import {Failure} from '../../../shared/request/failure';
+import {NO_POLICY, POLICY_VERSION, type Policy} from '../../../shared/consent/policy';
+import {ignore} from '../request/deadline';
 import {announceChange} from './changes';
 import {dropMootQuestions} from './queue';
 

@@ -1,12 +1,12 @@
 // Tabs changing hands: for good, by the user's order, or for a while, by `ask_user`.
-import {Failure} from '../../../shared/failure';
-import {isSite} from '../../../shared/policy';
-import {agentNamed, ownerOf} from '../agents';
-import type {Call} from '../call';
-import {ignore} from '../deadline';
+import {Failure} from '../../../shared/request/failure';
+import {isSite} from '../../../shared/consent/policy';
+import {agentNamed, ownerOf} from '../request/agents';
+import type {Call} from '../request/call';
+import {ignore} from '../request/deadline';
 import {release} from '../tab/release';
 import type {Tab} from '../tab/tab';
-import {liftBlock} from './draft';
+import {liftBlock} from './write-block';
 import {forgetAnswer, isAsked} from './queue';
 import {runningCalls} from './stop';
 

@@ -1,10 +1,10 @@
 // The questions that wait for the user, and the answers that wait for a caller.
-import {Failure} from '../../../shared/failure';
+import {Failure} from '../../../shared/request/failure';
 import {LIMITS} from '../../../shared/limits';
-import type {Answer, Question} from '../../../shared/question';
+import type {Answer, Question} from '../../../shared/consent/question';
 import {quote} from '../../../shared/text';
-import type {Call} from '../call';
-import {abortable, ignore} from '../deadline';
+import type {Call} from '../request/call';
+import {abortable, ignore} from '../request/deadline';
 import {announceChange} from './changes';
 
 export interface Asking {

@@ -1,10 +1,10 @@
 // A key can move the focus into another site's frame, where the next key needs that site's consent.
-import {Failure} from '../../../shared/failure';
-import type {Chord} from '../../../shared/keys';
+import {Failure} from '../../../shared/request/failure';
+import type {Chord} from '../../../shared/action/keys';
 import type {Action} from '../action/action';
-import type {Call} from '../call';
-import {ignore, sleep} from '../deadline';
-import {locateOrFocused, type Located} from '../locate';
+import type {Call} from '../request/call';
+import {ignore, sleep} from '../request/deadline';
+import {locateOrFocused, type Located} from '../view/locate';
 import {isolated} from './grants';
 
 const CROSSING_MS = 300;

@@ -1,12 +1,12 @@
 // Stop aborts what is running, and stays in force until the user resumes in the popup.
 import browser from 'webextension-polyfill';
-import {Failure} from '../../../shared/failure';
-import type {Stop} from '../../../shared/popup';
-import {recordDecision} from '../activity';
-import {agentChanges, agents} from '../agents';
-import type {Call} from '../call';
-import {ignore} from '../deadline';
-import {askHost} from '../host';
+import {Failure} from '../../../shared/request/failure';
+import type {Stop} from '../../../shared/popup/messages';
+import {recordDecision} from '../record/activity';
+import {agentChanges, agents} from '../request/agents';
+import type {Call} from '../request/call';
+import {ignore} from '../request/deadline';
+import {askHost} from '../request/host';
 import {release} from '../tab/release';
 import {announceChange} from './changes';
 import {clearQueue} from './queue';

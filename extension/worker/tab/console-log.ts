@@ -1,5 +1,5 @@
 import type {Protocol} from 'devtools-protocol';
-import type {ConsoleMessage} from '../../../shared/results';
+import type {ConsoleMessage} from '../../../shared/commands/results';
 import {clip} from '../../../shared/text';
 import type {DebuggerEvent} from './protocol';
 

@@ -1,4 +1,4 @@
-import type {DownloadSummary} from '../../../shared/report';
+import type {DownloadSummary} from '../../../shared/action/report';
 import {clip} from '../../../shared/text';
 
 /** Chrome's downloads name no tab, so one is known by the address that the tab asked for and by its time. */

@@ -1,6 +1,6 @@
 // Chrome takes the debugger off a tab that holds another extension's frame, such as a password manager's menu.
-import {Failure, messageOf} from '../../../shared/failure';
-import {ignore} from '../deadline';
+import {Failure, messageOf} from '../../../shared/request/failure';
+import {ignore} from '../request/deadline';
 
 export const isForeignFrameError = (error: unknown) => /different extension/.test(messageOf(error));
 

@@ -1,6 +1,6 @@
 // Takes hold of a tab, waking it if Chrome has put it to sleep.
-import {Failure} from '../../../shared/failure';
-import {abortable, sleep, type Deadline} from '../deadline';
+import {Failure} from '../../../shared/request/failure';
+import {abortable, sleep, type Deadline} from '../request/deadline';
 import type {Tab} from './tab';
 
 const ATTACH_MS = 2500;

@@ -1,9 +1,9 @@
 // Calls into the observer of one document.
-import {failureFrom} from '../../../shared/envelope';
-import {Failure} from '../../../shared/failure';
+import {failureFrom} from '../../../shared/request/envelope';
+import {Failure} from '../../../shared/request/failure';
 import type {PageAnswer, PageApi} from '../../page/main';
-import {ignore} from '../deadline';
-import {retire} from '../refs';
+import {ignore} from '../request/deadline';
+import {retire} from '../view/refs';
 import type {Frame} from './frames';
 import type {Tab} from './tab';
 import {askObserver, worldOf} from './world';

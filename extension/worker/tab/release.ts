@@ -1,5 +1,5 @@
 // Lets go of a tab that no agent is using, so that none of our code runs in it and Chrome's debugging bar goes.
-import {ignore} from '../deadline';
+import {ignore} from '../request/deadline';
 import {pageOf} from './page';
 import type {Tab} from './tab';
 

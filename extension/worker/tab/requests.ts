@@ -1,4 +1,4 @@
-import type {RequestSummary} from '../../../shared/report';
+import type {RequestSummary} from '../../../shared/action/report';
 import {clip} from '../../../shared/text';
 import type {DebuggerEvent} from './protocol';
 

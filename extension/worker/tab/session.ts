@@ -1,7 +1,7 @@
 // The debugger's hold on one tab: attaching, sending with a deadline, and getting back after a detach.
-import {Failure, messageOf} from '../../../shared/failure';
+import {Failure, messageOf} from '../../../shared/request/failure';
 import hooks from '../../page/hooks/main.ts?source';
-import {abortable, ignore} from '../deadline';
+import {abortable, ignore} from '../request/deadline';
 import {clearForeignFrames, isForeignFrameError} from './foreign-frames';
 import type {DebuggerEvent, Method, Params, Returned} from './protocol';
 

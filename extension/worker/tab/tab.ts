@@ -1,11 +1,11 @@
 // One of an agent's tabs: what the debugger has said about it, and the queue of calls for it.
 import type {Protocol} from 'devtools-protocol';
-import {Failure} from '../../../shared/failure';
-import type {DialogSummary} from '../../../shared/report';
+import {Failure} from '../../../shared/request/failure';
+import type {DialogSummary} from '../../../shared/action/report';
 import {KnownSecrets} from '../../../shared/secrets';
 import {clip, quote} from '../../../shared/text';
 import type {Point} from '../../page/act/aim';
-import {abortable, ignore} from '../deadline';
+import {abortable, ignore} from '../request/deadline';
 import {ConsoleLog} from './console-log';
 import {Download} from './downloads';
 import {Frames} from './frames';

@@ -1,8 +1,8 @@
 // The extension's own world in a document, which can open closed shadow roots, and the observer in it.
-import {Failure, messageOf} from '../../../shared/failure';
+import {Failure, messageOf} from '../../../shared/request/failure';
 import type {ElementApi} from '../../page/main';
 import observerFile from '../../page/main.ts?file';
-import {ignore} from '../deadline';
+import {ignore} from '../request/deadline';
 import {describeException} from './console-log';
 import type {Context, Frame} from './frames';
 import type {Tab} from './tab';

@@ -1,8 +1,8 @@
 // A command's arguments as a shell gives them, and back. All of it follows from the command's JSON Schema.
 import {readFileSync} from 'node:fs';
-import type {Schema} from '../../../shared/describe-commands';
-import {Failure} from '../../../shared/failure';
-import {shellWord} from '../../../shared/shell';
+import type {Schema} from '../../../shared/commands/describe';
+import {Failure} from '../../../shared/request/failure';
+import {shellWord} from '../../../shared/request/shell';
 import {count} from '../../../shared/text';
 import type {Usage} from './usage';
 

@@ -1,7 +1,7 @@
 import {Command, Option} from 'commander';
 import {closest} from 'fastest-levenshtein';
-import type {Schema} from '../../../shared/describe-commands';
-import {Failure} from '../../../shared/failure';
+import type {Schema} from '../../../shared/commands/describe';
+import {Failure} from '../../../shared/request/failure';
 import {flagOf, isSwitch, shellLine, spokenName, typesOf} from './arguments';
 import {COMMON_FLAGS, USAGES, type Usage} from './usage';
 import type {UnknownWord} from './words';

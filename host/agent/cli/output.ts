@@ -1,6 +1,6 @@
-import type {Envelope} from '../../../shared/envelope';
-import {oneLine, render} from '../../../shared/render';
-import {bodyOf} from '../../../shared/reply';
+import type {Envelope} from '../../../shared/request/envelope';
+import {oneLine, render} from '../../../shared/request/render';
+import {bodyOf} from '../../../shared/request/reply';
 
 const COLOURS = {red: 31, green: 32, yellow: 33, dim: 2};
 export type Colour = keyof typeof COLOURS;

@@ -1,5 +1,5 @@
-import {Failure} from '../../../shared/failure';
-import {answer} from '../../../shared/reply';
+import {Failure} from '../../../shared/request/failure';
+import {answer} from '../../../shared/request/reply';
 import {knownProfiles, renameProfile} from '../../profiles';
 import {closeAll, runningHosts} from '../hosts';
 import {show} from './output';

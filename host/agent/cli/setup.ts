@@ -1,6 +1,6 @@
-import {Failure} from '../../../shared/failure';
-import {oneLine} from '../../../shared/render';
-import {answer, refusal} from '../../../shared/reply';
+import {Failure} from '../../../shared/request/failure';
+import {oneLine} from '../../../shared/request/render';
+import {answer, refusal} from '../../../shared/request/reply';
 import {doctor, type Check} from '../../install/doctor';
 import {install, installText} from '../../install/install';
 import {uninstall, uninstallText} from '../../install/uninstall';

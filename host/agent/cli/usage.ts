@@ -1,5 +1,5 @@
 // What can be typed: the table's commands, and those that only a shell has.
-import type {CommandDescription, Schema} from '../../../shared/describe-commands';
+import type {CommandDescription, Schema} from '../../../shared/commands/describe';
 import {KEPT_MINUTES} from '../../../shared/limits';
 import type {SessionOptions} from '../session';
 import {TABLE} from '../table';

@@ -1,7 +1,7 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import {Failure} from '../../../shared/failure';
-import {oneLine} from '../../../shared/render';
-import type {Headline} from '../../../shared/wire';
+import {Failure} from '../../../shared/request/failure';
+import {oneLine} from '../../../shared/request/render';
+import type {Headline} from '../../../shared/request/wire';
 import {knownProfiles, profileNamed, unknownProfile} from '../../profiles';
 import {runningHosts} from '../hosts';
 import {paint, type Colour} from './output';

@@ -1,6 +1,6 @@
 // Reads a command line. A parsing library would take a third of the time that a call from a shell may add.
-import type {Schema} from '../../../shared/describe-commands';
-import {Failure} from '../../../shared/failure';
+import type {Schema} from '../../../shared/commands/describe';
+import {Failure} from '../../../shared/request/failure';
 import {clip, quote} from '../../../shared/text';
 import {argsFrom, flagOf, isSwitch} from './arguments';
 import {COMMON_FLAGS, USAGES, type CommonFlags, type Usage} from './usage';

@@ -1,10 +1,10 @@
 import {readFile} from 'node:fs/promises';
 import type {CallToolResult, ContentBlock} from '@modelcontextprotocol/server';
-import type {Envelope} from '../../../shared/envelope';
-import {messageOf} from '../../../shared/failure';
-import {render} from '../../../shared/render';
-import {bodyOf} from '../../../shared/reply';
-import type {Result} from '../../../shared/results';
+import type {Envelope} from '../../../shared/request/envelope';
+import {messageOf} from '../../../shared/request/failure';
+import {render} from '../../../shared/request/render';
+import {bodyOf} from '../../../shared/request/reply';
+import type {Result} from '../../../shared/commands/results';
 
 /** Models refuse a larger picture, and with it every later turn of the conversation. */
 const MOST = {pixels: 8000, bytes: 3_750_000};

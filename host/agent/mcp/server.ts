@@ -2,9 +2,9 @@ import {CLIENT_INFO_META_KEY, McpServer, type Implementation, type ServerContext
 import {serveStdio, StdioServerTransport} from '@modelcontextprotocol/server/stdio';
 import {LIMITS} from '../../../shared/limits';
 import {VERSION} from '../../../shared/product';
-import {oneLine} from '../../../shared/render';
-import {refusal} from '../../../shared/reply';
-import {parseRequest} from '../../../shared/request';
+import {oneLine} from '../../../shared/request/render';
+import {refusal} from '../../../shared/request/reply';
+import {parseRequest} from '../../../shared/request/parse';
 import {freshAgentName, Session, type SessionOptions} from '../session';
 import {toolResult} from './content';
 import {INSTRUCTIONS, requestFrom, TOOLS} from './tools';

@@ -1,8 +1,8 @@
 // The command table as MCP tools. A model reads the whole list in every conversation, so the commands that it
 // needs most have a tool each, and the rest share one for each group.
 import type {Tool} from '@modelcontextprotocol/server';
-import type {CommandDescription, Schema} from '../../../shared/describe-commands';
-import {Failure} from '../../../shared/failure';
+import type {CommandDescription, Schema} from '../../../shared/commands/describe';
+import {Failure} from '../../../shared/request/failure';
 import {clip, quote} from '../../../shared/text';
 import {TABLE} from '../table';
 

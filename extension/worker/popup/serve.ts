@@ -1,0 +1,131 @@
+// Serves the popup: its state, its readings of the timeline, and the user's orders.
+import browser, {type Runtime} from 'webextension-polyfill';
+import {describeCommands} from '../../../shared/commands/describe';
+import {messageOf} from '../../../shared/request/failure';
+import {accessOf, isSite} from '../../../shared/consent/policy';
+import {
+  POPUP_PORT,
+  type FromPopup,
+  type PopupServices,
+  type PopupState,
+  type ToPopup,
+} from '../../../shared/popup/messages';
+import {readReply} from '../../../shared/request/read-reply';
+import {maskAddresses} from '../../../shared/secrets';
+import {clip} from '../../../shared/text';
+import {agentChanges, agents, ownerOf} from '../request/agents';
+import {consentChanges} from '../consent/changes';
+import {blocks} from '../consent/write-block';
+import {isolated, policy, policyProblem} from '../consent/grants';
+import {orders} from './orders';
+import {questions} from '../consent/queue';
+import {runningCalls, stopped} from '../consent/stop';
+import {restored} from '../request/dispatch';
+import {ledgerOrders} from './ledger-orders';
+import {connection, connectionChanges} from '../request/host';
+import {readTimeline, timelineChanges} from '../record/timeline';
+
+/** An agent can act many times a second, and a person cannot read that fast. */
+const REDRAW_MS = 60;
+
+const servicesUntil = (closed: AbortSignal): PopupServices => ({
+  ...orders,
+  ...ledgerOrders(closed),
+  async timeline(query) {
+    const {entries, cursor} = await readTimeline(query);
+    const rows = entries.map((entry) => {
+      if ('decision' in entry) return entry;
+      const {reply, ...rest} = entry;
+      return {...rest, reading: readReply(reply)};
+    });
+    return {rows, cursor};
+  },
+  commands: () => Promise.resolve(describeCommands()),
+});
+
+async function tabsNow(): Promise<PopupState['tabs']> {
+  const [open, [front]] = await Promise.all([
+    chrome.tabs.query({}),
+    chrome.tabs.query({active: true, lastFocusedWindow: true}),
+  ]);
+  return open.flatMap(({id = 0, title = '', url = ''}) => {
+    const agent = ownerOf(id);
+    if (!agent && !blocks.has(id) && !isSite(url)) return [];
+    const mask = agent?.tabs.get(id)?.mask ?? maskAddresses;
+    return {
+      id,
+      title: clip(mask(title), 200),
+      url: clip(mask(url), 500),
+      agent: agent?.name,
+      isCurrent: id === (agent ? agent.current : front?.id),
+      isBlocked: blocks.has(id),
+      isDraft: !!agent && accessOf(policy, agent.name, URL.parse(url)?.origin ?? '') === 'draft',
+    };
+  });
+}
+
+async function stateNow(): Promise<PopupState> {
+  await restored;
+  const tabs = await tabsNow();
+  const runningFor = (name: string) =>
+    [...runningCalls].flatMap((call) => (call.agent.name === name ? call.command : []));
+  return {
+    connection,
+    isolated,
+    stopped,
+    policy,
+    policyProblem,
+    tabs,
+    questions: questions(),
+    agents: [...agents.keys()].map((name) => ({name, running: runningFor(name)})),
+  };
+}
+
+/** Runs at once, then at most once every `REDRAW_MS`, and always after the last call. */
+function throttled(work: () => void): () => void {
+  let state: 'idle' | 'cooling' | 'due' = 'idle';
+  const run = () => {
+    state = 'cooling';
+    work();
+    setTimeout(() => (state === 'due' ? run() : (state = 'idle')), REDRAW_MS);
+  };
+  return () => (state === 'idle' ? run() : void (state = 'due'));
+}
+
+function serve(port: Runtime.Port) {
+  const closed = new AbortController();
+  const {signal} = closed;
+  const services = servicesUntil(signal);
+  const tell = (message: ToPopup) => {
+    if (!signal.aborted) port.postMessage(message);
+  };
+  const tellState = throttled(() => void stateNow().then((state) => tell({type: 'state', state})));
+  const tellTimeline = throttled(() => tell({type: 'timeline_changed'}));
+  for (const source of [connectionChanges, consentChanges, agentChanges, timelineChanges])
+    source.addEventListener('change', tellState, {signal});
+  timelineChanges.addEventListener('change', tellTimeline, {signal});
+  const tabEvents = [chrome.tabs.onUpdated, chrome.tabs.onRemoved, chrome.tabs.onActivated];
+  for (const event of tabEvents) event.addListener(tellState);
+
+  port.onMessage.addListener((message) => {
+    const {number, service, input} = message as FromPopup;
+    restored
+      .then((): Promise<unknown> => services[service](input as never))
+      .then(
+        (result) => tell({type: 'result', number, result}),
+        (error: unknown) => tell({type: 'result', number, error: messageOf(error)}),
+      );
+  });
+  port.onDisconnect.addListener(() => {
+    closed.abort();
+    for (const event of tabEvents) event.removeListener(tellState);
+  });
+  tellState();
+}
+
+export function servePopup() {
+  browser.runtime.onConnect.addListener((port) => {
+    // The observer shares the extension's messaging, but runs in web pages.
+    if (port.name === POPUP_PORT && port.sender?.url?.startsWith(`${location.origin}/`)) serve(port);
+  });
+}

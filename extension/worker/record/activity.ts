@@ -1,0 +1,109 @@
+// Tells the host and the popup what each call set out to do and what came of it, with secrets masked.
+import type {Activity, Decision, Intent} from '../../../shared/ledger/activity';
+import {COMMANDS} from '../../../shared/commands';
+import type {Envelope} from '../../../shared/request/envelope';
+import {hasIntent} from '../../../shared/ledger/entries';
+import {MASK} from '../../../shared/view/outline';
+import {isSite, rule} from '../../../shared/consent/policy';
+import {maskAddresses, maskDeep, maskTypedAddress} from '../../../shared/secrets';
+import {clip} from '../../../shared/text';
+import type {Call} from '../request/call';
+import {policy} from '../consent/grants';
+import {ignore} from '../request/deadline';
+import {askHost} from '../request/host';
+import {addToTimeline, runningIntents} from './timeline';
+import {withoutWithheld} from './withheld';
+
+/** What was read belongs to the agent's reply, not to the record. */
+const BULK = [
+  'view',
+  'text',
+  'matches',
+  'records',
+  'messages',
+  'attributes',
+  'options',
+  'labels',
+  'value',
+  'commands',
+  'tabs',
+];
+/** These read the ledger. Recording them would fill it with itself. */
+const UNRECORDED = new Set(['evidence', 'history']);
+
+/** Short enough to type: the last 48 bits of a UUID are all random. */
+export const recordId = () => crypto.randomUUID().slice(-12);
+const maskFor = (call: Call) => call.ownTab?.mask ?? maskAddresses;
+
+/** A call's arguments as the user and the ledger may see them. */
+export function maskedArgs(call: Call): Record<string, unknown> {
+  const args: Record<string, unknown> = maskDeep({...call.args}, maskFor(call));
+  // Until the element is known to be an ordinary one, what was meant for it may be a password.
+  const {element} = call.facts;
+  const mayBeSecret = element ? element.secret : COMMANDS[call.command].group === 'Act';
+  const conditions = [args.expect, args.check].filter(Boolean) as Record<string, unknown>[];
+  const holders = [
+    ...(mayBeSecret ? [args] : []),
+    ...(call.testedSecret || (!call.sent && mayBeSecret) ? conditions : []),
+  ];
+  for (const holder of holders) for (const name of ['value', 'text']) if (holder[name]) holder[name] = MASK;
+  if (mayBeSecret && typeof args.keys === 'string' && /(^|\s|shift\+)\S(\s|$)/iu.test(args.keys)) args.keys = MASK;
+  if (call.command === 'open') args.url = maskTypedAddress(String(args.url));
+  if (typeof args.js === 'string') args.js = clip(args.js, 10_000);
+  return args;
+}
+
+export function recordDecision(decided: Omit<Decision, 'id' | 'at'>) {
+  addToTimeline({id: recordId(), at: Date.now(), ...decided});
+}
+
+export function recordIntent(call: Call): Intent {
+  const {agent, command, args, ownTab} = call;
+  const mask = maskFor(call);
+  const url = 'url' in args && command === 'open' ? maskTypedAddress(args.url ?? '') : ownTab?.main.url;
+  const target = 'target' in args ? args.target : undefined;
+  const intent: Intent = {
+    id: recordId(),
+    at: Date.now(),
+    agent: agent.name,
+    command,
+    tab: ownTab?.id,
+    url: url && clip(mask(url), 2000),
+    target: target && mask(target),
+  };
+  if (hasIntent(command)) {
+    runningIntents.add(intent.id);
+    (call.recorded = askHost('recordIntent', withoutWithheld(intent))).catch(ignore);
+  }
+  return intent;
+}
+
+/** Those that the agent may read, and so may have been told of. */
+function otherSites({ownTab: tab, agent}: Call): string[] | undefined {
+  if (!tab || tab.frames.byId.size < 2) return undefined;
+  const origins = new Set([...tab.frames.byId.values()].map((frame) => tab.frames.originOf(frame)));
+  origins.delete(tab.frames.originOf(tab.main));
+  const isOpen = (origin: string) => rule(policy, {agent: agent.name, origin, level: 'none'}) === 'allow';
+  const others = [...origins].filter((origin) => isSite(origin) && isOpen(origin));
+  return others.length ? others : undefined;
+}
+
+export function recordOutcome(call: Call, intent: Intent, reply: Envelope) {
+  if (UNRECORDED.has(call.command)) return;
+  const isReading = COMMANDS[call.command].group === 'See';
+  const slim = (body: Record<string, unknown> = {}) =>
+    Object.fromEntries(
+      Object.entries(body).filter(([key]) => !BULK.includes(key) && !(isReading && key === 'requests')),
+    );
+  const activity: Activity = {
+    ...intent,
+    ...maskDeep(call.facts, maskFor(call)),
+    tab: call.ownTab?.id,
+    frames: otherSites(call),
+    args: maskedArgs(call),
+    reply: reply.ok
+      ? {...reply, data: slim(reply.data)}
+      : {...reply, error: {...reply.error, evidence: slim(reply.error.evidence)}},
+  };
+  addToTimeline(activity);
+}

@@ -1,0 +1,80 @@
+// One request while it runs: who asked, in which tab, by when, and what is known of it so far.
+import type {Activity, Described} from '../../../shared/ledger/activity';
+import type {Args, CommandName} from '../../../shared/commands';
+import {Failure} from '../../../shared/request/failure';
+import type {Result} from '../../../shared/commands/results';
+import type {Agent} from './agents';
+import {authorize, type Proposal} from '../consent/authorize';
+import type {Deadline} from './deadline';
+import type {Frame} from '../tab/frames';
+import {takeHold} from '../tab/hold';
+import {pageOf} from '../tab/page';
+import type {Tab} from '../tab/tab';
+
+export type Handler<Name extends CommandName> = (call: Call<Name>) => Promise<Result<Name>>;
+
+const LEVELS = ['none', 'local_state', 'external', 'process'];
+
+export const described = ({role, name, hint, context, secret}: Described): Described => ({
+  role,
+  name,
+  hint,
+  context,
+  secret: secret || undefined,
+});
+
+export class Call<Name extends CommandName = CommandName> {
+  /** Set just before the first click, key or value goes out. */
+  sent = false;
+  /** One of its conditions holds a guess at a secret field's content. */
+  testedSecret = false;
+  /** What the timeline and the ledger are told besides the reply. */
+  readonly facts: Pick<Activity, 'level' | 'origin' | 'element' | 'destination'> = {};
+  /** Settles once the intent is on record. Nothing is sent before. */
+  recorded: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly agent: Agent,
+    readonly command: Name,
+    readonly args: Args<Name>,
+    readonly deadline: Deadline,
+    /** Missing when the command needs none, or the agent has none. */
+    public ownTab?: Tab,
+  ) {}
+
+  get signal() {
+    return this.deadline.signal;
+  }
+
+  get tab(): Tab {
+    return this.ownTab ?? this.agent.tab(this.args.tab);
+  }
+
+  page = (frame: Frame, signal = this.signal) => pageOf(this.tab, frame, signal);
+  originOf = (frame: Frame) => this.tab.frames.originOf(frame);
+
+  async authorize(proposal: Proposal) {
+    const {level, origin, element, destination} = proposal;
+    if (LEVELS.indexOf(level) >= LEVELS.indexOf(this.facts.level ?? 'none')) Object.assign(this.facts, {level, origin});
+    if (element) this.facts.element = described(element);
+    if (destination) this.facts.destination = described(destination);
+    await authorize(this, proposal);
+  }
+
+  attach = () => takeHold(this.tab, this.deadline);
+
+  /** The tab's document, once the agent may read it. */
+  async document(): Promise<Frame> {
+    await this.attach();
+    const {tab} = this;
+    for (;;) {
+      const frame = tab.main;
+      await this.authorize({level: 'none', origin: this.originOf(frame)});
+      const obstacle = tab.obstacle();
+      if (obstacle) throw obstacle;
+      if (frame.failed)
+        throw new Failure('NOT_ACTIONABLE', `${frame.url} did not load`, {hint: 'Use reload, back or open.'});
+      if (frame.alive) return frame;
+    }
+  }
+}

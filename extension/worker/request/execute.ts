@@ -1,0 +1,85 @@
+// Runs one request: under the stop, on record, and with exactly one reply, in which secrets are masked.
+import {COMMANDS, type CommandName, type Request} from '../../../shared/commands';
+import type {Envelope} from '../../../shared/request/envelope';
+import {Failure, type ErrorCode} from '../../../shared/request/failure';
+import {answer, refusal} from '../../../shared/request/reply';
+import type {Report} from '../../../shared/action/report';
+import {maskAddresses, maskDeep} from '../../../shared/secrets';
+import {keepLate} from '../action/late';
+import {recordIntent, recordOutcome} from '../record/activity';
+import type {Agent} from './agents';
+import {Call, type Handler} from './call';
+import * as handlers from '../commands';
+import {withBlockedWrites} from '../consent/blocked-writes';
+import {refuseIfUserHasTab} from '../consent/ownership';
+import {admit, discharge} from '../consent/stop';
+import {Deadline} from './deadline';
+import {releaseWhenIdle} from '../tab/release';
+import type {Tab} from '../tab/tab';
+
+const HANDLERS: {[Name in Exclude<CommandName, 'batch'>]: Handler<Name>} = handlers;
+export const TABLESS = new Set<CommandName>(['tabs', 'status', 'commands', 'stop']);
+const EVEN_WHEN_STOPPED = new Set<CommandName>(['status', 'commands', 'stop']);
+const MAY_RETRY = new Set<ErrorCode>(['STALE_REF', 'NOT_FOUND', 'AMBIGUOUS', 'TIMEOUT']);
+let lastSnapshot = 0;
+
+async function handle(call: Call): Promise<object> {
+  const handler = HANDLERS[call.command as keyof typeof HANDLERS] as (call: Call) => Promise<object>;
+  const before = call.ownTab?.main;
+  try {
+    return await handler(call);
+  } catch (error) {
+    // A reading that a navigation cut short can simply be made again.
+    const isReading = !COMMANDS[call.command].acts && call.command !== 'eval';
+    if (isReading && before && !before.alive && error instanceof Failure && error.code === 'STALE_REF')
+      return handler(call);
+    throw error;
+  }
+}
+
+function asFailure(call: Call, error: unknown): Failure {
+  const failure = Failure.from(error);
+  if (!COMMANDS[call.command].acts) return failure;
+  const next =
+    !call.sent && MAY_RETRY.has(failure.code) ? 'retry' : /PERM_DENIED|ABORTED/.test(failure.code) ? 'stop' : 'inspect';
+  return failure.withEvidence({next, ...failure.evidence, sent: call.sent});
+}
+
+/** Runs one request whose turn has come. */
+export async function execute(
+  agent: Agent,
+  {command, args}: Request,
+  tab: Tab | undefined,
+  cancelled: AbortSignal,
+): Promise<Envelope> {
+  const started = performance.now();
+  const call = new Call(
+    agent,
+    command,
+    args,
+    new Deadline(args.timeout_ms ?? COMMANDS[command].timeoutMs, cancelled),
+    tab,
+  );
+  call.deadline.start();
+  const intent = recordIntent(call);
+  let reply: Envelope;
+  try {
+    call.signal.throwIfAborted();
+    if (!EVEN_WHEN_STOPPED.has(command)) admit(call);
+    refuseIfUserHasTab(call);
+    let data = await handle(call);
+    if (COMMANDS[command].acts) data = await withBlockedWrites(call, data as Report, intent.at);
+    reply = answer(command, data, started);
+    if (reply.ok && ('view' in data || command === 'snapshot')) reply.snapshot_id = `s${++lastSnapshot}`;
+  } catch (error) {
+    reply = refusal(command, asFailure(call, error), started);
+  }
+  call.deadline.end();
+  discharge(call);
+
+  const masked = maskDeep(reply, call.ownTab?.mask ?? maskAddresses);
+  if (!TABLESS.has(command)) recordOutcome(call, intent, masked);
+  if (call.ownTab) releaseWhenIdle(call.ownTab, (idle) => keepLate(agent, idle));
+  // Only eval can reach a secret, and the user is told so before it runs.
+  return command === 'eval' && reply.ok ? reply : masked;
+}

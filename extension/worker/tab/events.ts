@@ -1,0 +1,87 @@
+// Routes Chrome's events to the agents' tabs. Any other tab's events end here.
+import {agentChanges, agents, agentsRestored, ownerOf, tabWithId} from '../request/agents';
+import {mayRead} from '../consent/authorize';
+import {dropMootQuestions} from '../consent/queue';
+import {ignore} from '../request/deadline';
+import {returnFocus} from './focus';
+import {Download} from './downloads';
+import type {DebuggerEvent} from './protocol';
+import type {Tab} from './tab';
+
+/** By the address that each was opened with. */
+const recentlyOpened = new Map<string, Tab>();
+
+async function adoptOpened({sourceTabId, tabId, url}: chrome.webNavigation.WebNavigationSourceCallbackDetails) {
+  await agentsRestored;
+  const agent = ownerOf(sourceTabId);
+  const opener = agent?.tabs.get(sourceTabId);
+  // A tab that has been let go is in the user's hands, and so is what they open from it.
+  if (!agent || !opener?.session.isAttached) return;
+  agent.adopt(tabId);
+  recentlyOpened.set(url, opener);
+  setTimeout(() => recentlyOpened.delete(url), 30_000);
+  opener.happenings.tabs.push(tabId);
+  opener.happenings.awaitedUntil = 0;
+  opener.notify();
+  await returnFocus(tabId).catch(ignore);
+}
+
+/** A link that opens a tab only to download something: the download is the opener's. */
+function claimDownload({url, finalUrl}: chrome.downloads.DownloadItem) {
+  const opener = recentlyOpened.get(url);
+  recentlyOpened.delete(url);
+  opener?.happenings.downloads.push(new Download(url, finalUrl.split(/[?#]/)[0]?.split('/').pop() ?? ''));
+  opener?.notify();
+}
+
+function hear(tabId: number, event: DebuggerEvent) {
+  const agent = ownerOf(tabId);
+  const tab = agent?.tabs.get(tabId);
+  if (!agent || !tab) return;
+  if (event.method === 'Page.javascriptDialogOpening') {
+    // An open dialog is quoted in every refusal, and its words are its site's content.
+    const origin = tab.frames.originOf(tab.frames.byId.get(event.params.frameId) ?? tab.main);
+    if (!mayRead(agent, origin)) Object.assign(event.params, {message: '', defaultPrompt: ''});
+  }
+  tab.hear(event);
+  if (event.method === 'Page.frameNavigated' || event.method === 'Page.frameDetached') dropMootQuestions();
+}
+
+function filmHiddenTabs() {
+  for (const {tabs} of agents.values())
+    for (const {session} of tabs.values()) if (session.isAttached) void session.filmIfHidden();
+}
+
+export function listenToTabs() {
+  chrome.tabs.onActivated.addListener(filmHiddenTabs);
+  chrome.windows.onFocusChanged.addListener(filmHiddenTabs);
+  agentChanges.addEventListener('change', dropMootQuestions);
+  chrome.debugger.onEvent.addListener(({tabId = 0, sessionId}, method, params) =>
+    hear(tabId, {method, params, sessionId} as DebuggerEvent),
+  );
+  chrome.debugger.onDetach.addListener(({tabId}) => tabWithId(tabId)?.detached());
+  chrome.webNavigation.onCreatedNavigationTarget.addListener((details) => void adoptOpened(details));
+  chrome.downloads.onCreated.addListener(claimDownload);
+
+  chrome.tabs.onRemoved.addListener((tabId) => {
+    const tab = tabWithId(tabId);
+    ownerOf(tabId)?.disown(tabId);
+    if (!tab) return;
+    tab.state = 'closed';
+    tab.notify();
+  });
+  chrome.tabs.onUpdated.addListener((tabId, {discarded}) => {
+    const tab = tabWithId(tabId);
+    if (!tab || !discarded) return;
+    tab.state = 'discarded';
+    tab.notify();
+  });
+  // Discarding a tab can give it a new id.
+  chrome.tabs.onReplaced.addListener((newId, oldId) => {
+    const agent = ownerOf(oldId);
+    if (!agent) return;
+    agent.disown(oldId);
+    const tab = agent.adopt(newId, {group: false});
+    if (agent.current === oldId) agent.use(tab);
+  });
+}

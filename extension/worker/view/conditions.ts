@@ -1,0 +1,149 @@
+// Whether a condition holds in a tab: for `expect`, `wait` and `verify`.
+import {COMMANDS} from '../../../shared/commands';
+import type {Condition} from '../../../shared/commands/condition';
+import {Failure} from '../../../shared/request/failure';
+import {formatLine} from '../../../shared/view/outline';
+import {parseTarget} from '../../../shared/view/target';
+import {clip, holdsPart, matchesPattern, quote} from '../../../shared/text';
+import {withPlainNewlines} from '../../../shared/action/values';
+import {described, type Call} from '../request/call';
+import {locate, scopeOf, search, type Found} from './locate';
+import {visibleFrames, type Scope} from './visible-frames';
+
+export interface Outcome {
+  holds: boolean;
+  /** What was there, in words. */
+  actual: string;
+  /** Each element that fitted, in full. */
+  read?: string[];
+}
+
+const MOST_MATCHES = 200;
+const OPPOSITES: Partial<Record<string, string>> = {enabled: 'disabled'};
+const isMissing = (error: unknown) =>
+  error instanceof Failure && (error.code === 'NOT_FOUND' || error.code === 'STALE_REF');
+
+const isAbsence = ({absent, state}: Condition) => !!absent !== (state === 'hidden');
+
+async function matchesOf(
+  call: Call,
+  target: string,
+  scope: Scope,
+): Promise<{found: Found[]; total: number; excluded: string[]}> {
+  const selector = parseTarget(target);
+  if (selector.kind !== 'ref' && selector.kind !== 'point') return search(call, selector, scope, {most: MOST_MATCHES});
+  try {
+    const portrait = await locate(call, {target}, 'watching');
+    const isDrawn = (await call.page(portrait.frame).inspect(portrait.handle, 'any'))?.isDrawn;
+    return {found: isDrawn ? [{frame: portrait.frame, portrait}] : [], total: isDrawn ? 1 : 0, excluded: []};
+  } catch (error) {
+    if (!isMissing(error) || call.tab.obstacle()) throw error;
+    return {found: [], total: 0, excluded: []};
+  }
+}
+
+async function examine(call: Call, {frame, portrait}: Found, condition: Condition) {
+  const {text, value, state} = condition;
+  const page = call.page(frame);
+  if (text === undefined && value === undefined && (!state || state === 'visible' || state === 'hidden')) {
+    return {fits: true, actual: formatLine(portrait), read: formatLine(portrait)};
+  }
+  const details = await page.details(portrait.handle);
+  // An action's record names what it acted on, not what its `expect` looked at.
+  if (!COMMANDS[call.command].acts && !call.facts.element?.secret) call.facts.element = described(details);
+  // Whether it is empty may be asked; anything more would be a guess at the secret.
+  if (details.secret && (value || text)) {
+    call.testedSecret = true;
+    throw new Failure('PERM_DENIED', 'a condition may not test the content of a secret field', {
+      hint: 'Check what the page does with it instead.',
+    });
+  }
+  const opposite = OPPOSITES[state ?? ''];
+  const fits =
+    (text === undefined ||
+      holdsPart(`${details.text} ${details.value}`, text) ||
+      !!(await page.findText(text, portrait.handle, isAbsence(condition)))) &&
+    (value === undefined || [details.value, details.submitted].includes(withPlainNewlines(value))) &&
+    (!state ||
+      state === 'visible' ||
+      state === 'hidden' ||
+      (opposite ? !details.states.includes(opposite) : details.states.includes(state)));
+  return {
+    fits,
+    actual: formatLine({...details, name: details.name || clip(details.text, 200), value: clip(details.value, 200)}),
+    read: formatLine({
+      ...details,
+      name: details.text.includes(details.name) ? details.text : `${details.name} ${details.text}`.trim(),
+      states: details.states.filter((each) => each !== 'focused' || each === state),
+    }),
+  };
+}
+
+async function presenceOf(call: Call, condition: Condition, scope: Scope) {
+  const {target, text = ''} = condition;
+  if (!target) {
+    const {scopes, excluded} = await visibleFrames(call, scope);
+    const around = (
+      await Promise.all(scopes.map(({frame, within}) => call.page(frame).findText(text, within, isAbsence(condition))))
+    ).find(Boolean);
+    return {count: around ? 1 : 0, actual: around ? quote(around) : `no text ${quote(text)}`, excluded};
+  }
+  const {found, total, excluded} = await matchesOf(call, target, scope);
+  const examined = await Promise.all(found.map((each) => examine(call, each, condition)));
+  const fitting = examined.filter(({fits}) => fits);
+  const isFiltered =
+    fitting.length < examined.length ||
+    text ||
+    condition.value !== undefined ||
+    !/^(visible|hidden|)$/.test(condition.state ?? '');
+  if (isFiltered && total > found.length) excluded.push(`the matches after the first ${MOST_MATCHES}`);
+  const count = isFiltered ? fitting.length : total;
+  const first = (fitting[0] ?? examined[0])?.actual;
+  return {
+    count,
+    excluded,
+    read: fitting.map(({read}) => read),
+    actual: first
+      ? total > 1
+        ? `${count} of ${total} matches, such as ${first}`
+        : first
+      : `nothing matches ${quote(target)}`,
+  };
+}
+
+export async function evaluate(call: Call, condition: Condition): Promise<Outcome> {
+  const {url, text, target, within, count: wantedCount} = condition;
+  const frame = await call.document();
+  // The address is matched as the agent would be shown it, so a credential in it cannot be guessed.
+  const address = call.tab.mask(frame.url);
+  const isAbsent = isAbsence(condition);
+  const isOnlyUrl = text === undefined && !target;
+  if (url !== undefined && (isOnlyUrl || !matchesPattern(address, url))) {
+    return {holds: isOnlyUrl && matchesPattern(address, url) !== isAbsent, actual: `the address is ${quote(address)}`};
+  }
+
+  const scope = await scopeOf(call, {within}).catch((error: unknown) => {
+    if (!isMissing(error) || call.tab.obstacle()) throw error;
+  });
+  if (!scope) return {holds: false, actual: `nothing matches within: ${quote(within ?? '')}`};
+  const {count, actual, excluded, read} = await presenceOf(call, condition, scope);
+  if (!isAbsent && wantedCount === undefined) return {holds: count > 0, actual, read};
+  // What could not be read is not known to be absent.
+  const unread = frame.parsed ? excluded : [...excluded, 'the rest of the page, which is still loading'];
+  if (count === (wantedCount ?? 0) && unread.length && !count)
+    return {holds: false, actual: `${actual}, but this was not read: ${unread.join('; ')}`};
+  return {holds: count === (wantedCount ?? 0), actual, read};
+}
+
+/** For waiting: a page that is between documents, or too busy to answer, has not met the condition yet. */
+export async function evaluateIfReadable(call: Call, condition: Condition): Promise<Outcome> {
+  const before = call.tab.main;
+  if (call.tab.frames.destinationOf(before.id)) return {holds: false, actual: 'a page is loading'};
+  try {
+    return await evaluate(call, condition);
+  } catch (error) {
+    const isPassing = error instanceof Failure && error.code === 'STALE_REF' && !call.signal.aborted;
+    if (isPassing) return {holds: false, actual: error.message};
+    throw error;
+  }
+}
