@@ -1,5 +1,7 @@
 import js from '@eslint/js';
 import {defineConfig} from 'eslint/config';
+import {createTypeScriptImportResolver} from 'eslint-import-resolver-typescript';
+import {importX} from 'eslint-plugin-import-x';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
@@ -8,9 +10,10 @@ const boundary = (files, ...patterns) => ({
   files: [files],
   rules: {'@typescript-eslint/no-restricted-imports': ['error', {patterns}]},
 });
+const ELSEWHERE = 'That code runs somewhere else. Move what both need to shared/.';
 const outside = (...folders) => ({
   regex: `^(\\.\\./)+(${folders.join('|')})/`,
-  message: 'That code runs somewhere else. Move what both need to shared/.',
+  message: ELSEWHERE,
 });
 const node = {regex: '^node:', message: 'Node is only there in host/.'};
 
@@ -26,7 +29,14 @@ export default defineConfig(
     files: ['{extension,host,shared}/**/*.{ts,tsx}'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: {parserOptions: {projectService: true}},
+    plugins: {'import-x': importX},
+    settings: {
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/parsers': {'@typescript-eslint/parser': ['.ts', '.tsx']},
+      'import-x/resolver-next': [createTypeScriptImportResolver()],
+    },
     rules: {
+      'import-x/no-cycle': ['error', {ignoreExternal: true}],
       '@typescript-eslint/restrict-template-expressions': ['error', {allowNumber: true, allowBoolean: true}],
       '@typescript-eslint/no-confusing-void-expression': ['error', {ignoreArrowShorthand: true}],
       '@typescript-eslint/no-unused-vars': ['error', {ignoreRestSiblings: true}],
@@ -40,11 +50,18 @@ export default defineConfig(
   {files: ['extension/page/hooks/*.ts'], rules: {'no-restricted-globals': ['error', ...replaceable]}},
   boundary('shared/**/*.ts', node, outside('extension', 'host', 'test')),
   boundary('host/**/*.ts', outside('extension', 'test')),
-  boundary('extension/worker/**/*.ts', node, outside('host', 'test', 'popup'), {
-    regex: '^(\\.\\./)+page/[^?]*$',
-    allowTypeImports: true,
-    message: 'Page code runs in the page. Call it through a frame.',
-  }),
+  boundary('host/{flows,ledger}/**/*.ts', outside('extension', 'test', 'agent')),
+  boundary(
+    'extension/worker/**/*.ts',
+    node,
+    outside('host', 'test'),
+    {regex: '^\\.\\./\\.\\./popup/', message: ELSEWHERE},
+    {
+      regex: '^(\\.\\./)+page/[^?]*$',
+      allowTypeImports: true,
+      message: 'Page code runs in the page. Call it through a frame.',
+    },
+  ),
   boundary('extension/page/**/*.ts', node, outside('host', 'test', 'worker', 'popup'), {
     regex: '^zod|/shared/(zod|commands|condition)',
     allowTypeImports: true,

@@ -1,117 +1,27 @@
-// What the worker may ask of this document in the course of an action.
-import {Diff} from '../../shared/view/diff';
-import {Failure} from '../../shared/request/failure';
-import {aim, contentBox, landsOn, obstacle, reachFrame, type AimOptions, type Point} from './act/aim';
+// What the worker asks of this document in order to aim at it and write in it.
+import {aim, contentBox, reachFrame, type AimOptions, type Point} from './act/aim';
 import {announce, asTaken, copySelection, focus, paste, Writing} from './act/fields';
 import {dropStaged, expectFiles, filesReceived, giveStaged, stageFile, stagePiece} from './act/files';
-import {untilTakingInput} from './act/first-paint';
 import {holdsOnly, nativeOptions, scrollList, suggestion, surveyList} from './act/options';
 import {canScroll, isAtEnd, paneFor, scrollPane, type Direction} from './act/scroll';
 import {optional} from './api-reading';
-import {elementAt, matches, nextFrame, nextTask} from './dom';
+import {matches} from './dom';
 import {elementOf, evenIfDetached, findElement, handleOf} from './handles';
-import {askHooks} from './hooks/channel';
-import {observer, runningObserver} from './observer';
+import {observer} from './observer';
 import {valueOf} from './view/facts';
-import {Guard, type Device} from './watch/guard';
-import {listChanges, takeLate, withoutPassed} from './watch/changes';
-import {Watch} from './watch/frame-watch';
 
-let watch: Watch | undefined;
 let writing: Writing | undefined;
 
-function running(): Watch {
-  if (!watch) throw new Failure('INTERNAL', 'the page is not being watched');
-  return watch;
-}
+export const currentWriting = () => writing;
 
-export function stopWatching() {
-  watch?.stop();
+export function stopWriting() {
   writing?.stop();
-  watch = writing = undefined;
+  writing = undefined;
 }
 
 const selectOf = (handle: number) => elementOf(handle) as HTMLSelectElement;
 const inputOf = (handle: number) => elementOf(handle) as HTMLInputElement;
 const fileInputOf = (handle: number) => evenIfDetached(handle) as HTMLInputElement;
-
-const watching = {
-  /** Takes the baseline. Returns what changed since the page was last looked at, which may be the pointer's doing. */
-  async begin({target, usesKeys}: {target?: number; usesKeys: boolean}) {
-    stopWatching();
-    await untilTakingInput();
-    const meanwhile = new Diff<Element>();
-    observer().sync({sweep: 'near', idle: meanwhile});
-    watch = new Watch(target ? findElement(target) : undefined, usesKeys);
-    return listChanges(meanwhile);
-  },
-
-  /** Goes on with the watch that a dialog interrupted. Returns whether there was one. */
-  resume() {
-    if (watch) return true;
-    watch = new Watch(undefined, false);
-    observer().sync({idle: watch.diffs.effect});
-    return false;
-  },
-
-  /** Returns what is in the way, if the point no longer reaches the target. */
-  arm({device, target, point, mayBeRebuilt}: {device: Device; target?: number; point?: Point; mayBeRebuilt: boolean}) {
-    const element = mayBeRebuilt && target ? evenIfDetached(target) : optional(target);
-    const hit = point && elementAt(point.x, point.y);
-    running().guard?.disarm();
-    if (element?.isConnected && hit && !landsOn(element, hit)) return obstacle(element, hit);
-    running().guard = Guard.on(device, element, mayBeRebuilt);
-    return undefined;
-  },
-
-  /** For a frame that was not aimed at. */
-  ward(device: Device) {
-    running().guard?.disarm();
-    running().guard = new Guard(device);
-  },
-
-  /** With `look`, also finds the changes that made no mutation. */
-  async pulse(look: boolean) {
-    await nextTask();
-    running().guard?.disarm();
-    if (look) observer().sync();
-    return running().pulse();
-  },
-
-  finish(copied?: string) {
-    observer().sync({sweep: false});
-    const {diffs} = running();
-    const readback = writing?.readBack(diffs.effect.changes(), copied);
-    const findings = {...running().findings(), readback};
-    // A page that repeats a secret as it is typed has shown every start of it, and those are not masked.
-    if (writing?.isSecret) findings.changes = withoutPassed(findings.changes);
-    stopWatching();
-    return findings;
-  },
-
-  stopWatching,
-  takeLate: () => runningObserver() && takeLate(),
-  nextFrames: () =>
-    nextFrame()
-      .then(nextFrame)
-      .then(() => undefined),
-
-  /** How far a new document has come, and the work that its loading has started. */
-  async loading() {
-    await nextTask();
-    const {readyState} = document;
-    const body = document.body as HTMLElement | null;
-    const hasContent =
-      readyState !== 'loading' &&
-      !!body &&
-      (body.getElementsByTagName('*').length > 200 || body.innerText.trim().length > 40);
-    return {readyState, hasContent, work: askHooks('tally')?.work ?? []};
-  },
-
-  loaded() {
-    askHooks('end');
-  },
-};
 
 const pointing = {
   aim: (handle: number, options: AimOptions) => aim(elementOf(handle), options),
@@ -182,4 +92,4 @@ const editing = {
   giveStaged: (handle: number) => giveStaged(fileInputOf(handle)),
 };
 
-export const acting = {...watching, ...pointing, ...editing};
+export const acting = {...pointing, ...editing};

@@ -67,13 +67,13 @@ export const reading = {
     return {
       rank,
       total: elements.length,
-      matches: elements.slice(from, from + most).map((each) => describer.portrait(each)),
+      matches: elements.slice(from, from + most).map((each) => describer.summarise(each)),
     };
   },
 
   nearMisses(selector: Selector, within?: number) {
     const describer = new Describer();
-    return nearMisses(selector, optional(within)).map((element) => describer.portrait(element));
+    return nearMisses(selector, optional(within)).map((element) => describer.summarise(element));
   },
 
   /** The element as it is now, and the control that it stands for. Nothing if it has left the page. */
@@ -91,9 +91,9 @@ export const reading = {
   successorOf(handle: number) {
     const gone = elementEvenIfGone(handle);
     const describer = new Describer();
-    const {role, name} = gone ? describer.portrait(gone) : {role: '', name: ''};
+    const {role, name} = gone ? describer.summarise(gone) : {role: '', name: ''};
     const [only, another] = name ? match({kind: 'named', role, name}, 'any', undefined, false).elements : [];
-    return only && !another ? describer.portrait(only) : undefined;
+    return only && !another ? describer.summarise(only) : undefined;
   },
 
   handleAt(x: number, y: number) {

@@ -15,7 +15,7 @@ export interface Shown {
   identity: string;
 }
 
-export interface Portrait extends Line, Shown {
+export interface ElementSummary extends Line, Shown {
   context?: string;
 }
 
@@ -99,7 +99,7 @@ export class Describer extends Printer {
     return {handle: handleOf(node.element), identity: hash(`${node.facts.role}\n${name}\n${around}`)};
   }
 
-  portrait(element: Element): Portrait {
+  summarise(element: Element): ElementSummary {
     const node = this.nodeOf(element);
     const line = this.describe(node);
     return {...line, ...this.shown(node), context: this.contextOf(node, line.name)};

@@ -1,8 +1,9 @@
 // Runs in the extension's isolated world of each frame that an agent reads.
 import {Failure} from '../../shared/request/failure';
-import {acting, stopWatching} from './api-acting';
+import {acting} from './api-acting';
 import {consenting} from './api-consent';
 import {reading} from './api-reading';
+import {stopWatching, watching} from './api-watching';
 import {collected, evenIfDetached, frameIds, handleOf} from './handles';
 import {askHooks} from './hooks/channel';
 import {stopObserving} from './observer';
@@ -13,6 +14,7 @@ import {knownHandlers} from './view/operable';
 const api = {
   ...reading,
   ...acting,
+  ...watching,
   ...consenting,
 
   /** Leaves nothing running. Handles stay, so that refs still work when the agent returns. */

@@ -2,7 +2,7 @@
 import {Diff} from '../../shared/view/diff';
 import {askHooks, type Origin} from './hooks/channel';
 import {isSecret, learnSecrets} from './secrets';
-import {Dirt, Mirror} from './view/mirror';
+import {DirtyNodes, Mirror} from './view/mirror';
 import {Namer} from './view/names';
 import {TEXT_FIELDS} from './view/roles';
 import type {Drift} from './view/sweep';
@@ -24,7 +24,7 @@ class Observer {
   late = new Diff<Element>();
   listener?: Listener;
   /** Changes that nobody waits for are read only when the mirror is next needed. */
-  private readonly unread = new Dirt();
+  private readonly unread = new DirtyNodes();
   private readonly named = new WeakSet<Element>();
   /** The mirror was read in this very task, so there is nothing for a sweep to find. */
   private isFresh = true;
@@ -76,16 +76,16 @@ class Observer {
 
   private hear(records: MutationRecord[]) {
     const origin = askHooks('origin') ?? 'unknown';
-    const dirt = new Map<Credit, Dirt>(this.listener ? [] : [['churn', this.unread]]);
+    const dirtyNodes = new Map<Credit, DirtyNodes>(this.listener ? [] : [['churn', this.unread]]);
     for (const record of records) {
       const credit = this.credit(record, origin);
-      const each = dirt.get(credit) ?? new Dirt();
-      dirt.set(credit, each);
+      const each = dirtyNodes.get(credit) ?? new DirtyNodes();
+      dirtyNodes.set(credit, each);
       const isDrawn = this.mirror.note(record, each);
       this.listener?.hear(record, credit, isDrawn);
     }
     // Reading at once catches a message that is gone a moment later.
-    for (const [credit, each] of dirt) if (each !== this.unread) this.mirror.apply(each, this.diffFor(credit));
+    for (const [credit, each] of dirtyNodes) if (each !== this.unread) this.mirror.apply(each, this.diffFor(credit));
   }
 }
 

@@ -3,21 +3,10 @@ import type {Args, Request} from '../../shared/commands';
 import {failureFrom, type Envelope} from '../../shared/request/envelope';
 import {judgeEvidence, withoutBrowser, type EvidenceReport} from '../../shared/ledger/claims';
 import {answer} from '../../shared/request/reply';
+import type {LocalContext} from '../local-context';
 import {readDossier} from '../ledger/dossier';
 import type {ReadPage} from '../ledger/export';
 import {readHistory} from '../ledger/history';
-
-export interface LocalContext {
-  agent: string;
-  /** Sends a request on to the browser. It answers INTERNAL when none is connected. */
-  toBrowser: (command: string, args: object, secrets?: string[]) => Promise<Envelope>;
-  /** Whether a browser is connected, or with --isolated has been started. Does not wait for one. */
-  hasBrowser: () => Promise<boolean>;
-  /** The agent may have no way to the disk but this one, as over MCP. */
-  isConfined?: boolean;
-  onProgress?: (progress: {done: number; total: number; message: string}) => void;
-  signal?: AbortSignal;
-}
 
 /** The browser answers if it can: it knows the pages, and notes which sites the agent has read of. */
 async function ask<Data>(context: LocalContext, command: string, args: object, alone: (why: string) => Promise<Data>) {

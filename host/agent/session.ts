@@ -5,7 +5,7 @@ import {LOCAL_COMMANDS} from '../../shared/ledger/local-commands';
 import {DEFAULT_TIMEOUT_MS, LIMITS} from '../../shared/limits';
 import {answer, refusal} from '../../shared/request/reply';
 import {lostReport} from '../../shared/action/verdict';
-import type {LocalContext} from './local-commands';
+import type {LocalContext} from '../local-context';
 import {Connection, type BrowserChoice} from './connection';
 import {versionMismatch} from './hosts';
 import type {Link} from './link';

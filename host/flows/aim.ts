@@ -8,7 +8,7 @@ import {siteOf} from '../../shared/ledger/terms';
 import type {Match} from '../../shared/action/report';
 import type {Result} from '../../shared/commands/results';
 import {quote} from '../../shared/text';
-import type {LocalContext} from '../agent/local-commands';
+import type {LocalContext} from '../local-context';
 
 /** How long a page that is still drawing gets to show a target. */
 const PATIENCE_MS = 5000;

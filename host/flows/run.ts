@@ -8,7 +8,7 @@ import type {FlowRun} from '../../shared/flows/results';
 import {bodyOf} from '../../shared/request/reply';
 import type {Report} from '../../shared/action/report';
 import {KnownSecrets, maskDeep} from '../../shared/secrets';
-import type {LocalContext} from '../agent/local-commands';
+import type {LocalContext} from '../local-context';
 import {Aim, differs} from './aim';
 import {planRun, type Plan} from './plan';
 import {Progress} from './progress';

@@ -15,7 +15,7 @@ export interface Place {
   span: Span;
 }
 
-export interface Shelf {
+export interface AllDays {
   days: Day[];
   excluded: Exclusions;
 }
@@ -24,22 +24,22 @@ export interface Shelf {
 class Misplaced extends Failure {}
 
 /** Keeps every file open while `use` runs. */
-export async function withShelf<Result>(use: (shelf: Shelf) => Result, afresh = false): Promise<Result> {
-  const shelf: Shelf = {days: [], excluded: new Exclusions()};
+export async function withAllDays<Result>(use: (allDays: AllDays) => Result, afresh = false): Promise<Result> {
+  const allDays: AllDays = {days: [], excluded: new Exclusions()};
   const opened: DayFile[] = [];
   try {
     for (const name of ledgerFiles()) {
-      const file = await DayFile.open(name, shelf.excluded);
+      const file = await DayFile.open(name, allDays.excluded);
       if (!file) continue;
       opened.push(file);
       const catalog = await catalogOf(file, afresh);
-      shelf.days.push({file, catalog});
-      shelf.excluded.addAll(catalog.excluded);
+      allDays.days.push({file, catalog});
+      allDays.excluded.addAll(catalog.excluded);
     }
-    return use(shelf);
+    return use(allDays);
   } catch (error) {
     if (afresh || !(error instanceof Misplaced)) throw error;
-    return await withShelf(use, true);
+    return await withAllDays(use, true);
   } finally {
     for (const file of opened) file.close();
   }

@@ -8,7 +8,7 @@ import {clip, quote} from '../../shared/text';
 import {accessFor, type MayRead} from './access';
 import {entriesOf} from './catalog';
 import {ledgerFolder} from './folder';
-import {recordAt, withShelf, type Day, type Place, type Shelf} from './all-days';
+import {recordAt, withAllDays, type Day, type Place, type AllDays} from './all-days';
 
 const isAfter = (one: Place, other: Place) =>
   one.file === other.file ? one.span[0] > other.span[0] : one.file.name > other.file.name;
@@ -45,7 +45,7 @@ function claimants(days: Day[], profile?: string): string[] {
   return [...new Set(times.sort((a, b) => b.at - a.at).map(({agent}) => agent))];
 }
 
-function dossierOf({days, excluded}: Shelf, query: DossierQuery, mayRead: MayRead): Dossier {
+function dossierOf({days, excluded}: AllDays, query: DossierQuery, mayRead: MayRead): Dossier {
   const {claims, checks, executions, newest} = placesOf(days, query.agent);
   const isOpen = ({profile, origin}: {profile: string; origin?: string}) => !origin || mayRead(profile, origin);
   const file = ({claim, place}: {claim: Stored<'claim'>; place: Place}): Filed => {
@@ -91,11 +91,11 @@ function dossierOf({days, excluded}: Shelf, query: DossierQuery, mayRead: MayRea
 }
 
 export const readDossier = (query: DossierQuery) =>
-  withShelf((shelf) => dossierOf(shelf, query, accessFor(query.agent)));
+  withAllDays((allDays) => dossierOf(allDays, query, accessFor(query.agent)));
 
 export const readDossiers = (profile: string, most: number) =>
-  withShelf((shelf) => {
-    const agents = claimants(shelf.days, profile);
-    const dossiers = agents.slice(0, most).map((agent) => dossierOf(shelf, {agent}, accessFor(agent)));
+  withAllDays((allDays) => {
+    const agents = claimants(allDays.days, profile);
+    const dossiers = agents.slice(0, most).map((agent) => dossierOf(allDays, {agent}, accessFor(agent)));
     return {dossiers, more: agents.length - dossiers.length};
   });

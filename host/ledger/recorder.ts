@@ -11,7 +11,7 @@ import {fileFor} from './folder';
 import {Happenings} from './happenings';
 import {readHistory} from './history';
 import {applyRetention, clearLedger, describeLedger, setRetention} from './retention';
-import {withShelf} from './all-days';
+import {withAllDays} from './all-days';
 import {LedgerWriter} from './writer';
 
 /** A reader never has more than about this much to add to a catalog. */
@@ -99,7 +99,7 @@ export class Recorder {
 
   private tidy() {
     this.inTurn(applyRetention);
-    this.inTurn(() => withShelf(ignore));
+    this.inTurn(() => withAllDays(ignore));
   }
 
   private inTurn(work: () => Promise<unknown>) {

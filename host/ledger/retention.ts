@@ -5,14 +5,14 @@ import {DAY_MS} from '../../shared/ledger/terms';
 import {z} from '../../shared/zod';
 import {storedFile} from '../stored-file';
 import {catalogPath, fileFor, inLedger, ledgerFiles, ledgerFolder} from './folder';
-import {withShelf} from './all-days';
+import {withAllDays} from './all-days';
 
 const retention = z.object({retention_days: z.int().min(1).max(36_500).optional()});
 const settings = () => storedFile(inLedger('settings.json'), retention);
 
 async function remove(files: string[]) {
   // Reading the ledger first refuses one of a newer format.
-  if (files.length) await withShelf(() => undefined);
+  if (files.length) await withAllDays(() => undefined);
   for (const name of files) for (const path of [inLedger(name), catalogPath(name)]) rmSync(path, {force: true});
 }
 
@@ -32,7 +32,7 @@ export async function setRetention(days: number | null) {
 }
 
 export const describeLedger = () =>
-  withShelf(({days, excluded}): LedgerFacts => ({
+  withAllDays(({days, excluded}): LedgerFacts => ({
     path: ledgerFolder(),
     bytes: days.reduce((sum, {file}) => sum + file.stats.size, 0),
     oldest: days[0]?.file.name.slice(0, 10),

@@ -1,7 +1,6 @@
 import type {Next, Report, Verdict} from './report';
 
-export type Loss =
-  'connection_lost' | 'page_unresponsive' | 'tab_closed' | 'identity_unreadable' | 'read_failed' | 'no_baseline';
+export type Loss = 'connection_lost' | 'page_unresponsive' | 'tab_closed' | 'read_failed';
 
 /** Signs that the action landed and something went wrong, worst first. */
 export const TROUBLES = ['write_blocked', 'write_failed', 'script_error', 'validation_failed', 'values_lost'] as const;
@@ -80,9 +79,7 @@ export const HINTS: Partial<Record<string, string>> = {
   connection_lost: `The connection to the page was lost. ${DO_NOT_REPEAT}`,
   page_unresponsive: `The page stopped answering; reload or close the tab if it stays so. ${DO_NOT_REPEAT}`,
   tab_closed: `The tab closed. ${DO_NOT_REPEAT}`,
-  identity_unreadable: `Which document the tab holds could not be read. ${DO_NOT_REPEAT}`,
   read_failed: `The page could not be read afterwards. ${DO_NOT_REPEAT}`,
-  no_baseline: `The page could not be read beforehand, so there is nothing to compare. ${DO_NOT_REPEAT}`,
   navigation_failed: 'The page did not load.',
   value_reverted: 'The page put the earlier value back.',
   value_rewritten: 'The control holds something other than what was written.',

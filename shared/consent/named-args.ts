@@ -18,10 +18,10 @@ const USUAL = new Set(['button left', 'count 1', 'modifiers ', 'failed false']);
 export const inPlainText = (value: unknown): string =>
   typeof value === 'string' ? value : Array.isArray(value) ? value.map(inPlainText).join('\n') : JSON.stringify(value);
 
-export const deedArgs = (args: object) =>
+export const essentialArgs = (args: object) =>
   Object.entries(args).filter(([name, value]) => value !== undefined && !INCIDENTAL.has(name));
 
 export const namedArgs = (args: object): NamedValue[] =>
-  deedArgs(args)
+  essentialArgs(args)
     .map(([name, value]) => ({name, value: inPlainText(value)}))
     .filter(({name, value}) => !USUAL.has(`${name} ${value}`));

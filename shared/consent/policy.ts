@@ -58,7 +58,7 @@ export function accessOf({grants}: Policy, agent: string, origin: string, now = 
   return (fitting.find(({until}) => until) ?? fitting.find((grant) => grant.agent !== undefined) ?? fitting[0])?.access;
 }
 
-export interface Wish {
+export interface AccessRequest {
   agent: string;
   origin: string;
   level: Level;
@@ -67,7 +67,7 @@ export interface Wish {
   isSealed?: boolean;
 }
 
-export function rule(policy: Policy, {agent, origin, level, power, isSealed}: Wish, now = Date.now()): Ruling {
+export function rule(policy: Policy, {agent, origin, level, power, isSealed}: AccessRequest, now = Date.now()): Ruling {
   if (!isSite(origin)) return origin === 'about:blank' && level === 'none' ? 'allow' : 'deny';
   const access = accessOf(policy, agent, origin, now);
   if (!access) return 'choose';

@@ -54,6 +54,6 @@ export interface Answer {
 }
 
 /** Such as `click button "Pay"`. */
-export function deedOf({command, element}: Pick<Question, 'command' | 'element'>): string {
+export function describeCall({command, element}: Pick<Question, 'command' | 'element'>): string {
   return element ? `${command} ${formatLine({...element, name: clip(element.name, 80)})}` : command;
 }

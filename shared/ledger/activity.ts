@@ -28,6 +28,14 @@ export interface Described {
   secret?: boolean;
 }
 
+export const described = ({role, name, hint, context, secret}: Described): Described => ({
+  role,
+  name,
+  hint,
+  context,
+  secret: secret || undefined,
+});
+
 /** A finished call, with secrets masked. The timeline and the ledger are made of these. */
 export interface Activity extends Intent {
   args: Record<string, unknown>;

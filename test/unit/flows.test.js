@@ -141,7 +141,7 @@ describe('a CSV file', () => {
   });
 
   test('may start with a row of short words, and have a Total that is data', () => {
-    expect(rowsOf('title,note\nFigs,Ripe\nBox 2,Shelf 2\nBox 3,Shelf 3\n')).toHaveLength(3);
+    expect(rowsOf('title,note\nFigs,Ripe\nBox 2,AllDays 2\nBox 3,AllDays 3\n')).toHaveLength(3);
     expect(rowsOf('title,note\nShell,Oil\nEsso,Oil\nTotal,Oil\n')).toHaveLength(3);
   });
 

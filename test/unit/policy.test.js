@@ -6,7 +6,8 @@ const origin = 'https://shop.example';
 const agent = 'ann';
 const LEVELS = ['none', 'local_state', 'external', 'process'];
 const granted = (...grants) => grants.reduce((policy, grant) => withGrant(policy, {origin, ...grant}, 0), NO_POLICY);
-const rulings = (policy, wish) => LEVELS.map((level) => rule(policy, {agent, origin, level, isSealed: true, ...wish}));
+const rulings = (policy, request) =>
+  LEVELS.map((level) => rule(policy, {agent, origin, level, isSealed: true, ...request}));
 
 test.each([
   ['never', 'deny deny deny deny'],

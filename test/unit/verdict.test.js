@@ -9,15 +9,7 @@ const DIMENSIONS = {
   alreadySatisfied: FLAG,
   dialogOpen: FLAG,
   unwatched: FLAG,
-  lost: [
-    undefined,
-    'connection_lost',
-    'page_unresponsive',
-    'tab_closed',
-    'identity_unreadable',
-    'read_failed',
-    'no_baseline',
-  ],
+  lost: [undefined, 'connection_lost', 'page_unresponsive', 'tab_closed', 'read_failed'],
   navigation: [undefined, 'replaced', 'after_refusal', 'error_status', 'failed'],
   notKept: [undefined, 'value_reverted', 'value_rewritten'],
   // Only the first sign of a list counts, which a test below shows, so these stand for every list.

@@ -1,6 +1,6 @@
 // Finds a point at which input will reach an element, or what is in the way.
 import type {Box} from '../../../shared/commands/results';
-import {Describer, type Portrait} from '../describe';
+import {Describer, type ElementSummary} from '../describe';
 import {childElements, closest, elementAt, encloses, lineage, matches} from '../dom';
 import {codeEditorAround} from '../view/editors';
 
@@ -11,7 +11,7 @@ export interface Point {
 
 export interface Obstacle {
   blocked: 'covered' | 'modal_dialog';
-  blocker: Portrait;
+  blocker: ElementSummary;
   /** It is on its way in or out, so trying again shortly may do. */
   passing: boolean;
 }
@@ -101,7 +101,7 @@ export function obstacle(element: Element, hit: Element): Obstacle {
   const layer = [...lineage(hit)].findLast(
     (each) => !encloses(each, element) && /fixed|absolute|sticky/.test(getComputedStyle(each).position),
   );
-  const blocker = new Describer().portrait(modal ?? layer ?? hit);
+  const blocker = new Describer().summarise(modal ?? layer ?? hit);
   // The page takes no input while a view transition shows pictures of it.
   const passing = isAnimating(hit, /./) || matches(document.documentElement, ':active-view-transition');
   return {blocked: modal ? 'modal_dialog' : 'covered', blocker, passing};

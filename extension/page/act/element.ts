@@ -1,5 +1,5 @@
 // What the worker needs to know about an element to choose a level and a way of acting.
-import {Describer, type Portrait} from '../describe';
+import {Describer, type ElementSummary} from '../describe';
 import {closest, matches} from '../dom';
 import {frameIds} from '../handles';
 import {isSecret} from '../secrets';
@@ -12,7 +12,7 @@ import {fieldFor, fieldKind, type FieldKind} from './fields';
 /** What the element is wanted for. `watching` is for a condition, which expects it to change. */
 export type Purpose = 'any' | 'watching' | 'pointer' | 'keys' | 'text' | 'options' | 'check' | 'files';
 
-export interface Inspected extends Portrait {
+export interface Inspected extends ElementSummary {
   tag: string;
   inputType?: string;
   field?: FieldKind;
@@ -45,18 +45,18 @@ export function controlFor(element: Element, purpose: Purpose): Element | undefi
 }
 
 export function inspect(element: Element): Inspected {
-  const portrait = new Describer().portrait(element);
+  const summary = new Describer().summarise(element);
   const link = closest(element, 'a[href], area[href]');
   return {
-    ...portrait,
+    ...summary,
     tag: element.localName,
     inputType: element instanceof HTMLInputElement ? element.type : undefined,
     field: fieldKind(element),
     hasDatalist: element instanceof HTMLInputElement && !!element.list,
-    secret: isSecret(element, portrait.name),
+    secret: isSecret(element, summary.name),
     disabled: isDisabled(closest(element, 'button, input, select, textarea') ?? element),
     readonly: matches(element, 'input[readonly], textarea[readonly], [aria-readonly=true]'),
-    checked: matches(element, CHECKS) || CHECKABLE.has(portrait.role) ? checkedState(element) : undefined,
+    checked: matches(element, CHECKS) || CHECKABLE.has(summary.role) ? checkedState(element) : undefined,
     href: link && URL.parse(link.getAttribute('href') ?? '', document.baseURI)?.href,
     holds: frameIds.get(element),
   };

@@ -151,7 +151,7 @@ export class Writing {
     private readonly mode: 'replace' | 'insert',
   ) {
     this.before = valueOf(element);
-    this.line = new Describer().portrait(element);
+    this.line = new Describer().summarise(element);
     const {selectionStart = null, selectionEnd = null} = asText(element) ?? {};
     const [from, to] = [selectionStart ?? this.before.length, selectionEnd ?? this.before.length];
     this.wanted = mode === 'replace' ? text : this.before.slice(0, from) + text + this.before.slice(to);

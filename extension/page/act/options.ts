@@ -125,7 +125,7 @@ export function surveyList(list: Element, wanted: string[], isOpened: boolean) {
   const node = describer.nodes.get(around ?? list);
   const shown = valueOf(list) || (node ? textOf(node) : '');
   const described = ({element, label}: Choice) => ({
-    option: describer.portrait(element),
+    option: describer.summarise(element),
     label,
     chosen: isChosen(element),
   });

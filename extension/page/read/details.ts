@@ -9,9 +9,9 @@ import {textOf} from '../view/names';
 /** All that `get` and conditions ask about one element. */
 export function detailsOf(element: Element) {
   const describer = new Describer();
-  const portrait = describer.portrait(element);
-  const secret = isSecret(element, portrait.name);
-  const states = [...(portrait.states ?? [])];
+  const summary = describer.summarise(element);
+  const secret = isSecret(element, summary.name);
+  const states = [...(summary.states ?? [])];
   if (element === focusedElement()) states.push('focused');
   if (matches(element, ':user-invalid') && !states.includes('invalid')) states.push('invalid');
   if (element instanceof HTMLOptionElement && element.selected) states.push('selected');
@@ -23,7 +23,7 @@ export function detailsOf(element: Element) {
   const value = valueOf(element);
   const isList = element instanceof HTMLSelectElement;
   return {
-    ...portrait,
+    ...summary,
     states,
     secret,
     tag: element.localName,

@@ -22,7 +22,7 @@ export const touchesSheet = ({target, addedNodes, removedNodes}: MutationRecord)
   isSheet(target) || isSheet(target.parentNode) || holdsSheet(addedNodes) || holdsSheet(removedNodes);
 
 /** What mutations have touched, and is yet to be read again. */
-export class Dirt {
+export class DirtyNodes {
   readonly content = new Set<ViewNode>();
   /** With how many of the nodes inside to check. */
   readonly attributes = new Map<ViewNode, number>();
@@ -58,7 +58,7 @@ export class Mirror {
   }
 
   /** Returns whether the mutation is in something that is drawn. */
-  note(record: MutationRecord, dirt: Dirt): boolean {
+  note(record: MutationRecord, dirtyNodes: DirtyNodes): boolean {
     const {target, attributeName} = record;
     if (attributeName === 'type' && record.oldValue?.toLowerCase() === 'password') markSecret(target as Element);
     this.stillIn = undefined;
@@ -69,41 +69,41 @@ export class Mirror {
 
     const node = this.tree.nodes.get(element);
     const host = node?.shadow ? node : this.tree.nodes.get(element.parentElement ?? element);
-    if (host?.shadow && (!attributeName || attributeName === 'slot')) this.noteSlots(host.shadow, dirt);
+    if (host?.shadow && (!attributeName || attributeName === 'slot')) this.noteSlots(host.shadow, dirtyNodes);
     const root = element.getRootNode();
-    if (root instanceof ShadowRoot && (!attributeName || attributeName === 'name')) this.noteSlots(root, dirt);
+    if (root instanceof ShadowRoot && (!attributeName || attributeName === 'name')) this.noteSlots(root, dirtyNodes);
 
     if (node && attributeName) {
-      dirt.attributes.set(
+      dirtyNodes.attributes.set(
         node,
-        INHERITED.has(attributeName) ? Infinity : (dirt.attributes.get(node) ?? RESTYLED_NODES),
+        INHERITED.has(attributeName) ? Infinity : (dirtyNodes.attributes.get(node) ?? RESTYLED_NODES),
       );
-      if (attributeName === 'open') dirt.content.add(node);
+      if (attributeName === 'open') dirtyNodes.content.add(node);
       return node.presence !== 'gone';
     }
     const drawn = node ?? this.nearestNode(element);
     if (!drawn) return false;
     // Whether it is decoration depends on what it holds.
     if (drawn.presence === 'gone' || drawn.element.ariaHidden)
-      dirt.attributes.set(drawn, dirt.attributes.get(drawn) ?? 1);
+      dirtyNodes.attributes.set(drawn, dirtyNodes.attributes.get(drawn) ?? 1);
     if (drawn.presence === 'gone' || (!node && !drawn.facts.opaque)) return false;
-    dirt.content.add(drawn);
+    dirtyNodes.content.add(drawn);
     return true;
   }
 
-  apply(dirt: Dirt, diff?: Diff<Element>) {
+  apply(dirtyNodes: DirtyNodes, diff?: Diff<Element>) {
     if (this.tree.root.element !== document.documentElement) {
       this.replaceAll(diff);
       return;
     }
-    for (const [root, most] of dirt.attributes) {
+    for (const [root, most] of dirtyNodes.attributes) {
       let left = most;
-      if (root.current) walk(root, (node) => left-- > 0 && this.recheck(node, dirt.content));
+      if (root.current) walk(root, (node) => left-- > 0 && this.recheck(node, dirtyNodes.content));
       this.isRestyled ||= left < 0 && most > 1;
     }
-    refresh(this.tree, dirt.content, diff);
-    dirt.content.clear();
-    dirt.attributes.clear();
+    refresh(this.tree, dirtyNodes.content, diff);
+    dirtyNodes.content.clear();
+    dirtyNodes.attributes.clear();
   }
 
   /**
@@ -136,9 +136,9 @@ export class Mirror {
   /** Costs as much as a full read, so it is left until the page is to be shown, and done only after a restyling. */
   reflow() {
     if (!this.isRestyled && this.width === innerWidth) return;
-    const dirt = new Dirt();
-    dirt.attributes.set(this.tree.root, Infinity);
-    this.apply(dirt);
+    const dirtyNodes = new DirtyNodes();
+    dirtyNodes.attributes.set(this.tree.root, Infinity);
+    this.apply(dirtyNodes);
     this.isRestyled = false;
     this.width = innerWidth;
   }
@@ -163,10 +163,10 @@ export class Mirror {
     return parent ? (this.tree.nodes.get(parent) ?? this.nearestNode(parent)) : undefined;
   }
 
-  private noteSlots(root: ShadowRoot, dirt: Dirt) {
+  private noteSlots(root: ShadowRoot, dirtyNodes: DirtyNodes) {
     for (const slot of root.querySelectorAll('slot')) {
       const node = this.tree.nodes.get(slot);
-      if (node && ancestry(node).every(({current}) => current)) dirt.content.add(node);
+      if (node && ancestry(node).every(({current}) => current)) dirtyNodes.content.add(node);
     }
   }
 

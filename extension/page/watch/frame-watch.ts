@@ -4,7 +4,7 @@ import {formatLine} from '../../../shared/view/outline';
 import type {Sign} from '../../../shared/action/verdict';
 import {task, type Work} from '../../../shared/action/work';
 import {emptiedFields} from '../act/fields';
-import {Describer, rowOf, type Portrait, type Shown} from '../describe';
+import {Describer, rowOf, type ElementSummary, type Shown} from '../describe';
 import {focusedElement, isOnScreen, matches, nextFrame, nextTask} from '../dom';
 import {askHooks, isAffirmed, RESTLESS, type Attribution, type Tally} from '../hooks/channel';
 import {observer, type Credit, type Listener} from '../observer';
@@ -41,7 +41,7 @@ export interface Findings {
   /** The page rewrote its address by itself, as a player does with its position. */
   isAddressRestless: boolean;
   delivered: boolean;
-  blocker?: Portrait;
+  blocker?: ElementSummary;
   attribution?: Attribution;
   /** Refs in the row that was acted on, whose changes the agent has now been told. */
   reshown: Shown[];
@@ -70,7 +70,7 @@ function timerId(): number {
   return id;
 }
 
-export class Watch implements Listener {
+export class FrameWatch implements Listener {
   readonly diffs = {effect: new Diff<Element>(), unattributed: new Diff<Element>()};
   guard?: Guard;
   private readonly over = new AbortController();
@@ -187,7 +187,7 @@ export class Watch implements Listener {
     const {arrival} = this.focus;
     sign('focus_only', arrival);
     if (arrival?.isElsewhere && !changes.length)
-      notes.push(`focus: ${formatLine(describer.portrait(arrival.element))}`);
+      notes.push(`focus: ${formatLine(describer.summarise(arrival.element))}`);
 
     const unattributed = listChanges(this.diffs.unattributed);
     return {
@@ -234,7 +234,7 @@ export class Watch implements Listener {
       (refused || (pressedButton && this.invalid.size))
     ) {
       for (const field of [...this.invalid].slice(0, 10)) {
-        const {role, name} = describer.portrait(field);
+        const {role, name} = describer.summarise(field);
         notes.push(`invalid: ${formatLine({role, name})} ${formatLine({role: '', name: field.validationMessage})}`);
       }
       return true;

@@ -1,6 +1,6 @@
 // Checks the hit again when the real event arrives, and keeps it from anything but the target.
 import {landsOn} from '../act/aim';
-import {Describer, type Portrait} from '../describe';
+import {Describer, type ElementSummary} from '../describe';
 import {elementAt, encloses, focusedElement} from '../dom';
 
 /** `text` is keys that must all go to the one field. */
@@ -24,7 +24,7 @@ function continues(field: Element, next: Element): boolean {
 
 export class Guard {
   delivered = false;
-  blocker?: Portrait;
+  blocker?: ElementSummary;
   private readonly armed = new AbortController();
 
   /** With no `accepts`, this frame is not the one aimed at, and any event in it has gone astray. */
@@ -64,7 +64,7 @@ export class Guard {
       const isRight = this.accepts?.(hit) ?? false;
       this.delivered ||= isRight;
       if (isRight || this.device === 'hover') return;
-      this.blocker = new Describer().portrait(hit);
+      this.blocker = new Describer().summarise(hit);
     }
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -93,7 +93,7 @@ export class Action {
     const answers = await this.watch?.inEachFrame(async (frame, page) =>
       frame === aimedAt
         ? page.arm({device, target, point: aimed?.local, mayBeRebuilt})
-        : page.ward(device).then(ignore),
+        : page.blockInput(device).then(ignore),
     );
     return answers?.find(Boolean);
   }

@@ -1,7 +1,7 @@
 // Frames, tabs and downloads that are on their way, which no page's own watch sees.
 import {task, type Work} from '../../../shared/action/work';
 import type {Call} from '../request/call';
-import {mayRead} from '../consent/authorize';
+import {canRead} from '../consent/reading';
 import {ignore} from '../request/deadline';
 import type {Frame} from '../tab/frames';
 import {signalFor} from '../view/visible-frames';
@@ -11,7 +11,7 @@ export const DRAWING_MS = 1500;
 
 async function isLoading(call: Call, frame: Frame): Promise<boolean> {
   const isRecent = performance.now() - frame.bornAt <= DRAWING_MS;
-  if (frame.failed || !isRecent || !mayRead(call.agent, call.originOf(frame))) return false;
+  if (frame.failed || !isRecent || !canRead(call.agent, call.originOf(frame))) return false;
   const state = await call.page(frame, signalFor(call, frame)).loading().catch(ignore);
   return !!state && (state.readyState !== 'complete' || state.work.some(({kind}) => kind === 'request'));
 }

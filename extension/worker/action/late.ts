@@ -3,7 +3,7 @@ import {formatChange} from '../../../shared/view/diff';
 import {count, quote} from '../../../shared/text';
 import type {ChangeList} from '../../page/watch/changes';
 import type {Agent} from '../request/agents';
-import {addressFor, mayRead} from '../consent/authorize';
+import {addressFor, canRead, recordRead} from '../consent/reading';
 import {showRef} from '../view/refs';
 import type {Download} from '../tab/downloads';
 import type {Frame} from '../tab/frames';
@@ -43,8 +43,9 @@ export async function keepLate(agent: Agent, tab: Tab) {
   const state = unfinished.get(tab);
   const signal = AbortSignal.timeout(500);
   for (const frame of tab.frames.byId.values()) {
-    if (!tab.frames.ownWorlds.has(frame.id) || !mayRead(agent, tab.frames.originOf(frame))) continue;
+    if (!tab.frames.ownWorlds.has(frame.id) || !canRead(agent, tab.frames.originOf(frame))) continue;
     const changes = await pageOf(tab, frame, signal).takeLate();
+    recordRead(agent, tab.frames.originOf(frame));
     if (changes) state?.lines.push(...printChanges(tab, frame, changes));
   }
 }

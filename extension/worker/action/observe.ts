@@ -6,7 +6,7 @@ import {clip, quote} from '../../../shared/text';
 import type {Observation} from '../../../shared/action/verdict';
 import type {Readback} from '../../page/act/fields';
 import type {Call} from '../request/call';
-import {addressFor, mayRead} from '../consent/authorize';
+import {addressFor, canRead, recordRead} from '../consent/reading';
 import {ignore} from '../request/deadline';
 import type {Located} from '../view/locate';
 import {reshow} from '../view/refs';
@@ -34,7 +34,8 @@ export async function summariseTab({agent}: Call, id: number): Promise<TabSummar
   if (!tab) return undefined;
   const url = tab.url || (tab.pendingUrl ?? 'about:blank');
   const origin = URL.parse(url)?.origin ?? '';
-  if (url !== 'about:blank' && !mayRead(agent, origin)) return {id, url: origin};
+  if (url !== 'about:blank' && !canRead(agent, origin)) return {id, url: origin};
+  recordRead(agent, origin);
   const mask = agent.tabs.get(id)?.mask ?? String;
   return {id, url: clip(mask(url), 500), title: tab.title ? clip(mask(tab.title), 100) : undefined};
 }
@@ -176,12 +177,12 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
     blindSpots: watch.blindSpots,
   };
   const {seen, report} = gathered;
-  const canRead = () =>
+  const isReadable = () =>
     !tab.obstacle() && !watch.lost && !call.signal.aborted && !tab.frames.destinationOf(tab.main.id);
 
   let readback: Readback | undefined;
   try {
-    if (canRead() && !watch.isReplaced) readback = await gatherPages(action, watch, gathered);
+    if (isReadable() && !watch.isReplaced) readback = await gatherPages(action, watch, gathered);
   } catch (error) {
     if (watch.survives(error)) await watch.settle();
   }
@@ -191,10 +192,10 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
     : element && !element.frame.alive
       ? tab.frames.byId.get(element.frame.id)
       : undefined;
-  if (successor && canRead() && (!successor.parentId || mayRead(call.agent, call.originOf(successor))))
+  if (successor && isReadable() && (!successor.parentId || canRead(call.agent, call.originOf(successor))))
     await gatherArrival(call, watch, successor, gathered);
-  else if (successor && !successor.parentId && !canRead()) noteUnreadArrival(call, gathered);
-  else if (canRead()) await gatherFrames(call, watch, gathered).catch(ignore);
+  else if (successor && !successor.parentId && !isReadable()) noteUnreadArrival(call, gathered);
+  else if (isReadable()) await gatherFrames(call, watch, gathered).catch(ignore);
   await gatherAside(call, watch, gathered);
 
   const errors = watch.isReplaced ? [] : watch.traffic.errors();
@@ -206,7 +207,7 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   }
   if (tab.dialog) {
     const {origin, ...dialog} = tab.dialog;
-    report.dialog = mayRead(call.agent, origin) ? dialog : {type: dialog.type, message: ''};
+    report.dialog = canRead(call.agent, origin) ? dialog : {type: dialog.type, message: ''};
   }
   Object.assign(report, {errors, requests: watch.traffic.listed(), pending: tab.dialog ? [] : watch.pending});
   seen.dialogOpen = !!tab.dialog;

@@ -5,7 +5,7 @@ import type {Sign} from '../../../shared/action/verdict';
 import {task, type Work} from '../../../shared/action/work';
 import type {Attribution} from '../../page/hooks/channel';
 import type {Call} from '../request/call';
-import {mayRead} from '../consent/authorize';
+import {canRead, recordRead} from '../consent/reading';
 import type {Frame} from '../tab/frames';
 import {hasFailed, isWrite, summarise, type LoggedRequest} from '../tab/requests';
 
@@ -16,11 +16,11 @@ const TELEMETRY =
   /analytics|telemetry|metrics|beacon|sentry|doubleclick|\/(collect|track|pixel|rum|envelope|logs?|events?)\b/i;
 const MOST_LISTED = 10;
 
-const siteOf = (url: string) => getDomain(url, {allowPrivateDomains: true}) ?? URL.parse(url)?.hostname;
+const domainOf = (url: string) => getDomain(url, {allowPrivateDomains: true}) ?? URL.parse(url)?.hostname;
 
 /** Another site's API takes JSON, forms or credentials. Telemetry is sent so that nothing need be asked first. */
 function isTelemetry({url, documentUrl, type, method, headers}: LoggedRequest): boolean {
-  if (type === 'Document' || !documentUrl.startsWith('http') || siteOf(url) === siteOf(documentUrl)) return false;
+  if (type === 'Document' || !documentUrl.startsWith('http') || domainOf(url) === domainOf(documentUrl)) return false;
   const header = (name: string) => Object.entries(headers).find(([key]) => key.toLowerCase() === name)?.[1];
   const looksLikeApi =
     method !== 'POST' || !!header('authorization') || /json|form|xml|proto/.test(header('content-type') ?? '');
@@ -108,9 +108,10 @@ export class Traffic {
         message.uncaught &&
         message.at >= this.since &&
         message.at <= this.until &&
-        mayRead(agent, message.origin) &&
+        canRead(agent, message.origin) &&
         !isForeign(message),
     );
+    for (const {origin} of thrown) recordRead(agent, origin);
     return [...new Set(thrown.map(({text}) => clip(text, 300)))].slice(0, 5);
   }
 
@@ -153,17 +154,11 @@ export class Traffic {
     return notable.filter((request) => kept.has(request)).map((request) => this.summarise(request));
   }
 
-  private mayShow = (request: LoggedRequest) => mayShowRequest(this.call, request);
+  private mayShow = (request: LoggedRequest) => canRead(this.call.agent, this.call.tab.originOfRequest(request));
 
   private summarise(request: LoggedRequest) {
     const summary = summarise(request, this.call.originOf(this.call.tab.main));
+    recordRead(this.call.agent, this.call.tab.originOfRequest(request));
     return this.mayShow(request) ? summary : {...summary, url: URL.parse(request.url)?.origin ?? ''};
   }
-}
-
-/** What a frame without access asks for says something of its content. */
-export function mayShowRequest({agent, tab}: Call, {documentUrl, frameId}: LoggedRequest): boolean {
-  const frame = tab.frames.byId.get(frameId ?? '');
-  const origin = documentUrl.startsWith('http') ? URL.parse(documentUrl)?.origin : frame && tab.frames.originOf(frame);
-  return mayRead(agent, origin ?? '');
 }

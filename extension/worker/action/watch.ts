@@ -4,7 +4,7 @@ import {WATCH_MS} from '../../../shared/limits';
 import type {Loss} from '../../../shared/action/verdict';
 import {holdsWatch, isPending, task, type Progress, type Work} from '../../../shared/action/work';
 import type {Call} from '../request/call';
-import {mayRead} from '../consent/authorize';
+import {canRead} from '../consent/reading';
 import type {Located} from '../view/locate';
 import type {Frame} from '../tab/frames';
 import {noteStuck} from '../tab/page';
@@ -228,7 +228,7 @@ export class Watch {
     const {call} = this;
     const frame = call.tab.main;
     this.parsedAt = frame.parsed && this.parsedAt && this.parsedAt > frame.bornAt ? this.parsedAt : undefined;
-    if (frame.failed || !call.originOf(frame).startsWith('http') || !mayRead(call.agent, call.originOf(frame)))
+    if (frame.failed || !call.originOf(frame).startsWith('http') || !canRead(call.agent, call.originOf(frame)))
       return [];
     if (!frame.parsed) {
       injectAhead(call.tab, frame);

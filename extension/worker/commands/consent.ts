@@ -4,7 +4,7 @@ import {isSite} from '../../../shared/consent/policy';
 import {STOP_FILE_AGENT} from '../../../shared/product';
 import {summariseTab} from '../action/observe';
 import type {Handler} from '../request/call';
-import {mayRead} from '../consent/authorize';
+import {canRead} from '../consent/reading';
 import {isolated} from '../consent/grants';
 import {handoverKey} from '../consent/ownership';
 import {ask, denial} from '../consent/queue';
@@ -42,7 +42,7 @@ export const ask_user: Handler<'ask_user'> = async (call) => {
 
   const look = async () => takeSnapshot(call, {frame: await call.document()}, DEFAULT_MAX_CHARS);
   // The user has done their part whether or not the page can be read.
-  const view = mayRead(agent, await originNow()) ? await look().catch(ignore) : undefined;
+  const view = canRead(agent, await originNow()) ? await look().catch(ignore) : undefined;
   return {url: (await summariseTab(call, tab.id))?.url ?? '', note: answer.note, view};
 };
 

@@ -1,7 +1,7 @@
 import {maskBody} from '../../../shared/secrets';
 import {fold} from '../../../shared/text';
 import type {Call, Handler} from '../request/call';
-import {mayRead} from '../consent/authorize';
+import {canRead, recordRead} from '../consent/reading';
 import {ignore} from '../request/deadline';
 import {pageThrough, resume} from '../view/cursors';
 import {visibleFrames} from '../view/visible-frames';
@@ -21,8 +21,11 @@ export const consoleMessages: Handler<'console'> = async (call) => {
   const {cursor, max_chars, level: least, filter = ''} = call.args;
   if (cursor) return resume(call, cursor, max_chars);
   await learnSecrets(call);
-  const items = call.tab.console.all
-    .filter(({level, origin}) => LEVELS.indexOf(level) >= LEVELS.indexOf(least) && mayRead(call.agent, origin))
+  const readable = call.tab.console.all.filter(
+    ({level, origin}) => LEVELS.indexOf(level) >= LEVELS.indexOf(least) && canRead(call.agent, origin),
+  );
+  for (const {origin} of readable) recordRead(call.agent, origin);
+  const items = readable
     .map(({level, text, source}) => ({level, text: maskBody(call.tab.mask(text)), source}))
     .filter(({text}) => fold(text).includes(fold(filter)));
   // The latest come first when they do not all fit, and each part reads in order.

@@ -1,7 +1,7 @@
 import {Failure} from '../../../shared/request/failure';
 import {judgeEvidence} from '../../../shared/ledger/claims';
 import type {Handler} from '../request/call';
-import {mayRead} from '../consent/authorize';
+import {recordRead} from '../consent/reading';
 import {dossierFor} from '../record/claims';
 import {presentFor} from '../record/present';
 import {askHost} from '../request/host';
@@ -16,15 +16,14 @@ export const evidence: Handler<'evidence'> = async (call) => {
   const {agent, args, signal} = call;
   if (args.html) throw notInBatch('evidence with html');
   const dossier = await dossierFor(call, args);
-  // Asking notes what the agent has now read of, which an address that it composes could carry away.
-  for (const {claim, runnable} of dossier.claims) if (runnable && claim.origin) mayRead(agent, claim.origin);
+  for (const {claim, runnable} of dossier.claims) if (runnable && claim.origin) recordRead(agent, claim.origin);
   return judgeEvidence(dossier, args, await presentFor(agent, dossier, signal, args.tab));
 };
 
 export const history: Handler<'history'> = async ({agent, args}) => {
   if (args.format || args.file) throw notInBatch('an export of history');
   const page = await askHost('readHistory', {agent: agent.name, query: args});
-  for (const {site} of page.entries) if (site) mayRead(agent, site);
+  for (const {site} of page.entries) if (site) recordRead(agent, site);
   return page;
 };
 

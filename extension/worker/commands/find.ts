@@ -7,8 +7,8 @@ import {locate, scopeOf, search, toMatch, type Targeting} from '../view/locate';
 async function findFrom(call: Call, {target, within}: Targeting, from: number, most: number): Promise<Result<'find'>> {
   const selector = parseTarget(target);
   if (selector.kind === 'ref' || selector.kind === 'point') {
-    const portrait = await locate(call, {target}, 'watching');
-    return {matches: [toMatch(call, {frame: portrait.frame, portrait})], total: 1, subject: subjectOf([])};
+    const summary = await locate(call, {target}, 'watching');
+    return {matches: [toMatch(call, {frame: summary.frame, summary})], total: 1, subject: subjectOf([])};
   }
   const {found, total, excluded} = await search(call, selector, await scopeOf(call, {within}), {from, most});
   const matches = found.map((each) => toMatch(call, each));

@@ -12,7 +12,7 @@ export const get: Handler<'get'> = async (call) => {
   const {x, y, width, height} = await boxInTab(call, frame, details.box);
   const box = {x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height)};
   const {tag, attributes, options, value, text} = details;
-  const facts = {...toMatch(call, {frame, portrait: details}), tag, attributes, options, box};
+  const facts = {...toMatch(call, {frame, summary: details}), tag, attributes, options, box};
   // A field has a value and no text, so one budget serves both.
   const isField = !text && (details.secret || value !== '' || /^(input|textarea|select)$/.test(tag));
   const shape = (part: string) =>

@@ -4,7 +4,8 @@ import {clip, quote} from '../../../shared/text';
 import type {Action} from '../action/action';
 import {defineAction} from '../action/pipeline';
 import type {Call} from '../request/call';
-import {blockIfDraft, isIsolated, mayRead} from '../consent/authorize';
+import {blockIfDraft, isIsolated} from '../consent/authorize';
+import {canRead} from '../consent/reading';
 import {abortable, ignore} from '../request/deadline';
 import type {Method, Params} from '../tab/protocol';
 
@@ -34,7 +35,7 @@ async function leave<Name extends Method>(
   const {tab, signal, agent} = action.call;
   const origin = action.call.originOf(tab.main);
   const isReadable =
-    origin.startsWith('http') && !tab.main.failed && !tab.main.stuck && tab.state === 'open' && mayRead(agent, origin);
+    origin.startsWith('http') && !tab.main.failed && !tab.main.stuck && tab.state === 'open' && canRead(agent, origin);
   const watch = await action.begin(undefined, {page: mayStay && isReadable, patient: true});
   action.call.sent = true;
   tab.frames.expectNavigation(tab.main.id, to);

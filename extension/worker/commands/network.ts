@@ -3,7 +3,7 @@ import {MASK} from '../../../shared/view/outline';
 import type {NetworkEntry} from '../../../shared/commands/results';
 import {isSecretName, maskBody} from '../../../shared/secrets';
 import {matchesPattern} from '../../../shared/text';
-import {mayShowRequest} from '../action/traffic';
+import {canRead, recordRead} from '../consent/reading';
 import type {Call, Handler} from '../request/call';
 import {pageThrough, pageThroughText, resume} from '../view/cursors';
 import {ignore} from '../request/deadline';
@@ -38,7 +38,8 @@ export const network: Handler<'network'> = async (call) => {
   const {cursor, max_chars, filter = '', failed, request: id} = call.args;
   if (cursor) return resume(call, cursor, max_chars);
   await learnSecrets(call);
-  const visible = call.tab.requests.all.filter((request) => mayShowRequest(call, request));
+  const visible = call.tab.requests.all.filter((request) => canRead(call.agent, call.tab.originOfRequest(request)));
+  for (const request of visible) recordRead(call.agent, call.tab.originOfRequest(request));
   if (id === undefined) {
     const entries = visible.filter((request) => !failed || hasFailed(request)).map((request) => entryOf(call, request));
     const items = entries.filter(({url}) => matchesPattern(url, filter)).reverse();

@@ -1,7 +1,7 @@
 // `select` in a list that the page draws itself: it is opened and clicked, as a person would.
 import {Failure} from '../../../shared/request/failure';
 import {fold, quote} from '../../../shared/text';
-import type {Portrait} from '../../page/describe';
+import type {ElementSummary} from '../../page/describe';
 import type {Action} from '../action/action';
 import {sleep} from '../request/deadline';
 import {inspect, inWords, type Located} from '../view/locate';
@@ -13,8 +13,8 @@ const OPENERS = new Set(['combobox', 'button', 'listbox', 'clickable']);
 const survey = ({call}: Action, list: Located, wanted: string[], isOpened = true) =>
   call.page(list.frame).surveyList(list.handle, wanted, isOpened);
 
-async function clickOn(action: Action, {frame}: Located, portrait: Portrait) {
-  const element = await inspect(action.call, {frame, portrait}, 'pointer');
+async function clickOn(action: Action, {frame}: Located, summary: ElementSummary) {
+  const element = await inspect(action.call, {frame, summary}, 'pointer');
   if (element.disabled) throw new Failure('NOT_ACTIONABLE', `${inWords(element)} is disabled`);
   await action.input.click((await action.pointAt(element)).point);
   await action.call.page(frame).nextFrames();

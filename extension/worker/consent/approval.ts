@@ -1,12 +1,13 @@
 // Puts one call to the user. A yes holds only for the agent, document, node and values that they were shown.
 import {Failure} from '../../../shared/request/failure';
-import {deedArgs, inPlainText, namedArgs} from '../../../shared/consent/named-args';
-import {accessOf, mayRemember, type Wish} from '../../../shared/consent/policy';
+import {essentialArgs, inPlainText, namedArgs} from '../../../shared/consent/named-args';
+import {accessOf, mayRemember, type AccessRequest} from '../../../shared/consent/policy';
 import type {NamedValue, Question, Reach} from '../../../shared/consent/question';
 import {maskAddresses, maskDeep} from '../../../shared/secrets';
 import {clip} from '../../../shared/text';
 import {maskedArgs} from '../record/activity';
-import {described, type Call} from '../request/call';
+import {described} from '../../../shared/ledger/activity';
+import type {Call} from '../request/call';
 import type {Proposal} from './authorize';
 import {ignore} from '../request/deadline';
 import type {Located} from '../view/locate';
@@ -34,7 +35,7 @@ export function questionAbout(
   return {agent: call.agent.name, origin, tab: call.ownTab?.id, command: call.command, level, args};
 }
 
-function reachesFor({agent, origin, power}: Wish): Reach[] {
+function reachesFor({agent, origin, power}: AccessRequest): Reach[] {
   const access = accessOf(policy, agent, origin) ?? 'never';
   if (power) return mayRemember(access, power) ? ['once', 'agent', 'always'] : ['once'];
   return access === 'ask' ? ['once', 'minutes', 'agent', 'always'] : ['once'];
@@ -48,7 +49,7 @@ async function survey(call: Call, {origin, url, element, destination}: Proposal)
   const tab = url ? undefined : call.ownTab;
   const nodes = [element, destination].map((each) => each && [each.frame.id, each.frame.loaderId, each.handle]);
   const page = [tab?.id, tab?.main.loaderId, tab?.main.url, tab?.dialog, nodes, around?.digest, there?.digest];
-  return {around, key: JSON.stringify([call.agent.name, call.command, origin, deedArgs(call.args), ...page])};
+  return {around, key: JSON.stringify([call.agent.name, call.command, origin, essentialArgs(call.args), ...page])};
 }
 
 function outline(call: Call, element: Located | undefined, how: 'on' | 'off' | 'in_view') {
@@ -71,7 +72,7 @@ const changedMeanwhile = () =>
 export async function approve(
   call: Call,
   proposal: Proposal,
-  wish: Wish,
+  request: AccessRequest,
   {isSettled, ...facts}: Pick<Question, 'carriesFrom' | 'predatesBlock'> & {isSettled: () => boolean},
 ): Promise<boolean> {
   const {url, element, destination} = proposal;
@@ -91,8 +92,8 @@ export async function approve(
     ...(!url && {args: shownArgs(call)}),
     ...facts,
     kind: 'action',
-    power: wish.power,
-    reaches: reachesFor(wish),
+    power: request.power,
+    reaches: reachesFor(request),
   };
 
   void outline(call, element, 'on');

@@ -1,7 +1,7 @@
 // Whether an agent may do something. Every command passes through here before it reads or sends.
 import type {Level} from '../../../shared/commands/define';
 import {Failure} from '../../../shared/request/failure';
-import {accessOf, isSite, rule, type Power, type Wish} from '../../../shared/consent/policy';
+import {accessOf, isSite, rule, type Power, type AccessRequest} from '../../../shared/consent/policy';
 import type {Agent} from '../request/agents';
 import type {Call} from '../request/call';
 import {approve, questionAbout} from './approval';
@@ -9,10 +9,9 @@ import {isLinkedTo, knowAddress, noteRead, sitesCarried} from './carry';
 import {blockWrites, expectWindows, isSealed} from './write-block';
 import {grantsRestored, isolated, policy, refuseUnreadablePolicy} from './grants';
 import {ask, denial} from './queue';
+import {canRead} from './reading';
 import {abortable} from '../request/deadline';
 import type {Located} from '../view/locate';
-import type {Frame} from '../tab/frames';
-import type {Tab} from '../tab/tab';
 
 export interface Proposal {
   level: Level;
@@ -29,20 +28,6 @@ const POWERS: Partial<Record<string, Power>> = {eval: 'eval', network: 'network'
 
 export const isIsolated = () => grantsRestored.then(() => isolated);
 
-/** For frames, logs and addresses that are met along the way, and so are never asked about. */
-export function mayRead({name: agent}: Agent, origin: string): boolean {
-  if (isolated) return true;
-  const isAllowed = rule(policy, {agent, origin, level: 'none'}) === 'allow';
-  if (isAllowed) noteRead(agent, origin);
-  return isAllowed;
-}
-
-/** Of a site without access an agent learns only the name. */
-export function addressFor(agent: Agent, {frames}: Tab, frame: Frame): string {
-  const origin = frames.originOf(frame);
-  return mayRead(agent, origin) ? frame.url : isSite(origin) ? origin : 'a page that is not on the web';
-}
-
 export const onlyReads = ({name}: Agent, origin: string) => !isolated && accessOf(policy, name, origin) === 'read';
 
 /** Puts the block in place if the site has draft access. It must be there before the site's page loads. */
@@ -51,7 +36,7 @@ export async function blockIfDraft({agent, ownTab, signal}: Call, origin: string
     await abortable(blockWrites(ownTab, origin), signal);
 }
 
-function refusalOf({agent, origin, level}: Wish): Failure {
+function refusalOf({agent, origin, level}: AccessRequest): Failure {
   const access = accessOf(policy, agent, origin);
   if (!isSite(origin))
     return new Failure('PERM_DENIED', 'agents may use only http and https pages', {hint: 'Open one with open.'});
@@ -62,7 +47,7 @@ function refusalOf({agent, origin, level}: Wish): Failure {
 
 async function composedAddress(call: Call, {url, element}: Proposal): Promise<string | undefined> {
   if (!url || element) return undefined;
-  const isReadable = call.ownTab && mayRead(call.agent, call.originOf(call.tab.main));
+  const isReadable = call.ownTab && canRead(call.agent, call.originOf(call.tab.main));
   const mayCarry = sitesCarried(call.agent.name, url).length > 0;
   return mayCarry && !(isReadable && (await isLinkedTo(call, url))) ? url : undefined;
 }
@@ -92,7 +77,7 @@ export async function authorize(call: Call, proposal: Proposal): Promise<void> {
 
   const composed = await composedAddress(call, proposal);
   const carriedSites = () => (composed ? sitesCarried(agent, composed) : []);
-  const wishNow = (): Wish => ({
+  const requestNow = (): AccessRequest => ({
     agent,
     origin,
     level,
@@ -103,16 +88,16 @@ export async function authorize(call: Call, proposal: Proposal): Promise<void> {
   // The user may change the site's access while they are asked, so it is judged again after each answer.
   for (let isApproved = false; ;) {
     await blockIfDraft(call, origin);
-    const wish = wishNow();
-    const ruling = rule(policy, wish);
-    if (ruling === 'deny') throw refusalOf(wish);
+    const request = requestNow();
+    const ruling = rule(policy, request);
+    if (ruling === 'deny') throw refusalOf(request);
     if (ruling === 'allow' || (ruling === 'ask' && isApproved)) break;
-    const carriesFrom = wish.power === 'address' ? carriedSites().slice(-5) : undefined;
+    const carriesFrom = request.power === 'address' ? carriedSites().slice(-5) : undefined;
     if (ruling === 'choose') await chooseAccess(call, proposal, carriesFrom);
     else {
       const predatesBlock = level === 'external' && accessOf(policy, agent, origin) === 'draft';
-      const isSettled = () => rule(policy, wishNow()) !== 'ask';
-      isApproved = await approve(call, proposal, wish, {carriesFrom, predatesBlock, isSettled});
+      const isSettled = () => rule(policy, requestNow()) !== 'ask';
+      isApproved = await approve(call, proposal, request, {carriesFrom, predatesBlock, isSettled});
     }
   }
   if (level !== 'none' && call.ownTab) await abortable(expectWindows(call.ownTab), call.signal);

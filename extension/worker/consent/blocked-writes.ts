@@ -4,7 +4,7 @@ import type {Report, RequestSummary} from '../../../shared/action/report';
 import {quote} from '../../../shared/text';
 import {HINTS} from '../../../shared/action/verdict';
 import type {Call} from '../request/call';
-import {mayRead} from './authorize';
+import {canRead, recordRead} from './reading';
 import {ignore, sleep} from '../request/deadline';
 import {isWrite, summarise} from '../tab/requests';
 import {consentChanges} from './changes';
@@ -38,7 +38,8 @@ export function noticeBlockedWrites() {
 }
 
 function summaryOf(call: Call, {method, url, initiator = ''}: Stopped): RequestSummary {
-  const shown = mayRead(call.agent, initiator) ? url : new URL(url).origin;
+  recordRead(call.agent, initiator);
+  const shown = canRead(call.agent, initiator) ? url : new URL(url).origin;
   return summarise({method, url: shown, error: 'blocked'}, call.originOf(call.tab.main));
 }
 

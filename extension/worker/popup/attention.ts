@@ -1,5 +1,5 @@
 // Calls the user with the badge and a notification. Chrome opens no popup or side panel without their gesture.
-import {deedOf, type Question} from '../../../shared/consent/question';
+import {describeCall, type Question} from '../../../shared/consent/question';
 import {ignore} from '../request/deadline';
 import {consentChanges} from '../consent/changes';
 import {questions} from '../consent/queue';
@@ -13,7 +13,9 @@ let badge: string | undefined;
 function wordsFor(question: Question): string {
   const {kind, agent, origin} = question;
   if (kind === 'handover') return `${agent} needs you on ${origin}`;
-  return kind === 'site' ? `${agent} wants to use ${origin}` : `${agent} wants to ${deedOf(question)} on ${origin}`;
+  return kind === 'site'
+    ? `${agent} wants to use ${origin}`
+    : `${agent} wants to ${describeCall(question)} on ${origin}`;
 }
 
 function showBadge() {

@@ -2,7 +2,7 @@
 import {Failure} from '../../../shared/request/failure';
 import {withAllowance, withGrant, withoutAllowance, withoutGrant, type Grant} from '../../../shared/consent/policy';
 import type {Orders} from '../../../shared/popup/messages';
-import {deedOf, GRANTED_MINUTES, type Answer, type Question} from '../../../shared/consent/question';
+import {describeCall, GRANTED_MINUTES, type Answer, type Question} from '../../../shared/consent/question';
 import {quote} from '../../../shared/text';
 import {recordDecision} from '../record/activity';
 import {ownerOf} from '../request/agents';
@@ -40,7 +40,7 @@ function record(question: Question, {allow, note}: Answer) {
   const verb = kind === 'handover' ? (allow ? 'Handed back' : 'Declined') : allow ? 'Allowed' : 'Denied';
   const what = {
     site: `access to ${origin}`,
-    action: `${deedOf(question)} on ${origin}`,
+    action: `${describeCall(question)} on ${origin}`,
     handover: `the tab on ${origin}`,
   };
   const summary = `${verb} ${what[kind]}${note ? `: ${quote(note)}` : '.'}`;

@@ -12,7 +12,7 @@ import {quote} from '../../../shared/text';
 import {recordId} from './activity';
 import type {Call, Handler} from '../request/call';
 import {evaluate} from '../view/conditions';
-import {mayRead} from '../consent/authorize';
+import {canRead} from '../consent/reading';
 import {askHost} from '../request/host';
 import {locate, search} from '../view/locate';
 import {documentGone} from '../tab/page';
@@ -28,7 +28,7 @@ async function lasting(call: Call, target?: string): Promise<string | undefined>
   if (!target || !/^(ref|point)$/.test(parseTarget(target).kind)) return target;
   const {role, name, handle} = await locate(call, {target}, 'watching');
   const {found, total} = await search(call, {kind: 'named', role, name}, {frame: call.tab.main}, {});
-  if (name && total === 1 && found[0]?.portrait.handle === handle) return `${role} ${quote(name)}`;
+  if (name && total === 1 && found[0]?.summary.handle === handle) return `${role} ${quote(name)}`;
   throw new Failure('PROTOCOL', `claim: ${target} has no name of its own, and a check has to outlive its refs`, {
     hint: 'Name it with a role and name and within, or with id: or css:.',
   });
@@ -63,7 +63,7 @@ export const claim: Handler<'claim'> = async (call) => {
     target: await lasting(call, args.check.target),
     within: await lasting(call, args.check.within),
   };
-  if (check && open && open === origin && mayRead(agent, open)) await refuseIfSecret(call, check);
+  if (check && open && open === origin && canRead(agent, open)) await refuseIfSecret(call, check);
 
   const words = maskDeep({claim: args.claim, check}, call.ownTab?.mask ?? maskAddresses);
   await recordClaim({id, agent: agent.name, ...words, status, event: event || undefined, origin});

@@ -5,7 +5,7 @@ import type {Execution} from '../../../shared/ledger/records';
 import {keepLate} from '../action/late';
 import type {Agent} from '../request/agents';
 import {Call} from '../request/call';
-import {mayRead} from '../consent/authorize';
+import {canRead, recordRead} from '../consent/reading';
 import {refuseIfUserHasTab} from '../consent/ownership';
 import {stopped} from '../consent/stop';
 import {Deadline, ignore} from '../request/deadline';
@@ -30,7 +30,9 @@ async function look<Seen>(
   try {
     refuseIfUserHasTab(call);
     await call.attach();
-    return mayRead(agent, call.originOf(tab.main)) ? await read(call) : {lost: GONE};
+    if (!canRead(agent, call.originOf(tab.main))) return {lost: GONE};
+    recordRead(agent, call.originOf(tab.main));
+    return await read(call);
   } catch (error) {
     return {lost: `the page cannot be asked: ${tab.mask(Failure.from(error).message)}`};
   } finally {

@@ -1,5 +1,5 @@
 // One request while it runs: who asked, in which tab, by when, and what is known of it so far.
-import type {Activity, Described} from '../../../shared/ledger/activity';
+import {described, type Activity} from '../../../shared/ledger/activity';
 import type {Args, CommandName} from '../../../shared/commands';
 import {Failure} from '../../../shared/request/failure';
 import type {Result} from '../../../shared/commands/results';
@@ -14,14 +14,6 @@ import type {Tab} from '../tab/tab';
 export type Handler<Name extends CommandName> = (call: Call<Name>) => Promise<Result<Name>>;
 
 const LEVELS = ['none', 'local_state', 'external', 'process'];
-
-export const described = ({role, name, hint, context, secret}: Described): Described => ({
-  role,
-  name,
-  hint,
-  context,
-  secret: secret || undefined,
-});
 
 export class Call<Name extends CommandName = CommandName> {
   /** Set just before the first click, key or value goes out. */

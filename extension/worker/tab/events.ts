@@ -1,6 +1,6 @@
 // Routes Chrome's events to the agents' tabs. Any other tab's events end here.
 import {agentChanges, agents, agentsRestored, ownerOf, tabWithId} from '../request/agents';
-import {mayRead} from '../consent/authorize';
+import {canRead, recordRead} from '../consent/reading';
 import {dropMootQuestions} from '../consent/queue';
 import {ignore} from '../request/deadline';
 import {returnFocus} from './focus';
@@ -41,7 +41,8 @@ function hear(tabId: number, event: DebuggerEvent) {
   if (event.method === 'Page.javascriptDialogOpening') {
     // An open dialog is quoted in every refusal, and its words are its site's content.
     const origin = tab.frames.originOf(tab.frames.byId.get(event.params.frameId) ?? tab.main);
-    if (!mayRead(agent, origin)) Object.assign(event.params, {message: '', defaultPrompt: ''});
+    if (canRead(agent, origin)) recordRead(agent, origin);
+    else Object.assign(event.params, {message: '', defaultPrompt: ''});
   }
   tab.hear(event);
   if (event.method === 'Page.frameNavigated' || event.method === 'Page.frameDetached') dropMootQuestions();

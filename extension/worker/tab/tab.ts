@@ -56,6 +56,13 @@ export class Tab {
 
   mask = (text: string) => this.secrets.mask(this.earlierSecrets.hide(text));
 
+  /** The origin of the document that made a request. What a frame asks for says something of its content. */
+  originOfRequest({documentUrl, frameId = ''}: LoggedRequest): string {
+    if (documentUrl.startsWith('http')) return URL.parse(documentUrl)?.origin ?? '';
+    const frame = this.frames.byId.get(frameId);
+    return frame ? this.frames.originOf(frame) : '';
+  }
+
   /** Runs after every call that was queued before it. */
   enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.queue.then(work);

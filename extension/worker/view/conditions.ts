@@ -6,7 +6,8 @@ import {formatLine} from '../../../shared/view/outline';
 import {parseTarget} from '../../../shared/view/target';
 import {clip, holdsPart, matchesPattern, quote} from '../../../shared/text';
 import {withPlainNewlines} from '../../../shared/action/values';
-import {described, type Call} from '../request/call';
+import {described} from '../../../shared/ledger/activity';
+import type {Call} from '../request/call';
 import {locate, scopeOf, search, type Found} from './locate';
 import {visibleFrames, type Scope} from './visible-frames';
 
@@ -33,22 +34,22 @@ async function matchesOf(
   const selector = parseTarget(target);
   if (selector.kind !== 'ref' && selector.kind !== 'point') return search(call, selector, scope, {most: MOST_MATCHES});
   try {
-    const portrait = await locate(call, {target}, 'watching');
-    const isDrawn = (await call.page(portrait.frame).inspect(portrait.handle, 'any'))?.isDrawn;
-    return {found: isDrawn ? [{frame: portrait.frame, portrait}] : [], total: isDrawn ? 1 : 0, excluded: []};
+    const summary = await locate(call, {target}, 'watching');
+    const isDrawn = (await call.page(summary.frame).inspect(summary.handle, 'any'))?.isDrawn;
+    return {found: isDrawn ? [{frame: summary.frame, summary}] : [], total: isDrawn ? 1 : 0, excluded: []};
   } catch (error) {
     if (!isMissing(error) || call.tab.obstacle()) throw error;
     return {found: [], total: 0, excluded: []};
   }
 }
 
-async function examine(call: Call, {frame, portrait}: Found, condition: Condition) {
+async function examine(call: Call, {frame, summary}: Found, condition: Condition) {
   const {text, value, state} = condition;
   const page = call.page(frame);
   if (text === undefined && value === undefined && (!state || state === 'visible' || state === 'hidden')) {
-    return {fits: true, actual: formatLine(portrait), read: formatLine(portrait)};
+    return {fits: true, actual: formatLine(summary), read: formatLine(summary)};
   }
-  const details = await page.details(portrait.handle);
+  const details = await page.details(summary.handle);
   // An action's record names what it acted on, not what its `expect` looked at.
   if (!COMMANDS[call.command].acts && !call.facts.element?.secret) call.facts.element = described(details);
   // Whether it is empty may be asked; anything more would be a guess at the secret.
@@ -62,7 +63,7 @@ async function examine(call: Call, {frame, portrait}: Found, condition: Conditio
   const fits =
     (text === undefined ||
       holdsPart(`${details.text} ${details.value}`, text) ||
-      !!(await page.findText(text, portrait.handle, isAbsence(condition)))) &&
+      !!(await page.findText(text, summary.handle, isAbsence(condition)))) &&
     (value === undefined || [details.value, details.submitted].includes(withPlainNewlines(value))) &&
     (!state ||
       state === 'visible' ||

@@ -6,7 +6,7 @@ import {formatRef, parseTarget, type Selector} from '../../../shared/view/target
 import {clip, quote} from '../../../shared/text';
 import type {Point} from '../../page/act/aim';
 import type {Inspected, Purpose} from '../../page/act/element';
-import type {Portrait} from '../../page/describe';
+import type {ElementSummary} from '../../page/describe';
 import type {Call} from '../request/call';
 import {sleep} from '../request/deadline';
 import {referentOf, retire, showRef} from './refs';
@@ -23,7 +23,7 @@ export interface Located extends Inspected {
 
 export interface Found {
   frame: Frame;
-  portrait: Portrait;
+  summary: ElementSummary;
 }
 
 export interface Targeting {
@@ -37,12 +37,12 @@ const WANTED: Partial<Record<Purpose, string>> = {
   check: 'a checkbox, a radio button or a switch',
 };
 
-export const inWords = ({role, name, hint}: Portrait) => formatLine({role, name: clip(name, 80), hint});
+export const inWords = ({role, name, hint}: ElementSummary) => formatLine({role, name: clip(name, 80), hint});
 
-export function toMatch(call: Call, {frame, portrait}: Found): Match {
-  const {role, name, hint, value, states, context} = portrait;
+export function toMatch(call: Call, {frame, summary}: Found): Match {
+  const {role, name, hint, value, states, context} = summary;
   return {
-    ref: showRef(call.tab, frame, portrait),
+    ref: showRef(call.tab, frame, summary),
     role,
     name,
     hint,
@@ -81,7 +81,7 @@ export async function search(
   for (const answer of answers.filter((each) => each.rank === rank)) {
     const [skip, take] = [Math.max(0, start - total), end - Math.max(start, total)];
     const {matches} = take <= 0 ? {matches: []} : skip === start ? answer : await ask(answer.scope, skip, take);
-    found.push(...matches.slice(0, take).map((portrait) => ({frame: answer.scope.frame, portrait})));
+    found.push(...matches.slice(0, take).map((summary) => ({frame: answer.scope.frame, summary})));
     total += answer.total;
   }
   return {found, total: selector.nth ? found.length : total, scopes, excluded};
@@ -116,7 +116,7 @@ async function bySelector(
     if (hidden) {
       const near = await Promise.all(
         scopes.map(async ({frame, within: handle}) =>
-          (await call.page(frame).nearMisses(selector, handle)).map((portrait) => toMatch(call, {frame, portrait})),
+          (await call.page(frame).nearMisses(selector, handle)).map((summary) => toMatch(call, {frame, summary})),
         ),
       );
       const evidence = {near_misses: near.flat().slice(0, 5), excluded: excluded.length ? excluded : undefined};
@@ -134,14 +134,14 @@ async function descendTo(call: Call, point?: Point): Promise<(Found & {point?: P
   for (let frame = call.tab.main; ;) {
     const page = call.page(frame);
     const handle = await (point ? page.handleAt(point.x, point.y) : page.focused());
-    const portrait = handle ? (await page.inspect(handle, 'any'))?.itself : undefined;
-    if (!portrait) return frame.parentId && !point ? bodyOf(call, frame) : undefined;
-    if (portrait.role !== 'frame') return {frame, portrait, point};
+    const summary = handle ? (await page.inspect(handle, 'any'))?.itself : undefined;
+    if (!summary) return frame.parentId && !point ? bodyOf(call, frame) : undefined;
+    if (summary.role !== 'frame') return {frame, summary, point};
 
-    const inner = scopes.find((scope) => scope.frame.id === portrait.holds)?.frame;
+    const inner = scopes.find((scope) => scope.frame.id === summary.holds)?.frame;
     if (!inner) throw new Failure('PERM_DENIED', 'that is in a frame which the agent cannot read');
     if (point) {
-      const [box, {width, height}] = await Promise.all([page.contentBox(portrait.handle), call.page(inner).viewport()]);
+      const [box, {width, height}] = await Promise.all([page.contentBox(summary.handle), call.page(inner).viewport()]);
       point = {x: ((point.x - box.x) * width) / box.width, y: ((point.y - box.y) * height) / box.height};
     }
     frame = inner;
@@ -149,10 +149,10 @@ async function descendTo(call: Call, point?: Point): Promise<(Found & {point?: P
 }
 
 async function bodyOf(call: Call, frame: Frame): Promise<Found | undefined> {
-  const [portrait] = (
+  const [summary] = (
     await call.page(frame).search({selector: {kind: 'css', css: 'body'}, purpose: 'any', from: 0, most: 1})
   ).matches;
-  return portrait && {frame, portrait};
+  return summary && {frame, summary};
 }
 
 async function byPoint(call: Call, {x, y}: Point) {
@@ -183,7 +183,7 @@ async function byRef(call: Call, ref: number, purpose: Purpose): Promise<Located
     return usable(now, purpose, {frame, bySelector: false});
   const successor = now?.itself ?? (await call.page(frame).successorOf(handle));
   if (now) retire(frame, handle);
-  const fresh = successor && toMatch(call, {frame, portrait: successor});
+  const fresh = successor && toMatch(call, {frame, summary: successor});
   throw new Failure('STALE_REF', now ? `${name} is no longer what was shown` : `${name} has left the page`, {
     hint:
       fresh &&
@@ -205,11 +205,11 @@ function usable({itself, control}: Inspection, purpose: Purpose, rest: Omit<Loca
 
 export async function inspect(
   call: Call,
-  {frame, portrait, point}: Found & {point?: Point},
+  {frame, summary, point}: Found & {point?: Point},
   purpose: Purpose,
 ): Promise<Located> {
-  const now = await call.page(frame).inspect(portrait.handle, purpose);
-  if (!now) throw new Failure('STALE_REF', `${inWords(portrait)} left the page as soon as it was found`);
+  const now = await call.page(frame).inspect(summary.handle, purpose);
+  if (!now) throw new Failure('STALE_REF', `${inWords(summary)} left the page as soon as it was found`);
   return usable(now, purpose, {frame, bySelector: true, point});
 }
 

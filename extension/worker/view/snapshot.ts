@@ -4,7 +4,7 @@ import type {Snapshot} from '../../../shared/action/report';
 import {clip} from '../../../shared/text';
 import type {OutlineLine, Signpost} from '../../page/read/outline';
 import type {Call} from '../request/call';
-import {mayRead} from '../consent/authorize';
+import {canRead} from '../consent/reading';
 import {cursorFor, subjectOf} from './cursors';
 import {showRef} from './refs';
 import type {Frame} from '../tab/frames';
@@ -43,7 +43,7 @@ export class Reader {
       const line = level.lines.pop();
       if (line) {
         const inner = this.readable.find(
-          ({frame}) => frame.id === line.frame && mayRead(call.agent, call.originOf(frame)),
+          ({frame}) => frame.id === line.frame && canRead(call.agent, call.originOf(frame)),
         );
         const depth = level.depth + line.depth;
         if (inner) this.levels.push({...inner, depth: depth + 1, lines: []});

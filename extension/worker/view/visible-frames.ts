@@ -1,7 +1,7 @@
 // The documents that make up what a person sees in a tab, and which of them the agent can be shown.
 import {Failure} from '../../../shared/request/failure';
 import type {Call} from '../request/call';
-import {mayRead} from '../consent/authorize';
+import {canRead, recordRead} from '../consent/reading';
 import {ignore} from '../request/deadline';
 import type {Frame} from '../tab/frames';
 import {onElement, worldOf} from '../tab/world';
@@ -61,7 +61,8 @@ async function descend(call: Call, scope: Scope): Promise<VisibleFrames> {
         excluded: [`a frame${frame ? ` from ${call.originOf(frame)}` : ''}, ${why}`],
       });
       if (!frame || frame.failed) return left('which did not load');
-      if (!mayRead(call.agent, call.originOf(frame))) return left('to which the agent has no access');
+      if (!canRead(call.agent, call.originOf(frame))) return left('to which the agent has no access');
+      recordRead(call.agent, call.originOf(frame));
       return descend(call, {frame}).catch((error: unknown) => {
         call.signal.throwIfAborted();
         return left(

@@ -1,0 +1,106 @@
+// What the worker asks of this document while it watches an action.
+import {Failure} from '../../shared/request/failure';
+import {Diff} from '../../shared/view/diff';
+import {landsOn, obstacle, type Point} from './act/aim';
+import {untilTakingInput} from './act/first-paint';
+import {currentWriting, stopWriting} from './api-acting';
+import {optional} from './api-reading';
+import {elementAt, nextFrame, nextTask} from './dom';
+import {evenIfDetached, findElement} from './handles';
+import {askHooks} from './hooks/channel';
+import {observer, runningObserver} from './observer';
+import {listChanges, takeLate, withoutPassed} from './watch/changes';
+import {FrameWatch} from './watch/frame-watch';
+import {Guard, type Device} from './watch/guard';
+
+let watch: FrameWatch | undefined;
+
+function running(): FrameWatch {
+  if (!watch) throw new Failure('INTERNAL', 'the page is not being watched');
+  return watch;
+}
+
+export function stopWatching() {
+  watch?.stop();
+  watch = undefined;
+  stopWriting();
+}
+
+export const watching = {
+  /** Takes the baseline. Returns what changed since the page was last looked at, which may be the pointer's doing. */
+  async begin({target, usesKeys}: {target?: number; usesKeys: boolean}) {
+    stopWatching();
+    await untilTakingInput();
+    const meanwhile = new Diff<Element>();
+    observer().sync({sweep: 'near', idle: meanwhile});
+    watch = new FrameWatch(target ? findElement(target) : undefined, usesKeys);
+    return listChanges(meanwhile);
+  },
+
+  /** Goes on with the watch that a dialog interrupted. Returns whether there was one. */
+  resume() {
+    if (watch) return true;
+    watch = new FrameWatch(undefined, false);
+    observer().sync({idle: watch.diffs.effect});
+    return false;
+  },
+
+  /** Returns what is in the way, if the point no longer reaches the target. */
+  arm({device, target, point, mayBeRebuilt}: {device: Device; target?: number; point?: Point; mayBeRebuilt: boolean}) {
+    const element = mayBeRebuilt && target ? evenIfDetached(target) : optional(target);
+    const hit = point && elementAt(point.x, point.y);
+    running().guard?.disarm();
+    if (element?.isConnected && hit && !landsOn(element, hit)) return obstacle(element, hit);
+    running().guard = Guard.on(device, element, mayBeRebuilt);
+    return undefined;
+  },
+
+  /** For a frame that was not aimed at. */
+  blockInput(device: Device) {
+    running().guard?.disarm();
+    running().guard = new Guard(device);
+  },
+
+  /** With `look`, also finds the changes that made no mutation. */
+  async pulse(look: boolean) {
+    await nextTask();
+    running().guard?.disarm();
+    if (look) observer().sync();
+    return running().pulse();
+  },
+
+  finish(copied?: string) {
+    observer().sync({sweep: false});
+    const {diffs} = running();
+    const writing = currentWriting();
+    const readback = writing?.readBack(diffs.effect.changes(), copied);
+    const findings = {...running().findings(), readback};
+    // A page that repeats a secret as it is typed has shown every start of it, and those are not masked.
+    if (writing?.isSecret) findings.changes = withoutPassed(findings.changes);
+    stopWatching();
+    return findings;
+  },
+
+  stopWatching,
+  takeLate: () => runningObserver() && takeLate(),
+  nextFrames: () =>
+    nextFrame()
+      .then(nextFrame)
+      .then(() => undefined),
+
+  /** How far a new document has come, and the work that its loading has started. */
+  async loading() {
+    await nextTask();
+    const {readyState} = document;
+    const body = document.body as HTMLElement | null;
+    const hasContent =
+      readyState !== 'loading' &&
+      !!body &&
+      (body.getElementsByTagName('*').length > 200 || body.innerText.trim().length > 40);
+    return {readyState, hasContent, work: askHooks('tally')?.work ?? []};
+  },
+
+  loaded() {
+    askHooks('end');
+  },
+};
