@@ -107,15 +107,17 @@ export class DayFile {
     if (lineStart < size) yield this.line([lineStart, size]);
   }
 
-  /** Most lines that lack `mark` are passed over unread. */
-  async *backwards(end = Infinity, mark?: RegExp): AsyncGenerator<Line> {
+  /** The lines in a stretch of text that fails `isWorthReading` are passed over unread. */
+  async *backwards(end = Infinity, isWorthReading?: (text: string) => boolean): AsyncGenerator<Line> {
     let lineEnd = Math.min(end, this.stats.size);
     for (let to = lineEnd; to > 0; to -= CHUNK_BYTES) {
       const from = Math.max(0, to - CHUNK_BYTES);
       const bytes = this.bytes([from, to]);
-      const hasMark = mark?.test(bytes.toString('latin1')) ?? true;
+      let isWanted: boolean | undefined;
       for (let at = bytes.lastIndexOf(NEWLINE); at >= 0; at = at ? bytes.lastIndexOf(NEWLINE, at - 1) : -1) {
-        if (hasMark || lineEnd > to) yield this.line([from + at + 1, lineEnd], {from, bytes});
+        // A line that runs on into the next stretch is always read, and may change what is worth reading.
+        if (lineEnd <= to) isWanted ??= isWorthReading?.(bytes.toString('latin1')) ?? true;
+        if (lineEnd > to || isWanted) yield this.line([from + at + 1, lineEnd], {from, bytes});
         lineEnd = from + at;
       }
       await yieldTurn();

@@ -14,14 +14,15 @@ const PAGE = 1000;
 const COLUMNS: (keyof Entry)[] = [
   ...(['at', 'id', 'kind', 'agent', 'command', 'site', 'url', 'target', 'args', 'ok', 'verdict', 'reason'] as const),
   ...(['sent', 'code', 'decision', 'message', 'changes', 'requests', 'duration_ms'] as const),
+  ...(['next', 'failed_late', 'refusal', 'errors', 'download'] as const),
 ];
 
 function cellOf(entry: Entry, column: keyof Entry): string {
   const value = entry[column];
-  const text =
-    column === 'changes' ? entry.changes?.join('\n') : typeof value === 'string' ? value : JSON.stringify(value);
+  const isLines = Array.isArray(value) && column !== 'requests';
+  const text = isLines ? (value as string[]).join('\n') : typeof value === 'string' ? value : JSON.stringify(value);
   // A spreadsheet runs a cell that starts with one of these. One that splits at semicolons or tabs starts cells there.
-  return (text ?? '').replace(/(^|[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])/g, "$1'");
+  return ((text as string | undefined) ?? '').replace(/(^|[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])/g, "$1'");
 }
 
 const csvOf = (rows: string[][]) => stringify(rows, {record_delimiter: 'windows', quoted_match: /[;\s]/});

@@ -1,5 +1,6 @@
-// Walks the ledger from the newest record back, pairing each action's outcome with its intent.
+// Walks the ledger from the newest record back, pairing each action's outcome with its intent and its amendments.
 import {Failure} from '../../shared/request/failure';
+import {amended} from '../../shared/ledger/amendments';
 import {ANOTHER_SITE, hasIntent, plainWordsIn, type Happening} from '../../shared/ledger/entries';
 import type {Stored} from '../../shared/ledger/records';
 import {KINDS} from '../../shared/ledger/terms';
@@ -8,11 +9,20 @@ import {refusal} from '../../shared/request/reply';
 import {lostReport} from '../../shared/action/verdict';
 import {z} from '../../shared/zod';
 import {catalogOf} from './catalog';
-import {DayFile, Exclusions} from './day-file';
+import {DayFile, Exclusions, type Span} from './day-file';
 import {fileFor, ledgerFiles} from './folder';
 
-/** A file, where to go on in it, and the outcomes already seen whose intents are still to come. */
-const cursorParts = z.tuple([z.string(), z.int().min(0), z.array(z.tuple([z.string(), z.number()]))]);
+const offset = z.int().min(0);
+const cursorParts = z.tuple([
+  // A file, and where to go on in it.
+  z.string(),
+  offset,
+  // The outcomes already seen whose intents are still to come.
+  z.array(z.tuple([z.string(), z.number()])),
+  // The places of the amendments already seen whose actions are still to come.
+  z.array(z.tuple([z.string(), offset, offset])).default([]),
+]);
+type Place = [file: string, ...Span];
 /** Intents are written as calls start, so one that is this much older means that the awaited one never was. */
 const INTENT_LAG_MS = 60_000;
 
@@ -59,34 +69,47 @@ export class Happenings {
   private file?: string;
   private end = Infinity;
   private readonly awaited: Map<string, number>;
+  /** By the id of their action, oldest first. */
+  private readonly amendments = new Map<string, {record: Stored<'amendment'>; place: Place}[]>();
+  private readonly carried: Place[];
 
   /** `since`, `profile` and `search` only spare work: other records may still be given. */
   constructor(private readonly from: {cursor?: string; since?: number; profile?: string; search?: string} = {}) {
-    const [file, end, awaited] = from.cursor === undefined ? [] : parseCursor(from.cursor);
+    const [file, end, awaited, carried = []] = from.cursor === undefined ? [] : parseCursor(from.cursor);
     this.file = file;
     this.end = end ?? Infinity;
     this.awaited = new Map(awaited);
+    this.carried = carried;
   }
 
   /** Continues after the happening that was last given. */
   private get cursor(): string {
-    return Buffer.from(JSON.stringify([this.file, this.end, [...this.awaited]])).toString('base64url');
+    const places = [...this.amendments.values()].flatMap((own) => own.map(({place}) => place).reverse());
+    return Buffer.from(JSON.stringify([this.file, this.end, [...this.awaited], places])).toString('base64url');
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Happening> {
     const {file: first, end} = this;
     const oldest = fileFor(Math.max(0, this.from.since ?? 0));
-    for (const name of ledgerFiles().reverse()) {
+    const names = ledgerFiles();
+    for (const place of this.carried) if (names.includes(place[0])) await this.readAmendment(place);
+    for (const name of names.reverse()) {
       const file = name >= oldest && name <= (first ?? name) && (await DayFile.open(name, this.excluded));
       if (!file) continue;
       this.file = name;
       try {
-        const lines = file.backwards(name === first ? end : undefined, await this.markFor(file));
+        const mark = await this.markFor(file);
+        // An amendment may hold the word that its action lacks, and the other way round.
+        const isWorthReading = (text: string) =>
+          !mark || this.amendments.size > 0 || mark.test(text) || text.includes('"amendment"');
+        const lines = file.backwards(name === first ? end : undefined, isWorthReading);
         for await (const {span, record, unreadable} of lines) {
           this.end = span[0];
           if (unreadable) this.excluded.add(`${name} at byte ${span[0]}: ${unreadable}`);
           if (record?.type === 'call' && hasIntent(record.command)) this.awaited.set(record.id, record.at);
-          if (record?.type === 'call' || record?.type === 'decision') yield record;
+          if (record?.type === 'amendment') this.holdAmendment(record, [name, ...span]);
+          if (record?.type === 'call') yield this.withAmendments(record);
+          if (record?.type === 'decision') yield record;
           if (record?.type === 'intent' && !this.wasCompleted(record)) yield unfinished(record);
         }
       } finally {
@@ -116,6 +139,27 @@ export class Happenings {
     const word = search && storedWordIn(search);
     if (word && !(await catalogOf(file)).excluded.total) return new RegExp(word, 'i');
     return profile ? new RegExp(profile.replace(/\W/g, '.')) : undefined;
+  }
+
+  private holdAmendment(record: Stored<'amendment'>, place: Place) {
+    this.amendments.set(record.action, [{record, place}, ...(this.amendments.get(record.action) ?? [])]);
+  }
+
+  private async readAmendment(place: Place) {
+    const [name, ...span] = place;
+    const file = await DayFile.open(name, this.excluded);
+    try {
+      const record = file?.line(span).record;
+      if (record?.type === 'amendment') this.holdAmendment(record, place);
+    } finally {
+      file?.close();
+    }
+  }
+
+  private withAmendments(call: Stored<'call'>): Happening {
+    const own = this.amendments.get(call.id)?.map(({record}) => record);
+    this.amendments.delete(call.id);
+    return amended(call, own);
   }
 
   private wasCompleted({id, at}: Stored<'intent'>): boolean {

@@ -27,11 +27,12 @@ export class Recorder {
   private uncatalogued = 0;
   private latestSearch?: string;
   private upkeep: Promise<unknown> = Promise.resolve();
-  /** Outcomes and decisions that the disk would not take. They go in ahead of the next record. */
-  private readonly unwritten: (Activity | Decision)[] = [];
+  /** Outcomes, amendments and decisions that the disk would not take. They go in ahead of the next record. */
+  private readonly unwritten: [type: LedgerRecord['type'], fields: object][] = [];
 
   readonly services: LedgerServices = {
     recordIntent: (intent) => this.append('intent', intent),
+    recordAmendment: (amendment) => this.appendWhenPossible('amendment', amendment),
     recordClaim: (claim) => this.append('claim', claim),
     recordExecution: (execution) => this.append('execution', execution),
     mirrorAccess: (copy) => {
@@ -53,14 +54,19 @@ export class Recorder {
     setInterval(() => this.tidy(), TIDY_EVERY_MS).unref();
   }
 
-  /** What has already happened cannot be refused, so it waits for room on the disk. */
   record(activity: Activity | Decision) {
-    if (this.unwritten.length < MOST_UNWRITTEN) this.unwritten.push(activity);
+    this.appendWhenPossible('decision' in activity ? 'decision' : 'call', activity);
+  }
+
+  /** What has already happened cannot be refused, so it waits for room on the disk. */
+  private appendWhenPossible(type: LedgerRecord['type'], fields: object) {
+    if (this.unwritten.length < MOST_UNWRITTEN) this.unwritten.push([type, fields]);
     try {
       this.catchUp();
     } catch {
       // The next action fails with the cause.
     }
+    return null;
   }
 
   private get writer(): LedgerWriter {
@@ -80,8 +86,10 @@ export class Recorder {
   }
 
   private catchUp() {
-    for (let next; (next = this.unwritten[0]); this.unwritten.shift())
-      this.write('decision' in next ? 'decision' : 'call', next);
+    for (const [type, fields] of [...this.unwritten]) {
+      this.write(type, fields);
+      this.unwritten.shift();
+    }
   }
 
   private append(type: LedgerRecord['type'], fields: object) {

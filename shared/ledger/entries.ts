@@ -4,14 +4,20 @@ import {formatLine} from '../view/outline';
 import {bodyOf} from '../request/reply';
 import type {Report, Subject} from '../action/report';
 import {fold} from '../text';
+import type {LateFailure} from './amendments';
 import {isoTime} from './claims';
 import type {Stored} from './records';
 import {siteOf, type KINDS} from './terms';
 
-/** A call whose outcome was never recorded has the reply of one that was cut off, and is `unfinished`. */
-export type Happening = (Stored<'call'> & {unfinished?: true}) | Stored<'decision'>;
+export type RecordedCall = Stored<'call'> & {
+  /** Its outcome was never recorded, so it has the reply of a call that was cut off. */
+  unfinished?: true;
+  /** When a failure came after the reply. The reply has been amended with it. */
+  failed_late?: number;
+};
+export type Happening = RecordedCall | Stored<'decision'>;
 
-export interface Entry extends Partial<Pick<Report, 'verdict' | 'reason' | 'sent' | 'next' | 'changes' | 'requests'>> {
+export interface Entry extends Partial<LateFailure & Pick<Report, 'sent' | 'changes'>> {
   id: string;
   at: string;
   kind: (typeof KINDS)[number];
@@ -28,6 +34,8 @@ export interface Entry extends Partial<Pick<Report, 'verdict' | 'reason' | 'sent
   /** The error, what a check found, or what the user decided. */
   message?: string;
   decision?: string;
+  /** When a failure came after the reply. */
+  failed_late?: string;
   duration_ms?: number;
 }
 
@@ -63,7 +71,8 @@ export function entryOf(record: Happening): Entry {
     return {id, at, kind: 'decision', agent, site: record.origin, decision: record.decision, message: record.summary};
 
   const {command, url, tab, element, args, reply} = record;
-  const {verdict, reason, sent, next, changes, requests, actual} = bodyOf(reply) as Partial<Report>;
+  const report = bodyOf(reply) as Partial<Report & LateFailure>;
+  const {verdict, reason, sent, next, changes, requests, actual} = report;
   return {
     id,
     at,
@@ -83,6 +92,10 @@ export function entryOf(record: Happening): Entry {
     ...(reply.ok ? {message: textOr(actual)} : {code: reply.error.code, message: reply.error.message}),
     changes: listOr(changes),
     requests: listOr(requests),
+    errors: listOr(report.errors),
+    refusal: listOr(report.refusal),
+    download: report.download,
+    ...(record.failed_late && {failed_late: isoTime(record.failed_late), hint: report.hint}),
     duration_ms: record.unfinished ? undefined : reply.duration_ms,
   };
 }

@@ -38,6 +38,8 @@ const call = intent.extend({
   reply: envelope,
 });
 
+const amendment = z.object({...stamped, agent: text, action: text, reply: z.looseObject({reason: text, next: text})});
+
 const decision = z.object({...stamped, decision: text, summary: text, agent: text.optional(), origin: text.optional()});
 
 const claim = z.object({
@@ -82,6 +84,7 @@ const stored = <Type extends string>(type: Type) => ({
 const ledgerRecord = z.discriminatedUnion('type', [
   intent.extend(stored('intent')),
   call.extend(stored('call')),
+  amendment.extend(stored('amendment')),
   decision.extend(stored('decision')),
   claim.extend(stored('claim')),
   execution.extend(stored('execution')),

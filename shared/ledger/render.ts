@@ -68,13 +68,26 @@ function evidenceLines(report: EvidenceReport): Lines {
   ];
 }
 
+/** The agent may never have been told these, so the line gives them. */
+function lateFacts({requests = [], errors = [], download}: Entry): string {
+  const failed = requests.filter(({status = 0, error}) => status >= 400 || error !== undefined);
+  return words(
+    ...failed.map(({method, url, status, error}) => `${method} ${quote(url)} ${status ?? quote(error ?? '')}`),
+    ...errors.map((error) => quote(clip(error, 120))),
+    download?.state === 'interrupted' && `download interrupted: ${quote(download.error ?? download.url)}`,
+  );
+}
+
 function entryLine(entry: Entry): string {
   const {at, id, agent, command, target, url, verdict, reason, code, decision, message} = entry;
   const start = words(`${at.slice(0, 19)}Z`, id, agent && named(agent));
   if (decision) return words(start, `user ${decision}:`, quote(message ?? ''));
   const what = words(command, target, inputOf(entry), command === 'open' && url && quote(url));
   const outcome = words(
+    entry.failed_late && 'failed late:',
     verdict && `${verdict} (${reason ?? ''})`,
+    entry.refusal?.map((said) => quote(clip(said, 120))).join(' '),
+    entry.failed_late && lateFacts(entry),
     code && `${code} ${quote(clip(message ?? '', 120))}`,
   );
   return `${start} ${what} -> ${outcome || 'ok'}`;

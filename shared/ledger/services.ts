@@ -1,4 +1,5 @@
 import type {Activity, Decision, Intent} from './activity';
+import type {Amendment} from './amendments';
 import type {Args} from '../commands';
 import type {Grant} from '../consent/policy';
 import type {Dossier} from './claims';
@@ -37,6 +38,7 @@ export interface LedgerFacts {
 export interface LedgerServices {
   /** A failure stops the action before it is sent. */
   recordIntent: (intent: Intent) => null;
+  recordAmendment: (amendment: Amendment) => null;
   recordClaim: (claim: Claim) => null;
   recordExecution: (execution: Execution) => null;
   /** Replaces the copy of site access by which history is filtered. */

@@ -20,13 +20,14 @@ const body = z.object({
   unattributed: lines,
   late: lines,
   errors: lines,
+  refusal: lines,
   pending: lines,
   sent: z.boolean().optional(),
   requests: z
     .array(z.object({method: z.string(), url: z.string(), status: z.number().optional(), error: text}))
     .optional(),
   dialog: z.object({type: z.string(), message: z.string()}).optional(),
-  download: z.object({state: z.string(), url: z.string(), path: text}).optional(),
+  download: z.object({state: z.string(), url: z.string(), path: text, error: text}).optional(),
   expected: z.unknown().optional(),
   actual: z.unknown().optional(),
 });

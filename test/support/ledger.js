@@ -41,6 +41,9 @@ export const records = {
     };
     return [intent, {...intent, ...outcome, ...fields, type: 'call'}];
   },
+  /** A failure that came after the reply to `action`. */
+  amendment: (action, reply, fields) =>
+    stamp('amendment', {action: action.id, reply: {reason: 'write_failed', next: 'inspect', ...reply}, ...fields}),
   decision: (fields) => stamp('decision', {decision: 'allowed', summary: 'Allowed a click.', origin: SHOP, ...fields}),
   claim: (fields) =>
     stamp('claim', {

@@ -1,6 +1,8 @@
 // Finished calls and the user's decisions: on their way to the ledger, and back from it for the popup.
 import type {Activity, Decision} from '../../../shared/ledger/activity';
+import {amended, type Amendment, type LateFailure} from '../../../shared/ledger/amendments';
 import type {TimelineQuery} from '../../../shared/ledger/services';
+import {ignore} from '../request/deadline';
 import {askHost, connection, connectionChanges, tellHost} from '../request/host';
 import {withoutWithheld} from './withheld';
 
@@ -9,6 +11,8 @@ type TimelineEntry = Activity | Decision;
 const MOST_WAITING = 1000;
 /** What has happened since the host went away, oldest first. */
 const waiting: TimelineEntry[] = [];
+/** These wait for the host too, and for the record of their action. */
+const amendments = new Set<Amendment>();
 /** The ledger has only the intents of these calls, which reads the same as a crash. */
 export const runningIntents = new Set<string>();
 
@@ -16,7 +20,14 @@ export const runningIntents = new Set<string>();
 export const timelineChanges = new EventTarget();
 
 function flush() {
-  if (connection.connected) for (const activity of waiting.splice(0)) tellHost({type: 'activity', activity});
+  if (connection.connected) {
+    for (const activity of waiting.splice(0)) tellHost({type: 'activity', activity});
+    for (const amendment of amendments) {
+      if (runningIntents.has(amendment.action)) continue;
+      amendments.delete(amendment);
+      askHost('recordAmendment', amendment).catch(ignore);
+    }
+  }
   timelineChanges.dispatchEvent(new Event('change'));
 }
 connectionChanges.addEventListener('change', flush);
@@ -27,12 +38,24 @@ export function addToTimeline(entry: TimelineEntry) {
   flush();
 }
 
+/** Marks a recorded action as having failed after its reply. The caller masks `failure`, as it would a reply. */
+export function amendAction(agent: {name: string}, actionId: string, failure: LateFailure) {
+  const amendment = {id: crypto.randomUUID(), at: Date.now(), agent: agent.name, action: actionId, reply: failure};
+  if (amendments.size < MOST_WAITING) amendments.add(withoutWithheld(amendment));
+  flush();
+}
+
+function withAmendments(entry: TimelineEntry): TimelineEntry {
+  const own = [...amendments].filter(({action}) => action === entry.id);
+  return 'reply' in entry ? amended(entry, own) : entry;
+}
+
 /** Newest first. `cursor` continues from an earlier answer. */
 export async function readTimeline(query: TimelineQuery): Promise<{entries: TimelineEntry[]; cursor?: string}> {
   if (!connection.connected) {
     const search = query.search?.toLowerCase() ?? '';
     const found = waiting.filter((entry) => JSON.stringify(entry).toLowerCase().includes(search));
-    return {entries: found.reverse().slice(0, query.limit)};
+    return {entries: found.reverse().slice(0, query.limit).map(withAmendments)};
   }
   const wereRunning = new Set(runningIntents);
   const {entries, cursor} = await askHost('readTimeline', query);
