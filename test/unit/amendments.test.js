@@ -12,7 +12,10 @@ const SAVE = {method: 'POST', url: '/save'};
 
 /** A save that failed `between` clicks after its reply. */
 function addLateFailure(between, at) {
-  const save = records.click({report: {next: 'wait', requests: [SAVE], pending: ['POST /save']}, target: 'zebra'});
+  const save = records.click({
+    report: {next: 'wait', requests: [SAVE], pending: ['POST /save']},
+    element: {role: 'button', name: 'zebra'},
+  });
   appendToLedger(world.home, [save], at);
   const failure = {hint: 'It failed.', requests: [{...SAVE, status: 500}], refusal: ['Quota exceeded']};
   appendToLedger(world.home, [clicks(between), records.amendment(save[0], failure), clicks(between)]);
