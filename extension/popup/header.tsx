@@ -2,11 +2,12 @@
 import {useEffect, useState} from 'preact/hooks';
 import browser from 'webextension-polyfill';
 import type {Connection, PopupState} from '../../shared/popup/messages';
+import {count} from '../../shared/text';
 import icon from '../icons/icon.svg';
+import {Icon, type IconName} from './icons';
 import {ShellCommand, Time} from './parts';
+import {showQuestions} from './reveal-questions';
 import {on, order} from './worker';
-
-const ICONS = {panel: 'M2.5 3.5h11v9h-11zM9.5 3.5v9', tab: 'M9 3h4v4M13 3 8 8M11.5 9.5v3.5H3V4.5h3.5'};
 
 async function openPanel() {
   await chrome.sidePanel.open({windowId: (await browser.windows.getCurrent()).id ?? 0});
@@ -15,12 +16,10 @@ async function openPanel() {
 
 const openTab = () => browser.tabs.create({url: `${location.pathname}?as=tab`});
 
-function IconButton({label, path, run}: {label: string; path: string; run: () => Promise<unknown>}) {
+function IconButton({label, name, run}: {label: string; name: IconName; run: () => Promise<unknown>}) {
   return (
     <button class="icon" aria-label={label} title={label} onClick={() => void run()}>
-      <svg viewBox="0 0 16 16" aria-hidden="true">
-        <path d={path} />
-      </svg>
+      <Icon name={name} />
     </button>
   );
 }
@@ -28,7 +27,7 @@ function IconButton({label, path, run}: {label: string; path: string; run: () =>
 function statusOf({stopped, connection, agents, questions}: PopupState): [words: string, tone: string] {
   if (stopped) return ['Stopped', 'bad'];
   if (!connection.connected) return ['Not connected', 'bad'];
-  if (questions.length) return ['Waiting for you', 'warn'];
+  if (questions.length) return [count(questions.length, 'question'), 'warn'];
   return [agents.some(({running}) => running.length) ? 'Working' : 'Ready', 'good'];
 }
 
@@ -38,9 +37,17 @@ export function Header({state, shownAs}: {state: PopupState; shownAs: string}) {
     <header>
       <img src={icon} alt="" width="22" height="22" />
       <h1>tabwitness</h1>
-      <span class={`status ${tone}`}>{words}</span>
-      {shownAs === 'popup' && <IconButton label="Open in the side panel" path={ICONS.panel} run={openPanel} />}
-      {shownAs !== 'tab' && <IconButton label="Open in a tab" path={ICONS.tab} run={openTab} />}
+      <span class={`status ${tone}`}>
+        {tone === 'warn' ? (
+          <button class="link" onClick={showQuestions}>
+            {words}
+          </button>
+        ) : (
+          words
+        )}
+      </span>
+      {shownAs === 'popup' && <IconButton label="Open in the side panel" name="panel" run={openPanel} />}
+      {shownAs !== 'tab' && <IconButton label="Open in a tab" name="tab" run={openTab} />}
       {/* Resume is elsewhere, so that pressing Stop twice cannot undo it. */}
       <button class="danger" disabled={!!state.stopped} onClick={() => order('stop', null)}>
         Stop

@@ -1,7 +1,7 @@
 // The popup's line to the service worker.
 import browser, {type Runtime} from 'webextension-polyfill';
 import {Pending} from '../../shared/request/pending';
-import {POPUP_PORT, type Orders, type PopupServices, type PopupState, type ToPopup} from '../../shared/popup/messages';
+import {POPUP_PORT, type PopupServices, type PopupState, type ToPopup} from '../../shared/popup/messages';
 
 interface Heard {
   state: PopupState;
@@ -50,10 +50,15 @@ export function askWorker<Service extends keyof PopupServices>(
   return results.ask((number) => port.postMessage({number, service, input})) as ReturnType<PopupServices[Service]>;
 }
 
-/** An order that fails is shown to the user. One that succeeds shows in the next state. */
-export function order<Name extends keyof Orders>(name: Name, input: Parameters<PopupServices[Name]>[0]) {
-  askWorker(name, input).then(
+/** Shows the user a notice if the work fails. */
+export function reportFailure(work: Promise<unknown>) {
+  work.then(
     () => emit('problem', ''),
     (error: unknown) => emit('problem', (error as Error).message),
   );
+}
+
+/** An order that succeeds shows in the next state. */
+export function order<Name extends keyof PopupServices>(name: Name, input: Parameters<PopupServices[Name]>[0]) {
+  reportFailure(askWorker(name, input));
 }

@@ -1,5 +1,6 @@
 // Which tabs belong to which agent. Kept in session storage, so that a restart of the worker loses none.
 import browser from 'webextension-polyfill';
+import {lastingName} from '../../../shared/request/agent-names';
 import {Failure} from '../../../shared/request/failure';
 import {ignore} from './deadline';
 import {Tab} from '../tab/tab';
@@ -9,6 +10,7 @@ interface Stored {
   tabs: number[];
   current?: number;
   group?: number;
+  hasLeft?: boolean;
 }
 
 export class Agent {
@@ -18,6 +20,10 @@ export class Agent {
   group?: number;
   /** A running call that may change the current tab. */
   switching?: Promise<unknown>;
+  /** When it last made a call, or was handed a tab. */
+  seenAt = Date.now();
+  /** Its program has ended. It stays for as long as it has tabs, in which its claims can still be checked. */
+  hasLeft = false;
   private grouping: Promise<unknown> = Promise.resolve();
 
   constructor(readonly name: string) {}
@@ -55,7 +61,7 @@ export class Agent {
     this.group = await chrome.tabs.group(
       existing ? {tabIds: tabId, groupId: existing.id} : {tabIds: tabId, createProperties: {windowId}},
     );
-    if (!existing) await chrome.tabGroups.update(this.group, {title: this.name, color: 'cyan'});
+    if (!existing) await chrome.tabGroups.update(this.group, {title: lastingName(this.name), color: 'cyan'});
     save();
   }
 }
@@ -65,12 +71,14 @@ export const agents = new Map<string, Agent>();
 export const agentChanges = new EventTarget();
 
 function save() {
+  for (const {name, hasLeft, tabs} of agents.values()) if (hasLeft && !tabs.size) agents.delete(name);
   const withTabs = [...agents.values()].filter(({tabs}) => tabs.size);
-  const stored: Stored[] = withTabs.map(({name, tabs, current, group}) => ({
+  const stored: Stored[] = withTabs.map(({name, tabs, current, group, hasLeft}) => ({
     name,
     tabs: [...tabs.keys()],
     current,
     group,
+    hasLeft,
   }));
   void browser.storage.session.set({agents: stored});
   agentChanges.dispatchEvent(new Event('change'));
@@ -78,8 +86,21 @@ function save() {
 
 export function agentNamed(name: string): Agent {
   const agent = agents.get(name) ?? new Agent(name);
+  agent.seenAt = Date.now();
+  agent.hasLeft = false;
   agents.set(name, agent);
   return agent;
+}
+
+/** Fires `left`, with the agent as its detail. */
+export const departures = new EventTarget();
+
+export function agentLeft(name: string) {
+  const agent = agents.get(name);
+  if (!agent) return;
+  agent.hasLeft = true;
+  departures.dispatchEvent(new CustomEvent('left', {detail: agent}));
+  save();
 }
 
 export const ownerOf = (tabId: number) => agents.values().find(({tabs}) => tabs.has(tabId));
@@ -87,8 +108,8 @@ export const tabWithId = (tabId = 0) => ownerOf(tabId)?.tabs.get(tabId);
 
 async function restore() {
   const [session, open] = await Promise.all([browser.storage.session.get('agents'), browser.tabs.query({})]);
-  for (const {name, tabs, current, group} of (session.agents ?? []) as Stored[]) {
-    const agent = Object.assign(agentNamed(name), {current, group});
+  for (const {name, tabs, current, group, hasLeft = false} of (session.agents ?? []) as Stored[]) {
+    const agent = Object.assign(agentNamed(name), {current, group, hasLeft});
     for (const id of tabs) if (open.some((tab) => tab.id === id)) agent.tabs.set(id, new Tab(id));
   }
 }
