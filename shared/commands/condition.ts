@@ -1,4 +1,4 @@
-import {target, within, word} from './define';
+import {budget, target, within, word} from './define';
 import {z} from '../zod';
 
 export const STATES = [
@@ -35,4 +35,6 @@ export type Condition = z.infer<typeof condition>;
 export const actionOptions = {
   expect: condition.optional().describe('Hold the action until this condition is true.'),
   verdict: z.boolean().default(true).describe('false: send, and do not watch.'),
+  max_chars: budget.max_chars,
+  view: z.boolean().optional().describe("false: leave out a new page's view."),
 };

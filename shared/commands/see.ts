@@ -9,7 +9,11 @@ const toFile = {file: z.boolean().default(false).describe('Write all of it to a 
 export const snapshot = defineCommand({
   ...reading,
   summary: 'Outline the page, one node a line, with refs for what can be operated.',
-  args: {...part, ...budget},
+  args: {
+    ...part,
+    fold: z.boolean().optional().describe("Fold what was shown before, as an action's view does."),
+    ...budget,
+  },
   positional: ['target'],
   examples: [{}, {target: 'role:main', max_chars: 2000}],
 });
