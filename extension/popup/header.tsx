@@ -5,6 +5,7 @@ import type {Connection, PopupState} from '../../shared/popup/messages';
 import {count} from '../../shared/text';
 import icon from '../icons/icon.svg';
 import {Icon, type IconName} from './icons';
+import {IN_PACKAGE} from './installation';
 import {ShellCommand, Time} from './parts';
 import {showQuestions} from './reveal-questions';
 import {on, order} from './worker';
@@ -62,8 +63,8 @@ function HostNotice({connected, error, version}: Connection) {
     return (
       <div class="notice bad">
         <strong>Agents cannot reach this browser</strong>
-        <p>The native host is not running. Run this in a terminal, and it connects by itself:</p>
-        <ShellCommand command="npx tabwitness install" />
+        <p>The program that connects them is not running. Run this in a terminal, and it starts by itself:</p>
+        <ShellCommand args="install" />
         {error && <p class="muted">Chrome says: {error}</p>}
       </div>
     );
@@ -75,9 +76,15 @@ function HostNotice({connected, error, version}: Connection) {
       <strong>Update the {isHostOlder ? 'host' : 'extension'}</strong>
       <p>
         The host is version {version} and the extension is {own}.{' '}
-        {isHostOlder ? 'Run this, then restart the browser:' : 'Reload or update it at chrome://extensions.'}
+        {isHostOlder
+          ? `Run this in the folder of tabwitness ${own}, then restart the browser:`
+          : 'Reload or update it at chrome://extensions.'}
       </p>
-      {isHostOlder && <ShellCommand command={`npx tabwitness@${own} install`} />}
+      {isHostOlder && (
+        <div class="shell">
+          <code>{IN_PACKAGE} install</code>
+        </div>
+      )}
     </div>
   );
 }

@@ -4,6 +4,8 @@ import {useState} from 'preact/hooks';
 import type {Described} from '../../shared/ledger/activity';
 import type {NamedValue} from '../../shared/consent/question';
 
+import {IN_PACKAGE, useInstalledCommand} from './installation';
+
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';
 
 /** A word that `tones` does not know is shown as itself, unstyled, so that it cannot pass for one that it does. */
@@ -77,10 +79,15 @@ export function Search({label, value, onSearch}: {label: string; value: string; 
   );
 }
 
-export function ShellCommand({command}: {command: string}) {
+/** `args` are what follows the command that runs this installation. */
+export function ShellCommand({args}: {args: string}) {
   const [isCopied, setCopied] = useState(false);
+  const installed = useInstalledCommand();
+  if (installed === undefined) return null;
+  const command = `${installed ?? IN_PACKAGE} ${args}`;
   return (
     <div class="shell">
+      {!installed && <span class="muted">In the folder of the tabwitness package:</span>}
       <code>{command}</code>
       <button onClick={() => void navigator.clipboard.writeText(command).then(() => setCopied(true))}>
         {isCopied ? 'Copied' : 'Copy'}

@@ -73,7 +73,7 @@ export function TimelineView() {
         ) : (
           <Empty title="No agent has acted yet">
             Each action appears here with what it really did. To see one, try:
-            <ShellCommand command="npx tabwitness open example.com" />
+            <ShellCommand args="open example.com" />
           </Empty>
         ))}
       <ol class="rows timeline">

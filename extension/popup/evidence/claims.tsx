@@ -6,7 +6,7 @@ import {describeCondition} from '../../../shared/ledger/render';
 import {Empty, ShellCommand, Time, Values, Word, type Tone} from '../parts';
 import {askWorker} from '../worker';
 import {Unreadable} from './unreadable';
-import {useFresh} from './use-fresh';
+import {useFresh} from '../use-fresh';
 
 const MORE_AGENTS = 5;
 const MORE_CLAIMS = 30;
@@ -48,7 +48,7 @@ function ClaimRow({claim}: {claim: JudgedClaim}) {
         <div class="opened">
           <p>{claim.meaning}</p>
           <Values values={Object.entries(facts).flatMap(([name, value]) => (value ? {name, value} : []))} />
-          {check && <ShellCommand command={claim.reproduce} />}
+          {check && <ShellCommand args={claim.reproduce.replace(/^tabwitness /, '')} />}
         </div>
       </details>
     </li>

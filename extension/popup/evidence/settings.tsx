@@ -5,7 +5,7 @@ import type {LedgerFacts} from '../../../shared/ledger/services';
 import {Values} from '../parts';
 import {askWorker} from '../worker';
 import {Unreadable} from './unreadable';
-import {useFresh} from './use-fresh';
+import {useFresh} from '../use-fresh';
 
 type Attempt = (work: Promise<unknown>, done: string) => void;
 

@@ -1,6 +1,6 @@
 import {useEffect, useState} from 'preact/hooks';
-import {messageOf} from '../../../shared/request/failure';
-import {on} from '../worker';
+import {messageOf} from '../../shared/request/failure';
+import {on} from './worker';
 
 /** Asking after claims reads their pages, which a busy agent has better use for. */
 const PAUSE_MS = 500;
