@@ -1,5 +1,7 @@
 import type {CommandName} from '../commands';
 import type {Level} from '../commands/define';
+import type {Position} from '../flows/position';
+import type {RunMark} from '../flows/run-mark';
 import type {Envelope} from '../request/envelope';
 
 /** What is known of a call when it starts. It has no values: whether they are secret is not known yet. */
@@ -14,6 +16,8 @@ export interface Intent {
   url?: string;
   /** The target as the agent wrote it. */
   target?: string;
+  /** The run of a flow that made the call. */
+  run?: RunMark;
 }
 
 /** An element in words, which outlive its ref. */
@@ -26,14 +30,17 @@ export interface Described {
   context?: string;
   /** It holds a password, a one-time code or card details. */
   secret?: boolean;
+  /** Its place among elements that are described alike. */
+  position?: Position;
 }
 
-export const described = ({role, name, hint, context, secret}: Described): Described => ({
+export const described = ({role, name, hint, context, secret, position}: Described): Described => ({
   role,
   name,
   hint,
   context,
   secret: secret || undefined,
+  position,
 });
 
 /** A finished call, with secrets masked. The timeline and the ledger are made of these. */

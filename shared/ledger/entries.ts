@@ -1,5 +1,6 @@
 // Records as `history` shows them: flat, and one for each call or decision.
 import {COMMANDS, isCommand} from '../commands';
+import type {RunMark} from '../flows/run-mark';
 import {formatLine} from '../view/outline';
 import {bodyOf} from '../request/reply';
 import type {Report, Subject} from '../action/report';
@@ -34,6 +35,8 @@ export interface Entry extends Partial<LateFailure & Pick<Report, 'sent' | 'chan
   /** The error, what a check found, or what the user decided. */
   message?: string;
   decision?: string;
+  /** The run of a flow that made the call. */
+  run?: Pick<RunMark, 'id' | 'flow' | 'row'>;
   /** When a failure came after the reply. */
   failed_late?: string;
   duration_ms?: number;
@@ -70,7 +73,7 @@ export function entryOf(record: Happening): Entry {
   if (record.type === 'decision')
     return {id, at, kind: 'decision', agent, site: record.origin, decision: record.decision, message: record.summary};
 
-  const {command, url, tab, element, args, reply} = record;
+  const {command, url, tab, element, args, run, reply} = record;
   const report = bodyOf(reply) as Partial<Report & LateFailure>;
   const {verdict, reason, sent, next, changes, requests, actual} = report;
   return {
@@ -84,6 +87,7 @@ export function entryOf(record: Happening): Entry {
     tab,
     target: element && args.claim === undefined ? formatLine(element) : record.target,
     args,
+    run: run && {id: run.id, flow: run.flow, row: run.row},
     ok: reply.ok,
     verdict,
     reason,
@@ -121,7 +125,7 @@ export function searchFor(search = ''): (record: Happening) => boolean {
   const [run = ''] = plainWordsIn(search);
   const hasRun = new RegExp(run, 'i');
   return (record) => {
-    const text = needle && textIn(entryOf(record)) + textIn(record.type === 'call' && record.element);
+    const text = needle && textIn(entryOf(record)) + textIn(record.type === 'call' && record.element?.context);
     return hasRun.test(text) && fold(text).includes(needle);
   };
 }

@@ -1,5 +1,7 @@
 // The ledger's stored format: one of these a line.
 import {condition} from '../commands/condition';
+import {position} from '../flows/position';
+import {runMark} from '../flows/run-mark';
 import {envelope} from '../request/envelope';
 import {z} from '../zod';
 import {STATUSES} from './terms';
@@ -17,6 +19,7 @@ const described = z.object({
   hint: text.optional(),
   context: text.optional(),
   secret: z.boolean().optional(),
+  position: position.optional(),
 });
 
 const intent = z.object({
@@ -26,6 +29,7 @@ const intent = z.object({
   tab: z.number().optional(),
   url: text.optional(),
   target: text.optional(),
+  run: runMark.optional(),
 });
 
 const call = intent.extend({

@@ -49,7 +49,7 @@ afterAll(async () => {
 });
 
 test('with no host the popup shows the command that installs one, until one is there', async () => {
-  const command = popup.page.getByText('npx tabwitness install', {exact: true});
+  const command = popup.page.getByText('node dist/host/tabwitness.js install', {exact: true});
   await command.waitFor();
   expect(await popup.violations()).toEqual([]);
 
