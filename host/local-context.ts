@@ -11,5 +11,7 @@ export interface LocalContext {
   /** The agent may have no way to the disk but this one, as over MCP. */
   isConfined?: boolean;
   onProgress?: (progress: {done: number; total: number; message: string}) => void;
+  /** By `performance.now()`: start no row after this, and answer with how to go on. */
+  stopBy?: number;
   signal?: AbortSignal;
 }

@@ -2,6 +2,7 @@
 import {formatLine} from '../view/outline';
 import type {Match, Report} from '../action/report';
 import {fold, quote} from '../text';
+import {hasWritten} from './answer';
 import type {FlowTarget, Step} from './flow';
 
 /** Long texts come clipped, so where either is, only their common start can be compared. */
@@ -37,9 +38,6 @@ export function fitting(target: FlowTarget, matches: Match[]): Match[] {
 const SLIGHT = new Set(['focus_only', 'style_only', 'selection_changed']);
 /** These set a state, and it is all the same whether it held already. */
 const SETTING = new Set(['fill', 'select', 'check']);
-
-export const hasWritten = ({requests = []}: Partial<Report>) =>
-  requests.some(({method, status = 0}) => method !== 'GET' && status > 0 && status < 400);
 
 /** How an action's report differs from what was seen, if it does. `following` is the next step's command. */
 export function difference({command, seen}: Step, report: Report, following?: string): string | undefined {

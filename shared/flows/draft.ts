@@ -11,7 +11,7 @@ import {bodyOf} from '../request/reply';
 import type {Report} from '../action/report';
 import {parseTarget} from '../view/target';
 import {quote} from '../text';
-import {hasWritten} from './compare';
+import {hasWritten} from './answer';
 import {FLOW_VERSION, STEP_COMMANDS, type Flow, type FlowTarget, type Step} from './flow';
 import {Parameters} from './parameters';
 import {literal} from './template';
@@ -20,7 +20,7 @@ export type Recorded = Extract<Happening, {type: 'call'}>;
 type Args = Record<string, unknown>;
 
 /** Arguments that belong to the moment, or that a step has in another form. */
-const PASSING = new Set(['tab', 'new_tab', 'target', 'within', 'to', 'verdict', 'max_chars', 'expect']);
+const PASSING = new Set(['tab', 'new_tab', 'target', 'within', 'to', 'verdict', 'max_chars', 'view', 'expect']);
 const VAGUE_ROLES = new Set(['text', 'clickable', 'canvas', 'img', 'frame']);
 
 const unfit = ({id, command}: Recorded, why: string, hint = 'Choose a stretch without it, with from and to.') =>
