@@ -14,7 +14,12 @@ const WITHIN_WORD = /^(\p{LC}\p{Ll}|\p{Lu}\p{Lu}|\d\d)$/u;
  * "Unsaved" does not hold "saved", nor "Order 12" "Order 1".
  */
 export function holdsPart(text: string, part: string): boolean {
-  const [folded, needle] = [fold(text), fold(part)];
+  return holdsFolded(text, fold(part));
+}
+
+/** `holdsPart` for a needle that is folded already, as one is that is looked for in many texts. */
+export function holdsFolded(text: string, needle: string): boolean {
+  const folded = fold(text);
   if (!folded.includes(needle)) return false;
   // Lower case makes two characters of İ.
   const written = plain(text).replaceAll('İ', 'II');

@@ -1,7 +1,7 @@
 // What the worker may ask about this document.
 import {Failure} from '../../shared/request/failure';
 import type {Selector} from '../../shared/view/target';
-import {fold, holdsPart} from '../../shared/text';
+import {fold, holdsFolded} from '../../shared/text';
 import {controlFor, inspect, type Purpose} from './act/element';
 import {paneFor} from './act/scroll';
 import {Describer} from './describe';
@@ -20,7 +20,7 @@ import {collect} from './view/tree';
 
 export const optional = (handle?: number | null) => (handle ? elementOf(handle) : undefined);
 
-function nodeAt(handle?: number | null, how?: {sweep: boolean | 'near'}) {
+export function nodeAt(handle?: number | null, how?: {sweep: boolean | 'near'}) {
   const {nodes, root} = observer().sync(how);
   const node = handle ? nodes.get(elementOf(handle)) : root;
   if (!node || node.presence === 'gone') throw new Failure('NOT_ACTIONABLE', 'the target is hidden');
@@ -119,11 +119,12 @@ export const reading = {
     );
     const labels = collect(node, ({facts}) => facts.live && facts.role === 'button').map(({facts}) => facts.label);
     const all = [textOf(node), ...editors, ...labels].join(' ').replace(/\s+/g, ' ').trim().normalize('NFC');
-    const at = fold(all).indexOf(fold(text));
+    const needle = fold(text);
+    const at = fold(all).indexOf(needle);
     // Only style may part one element's text from the next one's.
     const isInOwnText = () =>
-      collect(node, ({parts}) => parts.some((part) => typeof part === 'string' && holdsPart(part, text)));
-    if (at < 0 || !(anyhow || holdsPart(all, text) || isInOwnText().length)) return undefined;
+      collect(node, ({parts}) => parts.some((part) => typeof part === 'string' && holdsFolded(part, needle)));
+    if (at < 0 || !(anyhow || holdsFolded(all, needle) || isInOwnText().length)) return undefined;
     const [from, to] = [Math.max(0, at - 30), at + text.length + 30];
     return `${from ? '…' : ''}${all.slice(from, to)}${to < all.length ? '…' : ''}`;
   },

@@ -1,13 +1,14 @@
 // Elements as the worker gets them: a line, a handle, and a record of what the agent is being shown.
 import type {Line} from '../../shared/view/outline';
-import {clip, TIMES} from '../../shared/text';
+import {withoutAges} from '../../shared/view/ages';
+import {clip} from '../../shared/text';
 import {frameIds, handleOf} from './handles';
 import {observer} from './observer';
 import {readFacts} from './view/facts';
 import {Printer} from './view/lines';
 import {textOf} from './view/names';
 import {CONTROLS, DIALOGS, LANDMARKS} from './view/roles';
-import {ancestry, walk, type ViewNode} from './view/tree';
+import {ancestry, collect, walk, type ViewNode} from './view/tree';
 
 export interface Shown {
   handle: number;
@@ -58,6 +59,14 @@ function hasOwnText(root: ViewNode): boolean {
   return found;
 }
 
+const steady = (text: string) => withoutAges(text, document.documentElement.lang);
+
+/** The node's text without what ticks by itself: ages, countdowns and timers. */
+export function steadyTextOf(node: ViewNode): string {
+  const timers = collect(node, ({facts}) => facts.role === 'timer');
+  return steady(timers.reduce((text, timer) => text.replace(textOf(timer), ''), textOf(node)));
+}
+
 export function hash(text: string): string {
   let sum = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
@@ -95,8 +104,8 @@ export class Describer extends Printer {
     // A container is the same container whatever comes and goes within it.
     const isNamed = CONTROLS.has(node.facts.role) || !node.facts.role;
     const name = node.facts.role ? this.nameOf(node) : (this.ownLine(node)?.name ?? '');
-    const around = row && isNamed ? textOf(row).replace(TIMES, '') : '';
-    return {handle: handleOf(node.element), identity: hash(`${node.facts.role}\n${name}\n${around}`)};
+    const around = row && isNamed ? steadyTextOf(row) : '';
+    return {handle: handleOf(node.element), identity: hash(`${node.facts.role}\n${steady(name)}\n${around}`)};
   }
 
   summarise(element: Element): ElementSummary {

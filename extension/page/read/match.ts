@@ -2,7 +2,7 @@
 import {distance} from 'fastest-levenshtein';
 import {Failure, messageOf} from '../../../shared/request/failure';
 import type {Selector} from '../../../shared/view/target';
-import {fold, holdsPart} from '../../../shared/text';
+import {fold, holdsFolded} from '../../../shared/text';
 import {controlFor, type Purpose} from '../act/element';
 import {Describer} from '../describe';
 import {closest, encloses} from '../dom';
@@ -47,7 +47,7 @@ function textHits(root: ViewNode, needle: string): Map<ViewNode, boolean> {
       (child) => (child.facts.inline || child.facts.role === 'link') && narrow(child),
     );
     if (inner.length) return true;
-    if (!holdsPart(text, needle)) return false;
+    if (!holdsFolded(text, needle)) return false;
     hits.set(node, fold(text) === needle || text.split('\n').some((run) => fold(run) === needle));
     return true;
   };
@@ -72,7 +72,7 @@ function byName(root: ViewNode, role: string | undefined, name: string | undefin
     if (isByText && (role === 'text' || facts.role === 'cell' || (role === 'clickable' && !hasRole(node)))) return;
     const named = describer.nameOf(node);
     const shown = named || (role && textOf(node)) || '';
-    if (needle ? holdsPart(shown, needle) : !shown) hits.set(node, fold(shown) === needle);
+    if (needle ? holdsFolded(shown, needle) : !shown) hits.set(node, fold(shown) === needle);
     else if (!named && CONTROLS.has(facts.role) && fold(hintFor(node.element)) === needle) hits.set(node, false);
   });
 
@@ -96,7 +96,7 @@ function byName(root: ViewNode, role: string | undefined, name: string | undefin
   }
   if (!hits.size && role === 'clickable') {
     for (const node of collect(root, hasRole)) {
-      if (holdsPart(textOf(node), needle) || fold(hintFor(node.element)) === needle) hits.set(node, false);
+      if (holdsFolded(textOf(node), needle) || fold(hintFor(node.element)) === needle) hits.set(node, false);
     }
   }
 

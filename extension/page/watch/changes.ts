@@ -26,7 +26,7 @@ function saysSomething({kind, line, source}: Change<Element>, {nodes}: Describer
   return kind !== 'added' || line.role !== 'clickable' || nodes.get(source)?.facts.role === '';
 }
 
-function mostTelling(changes: Change<Element>[]): Change<Element>[] {
+function mostTelling(changes: Change<Element>[], maxChars: number): Change<Element>[] {
   let [run, removals] = [0, 0];
   const ranked = changes.flatMap((change, index) => {
     const {kind, line} = change;
@@ -38,16 +38,15 @@ function mostTelling(changes: Change<Element>[]): Change<Element>[] {
   });
   let chars = 0;
   const fits = ({change: {line}}: (typeof ranked)[number], index: number) =>
-    index < MOST_CHANGES &&
-    ((chars += Math.min(line.name.length, 300) + line.role.length + 12) <= MOST_CHARS || !index);
+    index < MOST_CHANGES && ((chars += Math.min(line.name.length, 300) + line.role.length + 12) <= maxChars || !index);
   const kept = new Set(ranked.toSorted((a, b) => a.rank - b.rank).filter(fits));
   return ranked.filter((each) => kept.has(each)).map(({change}) => change);
 }
 
-export function listChanges(diff: Diff<Element>): ChangeList {
+export function listChanges(diff: Diff<Element>, maxChars = MOST_CHARS): ChangeList {
   const describer = new Describer();
   const all = diff.changes().filter((change) => saysSomething(change, describer));
-  const listed = mostTelling(all).map((change) => {
+  const listed = mostTelling(all, maxChars).map((change) => {
     const node = describer.nodes.get(change.source);
     const isThere = node && change.kind !== 'removed' && change.kind !== 'passed';
     const deservesRef = isThere && change.line.role && (node.operable || CONTROLS.has(node.facts.role));
