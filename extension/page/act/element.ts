@@ -1,8 +1,10 @@
 // What the worker needs to know about an element to choose a level and a way of acting.
+import type {Position} from '../../../shared/flows/position';
 import {Describer, type ElementSummary} from '../describe';
 import {closest, matches} from '../dom';
 import {frameIds} from '../handles';
 import {isSecret} from '../secrets';
+import {positionOf} from '../teach/position';
 import {codeEditorAround} from '../view/editors';
 import {checkedState, isDisabled} from '../view/facts';
 import {CHECKABLE} from '../view/roles';
@@ -25,6 +27,7 @@ export interface Inspected extends ElementSummary {
   href?: string;
   /** The frame that it holds. */
   holds?: string;
+  position: Position;
 }
 
 const CHECKS = '[type=checkbox], [type=radio], [aria-checked], [aria-pressed]';
@@ -59,5 +62,6 @@ export function inspect(element: Element): Inspected {
     checked: matches(element, CHECKS) || CHECKABLE.has(summary.role) ? checkedState(element) : undefined,
     href: link && URL.parse(link.getAttribute('href') ?? '', document.baseURI)?.href,
     holds: frameIds.get(element),
+    position: positionOf(element),
   };
 }

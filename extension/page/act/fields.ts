@@ -24,6 +24,8 @@ export interface Readback {
   emptied: boolean;
   /** What was written now shows elsewhere in the page. */
   reappeared: boolean;
+  /** What seems to have kept the text from going in as it was. */
+  cause?: 'mask' | 'popup';
 }
 
 const PICKERS = /^(date|datetime-local|month|week|time|range|color)$/;

@@ -1,5 +1,6 @@
 // Checks the hit again when the real event arrives, and keeps it from anything but the target.
 import {landsOn} from '../act/aim';
+import {forgetWithheld, mustWithhold} from '../act/leaving';
 import {Describer, type ElementSummary} from '../describe';
 import {elementAt, encloses, focusedElement} from '../dom';
 
@@ -12,6 +13,18 @@ const EVENTS: Record<Device, string[]> = {
   keys: ['keydown', 'keypress', 'beforeinput', 'keyup'],
   text: ['keydown', 'beforeinput'],
 };
+/** The events by which a page sends a form. They come after the focus has left the field that was written in. */
+const SENDING = ['pointerup', 'mouseup', 'click', 'submit'];
+
+function withhold(event: Event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function withholdRewrittenValue(event: Event) {
+  const hit = event.composedPath()[0];
+  if (event.isTrusted && hit instanceof Element && mustWithhold(event, hit)) withhold(event);
+}
 
 /** The same field drawn anew, or the next box of a code. */
 function continues(field: Element, next: Element): boolean {
@@ -34,6 +47,8 @@ export class Guard {
   ) {
     const options = {capture: true, passive: false, signal: this.armed.signal};
     for (const type of EVENTS[device]) addEventListener(type, (event) => this.check(event), options);
+    forgetWithheld();
+    for (const type of SENDING) addEventListener(type, withholdRewrittenValue, options);
   }
 
   static on(device: Device, target: Element | undefined, mayBeRebuilt: boolean): Guard {
@@ -66,7 +81,6 @@ export class Guard {
       if (isRight || this.device === 'hover') return;
       this.blocker = new Describer().summarise(hit);
     }
-    event.preventDefault();
-    event.stopImmediatePropagation();
+    withhold(event);
   }
 }
