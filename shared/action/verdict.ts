@@ -1,98 +1,109 @@
+// The judge: from an action's record to its verdict, its reason, what to do next and a hint. Nothing rewrites them.
+import {HINTS} from './hints';
+import {EFFECTS, type ActionRecord, type Arrival} from './record';
 import type {Next, Report, Verdict} from './report';
+import {finishedWrites, hasFailed, mayHaveActedAtServer} from './requests';
 
-export type Loss = 'connection_lost' | 'page_unresponsive' | 'tab_closed' | 'read_failed';
+export type Judgement = Pick<Report, 'verdict' | 'reason' | 'next' | 'hint' | 'expect'>;
 
-/** Signs that the action landed and something went wrong, worst first. */
-export const TROUBLES = ['write_blocked', 'write_failed', 'script_error', 'validation_failed', 'values_lost'] as const;
-
-/** Effects that can be pointed at, most telling first. */
-export const EFFECTS = [
-  ...['tab_opened', 'download_started', 'value_normalised', 'value_kept', 'tree_delta', 'nodes_moved'],
-  ...['url_changed', 'request_sent', 'scrolled', 'selection_changed', 'style_only', 'focus_only'],
-] as const;
-
-export type Sign = (typeof TROUBLES)[number] | (typeof EFFECTS)[number];
-
-/** All that the ladder knows about an action. */
-export interface Observation {
-  /** False only when it is certain that no click, key or value went out. */
-  sent: boolean;
-  blocked?: 'covered' | 'modal_dialog';
-  alreadySatisfied?: boolean;
-  dialogOpen?: boolean;
-  unwatched?: boolean;
-  lost?: Loss;
-  /** `after_refusal`: the old page sent a write that its server refused. */
-  navigation?: 'replaced' | 'after_refusal' | 'error_status' | 'failed';
-  /** The control does not hold what was written, and no write consumed it. */
-  notKept?: 'value_reverted' | 'value_rewritten';
-  signs: Sign[];
-  downloadFailed?: boolean;
-  pending?: boolean;
-  churn?: boolean;
-  /** The event was seen to reach the target. */
-  delivered?: boolean;
-  /** Something could have changed unseen. */
-  blind?: boolean;
+function is(verdict: Verdict, reason: string, next: Next, hint = HINTS[reason]): Judgement {
+  return {verdict, reason, next, hint};
 }
 
-export interface Assessment {
-  verdict: Verdict;
-  reason: string;
-  next: Next;
+const wasBlocked = ({requests = [], blocksWrites}: ActionRecord) =>
+  !!blocksWrites && requests.some(({error}) => error === 'blocked');
+
+function valueLoss(record: ActionRecord, hasWritten: boolean): string | undefined {
+  if (!record.readback) return record.notKept;
+  const {kept, emptied, reappeared} = record.readback;
+  // A field that is emptied as a write goes out has been consumed by it, not lost.
+  const wasConsumed = emptied && (hasWritten || reappeared);
+  return kept === 'value_kept' || kept === 'value_normalised' || wasConsumed ? undefined : kept;
 }
 
-const is = (verdict: Verdict, reason: string, next: Next): Assessment => ({verdict, reason, next});
+function judgeArrival(record: ActionRecord, {status = 0, failed, error, isUnread}: Arrival): Judgement {
+  const reason = failed && !status ? 'navigation_failed' : 'document_replaced';
+  if (wasBlocked(record) && !record.onlyLooks) {
+    const wayBack = reason === 'navigation_failed' ? ' Use back to return to the form.' : '';
+    return is('navigated', reason, 'inspect', `${HINTS.write_blocked}${wayBack}`);
+  }
+  if (status >= 400) return is('navigated', reason, 'inspect', `The server answered ${status}.`);
+  if (reason === 'navigation_failed')
+    return is('navigated', reason, 'inspect', error && `The page did not load: ${error}.`);
+  // Only a status counts, because leaving a page cuts its open requests short.
+  if (finishedWrites(record).some(({request, answer}) => request.beforeArrival && (answer.status ?? 0) >= 400))
+    return is('navigated', reason, 'inspect', HINTS.write_failed_earlier);
+  const hint = isUnread ? HINTS.arrival_unread : wasBlocked(record) ? HINTS.page_writes_blocked : undefined;
+  return is('navigated', reason, 'proceed', hint);
+}
+
+function judgeStillness(record: ActionRecord): Judgement {
+  const {sent, delivered, pending = [], churn, watchedMs = 0} = record;
+  if (pending.length) return is('unknown', 'still_pending', 'wait');
+  if (churn) return is('unknown', 'unattributed_churn', 'inspect');
+  const blindSpots = new Set(record.blindSpots);
+  if (mayHaveActedAtServer(record)) blindSpots.add('what a request did at the server');
+  if (sent && delivered && !blindSpots.size) {
+    const hint = `The event reached the target, and in ${watchedMs} ms the page's content, style, focus, address, requests and timers showed nothing. Confirm that it is the right target.`;
+    return is('no_effect', 'delivered_no_change', 'confirm', hint);
+  }
+  const unwatched = [...blindSpots].join(', ') || 'whether the event arrived';
+  const hint = `Nothing was seen to change, but this could not be watched: ${unwatched}. Confirm with screenshot or verify.`;
+  return is('unchanged', 'identical_tree', 'confirm', hint);
+}
+
+/** The document stayed. */
+function judgeChanges(record: ActionRecord): Judgement {
+  const {readback, errors = [], downloads = [], pending = []} = record;
+  const writes = finishedWrites(record);
+  const signs = new Set<string>(record.signs);
+  if (writes.length) signs.add('request_sent');
+  if (readback) signs.add(readback.kept);
+  if (downloads.length) signs.add('download_started');
+
+  const loss = valueLoss(record, signs.has('request_sent'));
+  if (loss) return is('not_kept', loss, 'stop');
+  if (wasBlocked(record) || writes.some(({request}) => request.error === 'blocked'))
+    return is('changed', 'write_blocked', 'inspect');
+  if (writes.some(({answer}) => hasFailed(answer))) return is('changed', 'write_failed', 'inspect');
+  if (errors.length) return is('changed', 'script_error', 'inspect');
+  if (signs.has('validation_failed')) return is('changed', 'validation_failed', 'inspect');
+  if (signs.has('values_lost') && !signs.has('request_sent')) return is('changed', 'values_lost', 'inspect');
+
+  const effect = EFFECTS.find((sign) => signs.has(sign));
+  if (!effect) return judgeStillness(record);
+  if (downloads.includes('interrupted')) return is('changed', effect, 'inspect', HINTS.download_broken);
+  if (pending.length) return is('changed', effect, 'wait', HINTS.still_pending);
+  return {verdict: 'changed', reason: effect, next: 'proceed'};
+}
 
 /** The verdict ladder. The first row that matches wins. */
-export function classify(seen: Observation): Assessment {
+function judgeOutcome(record: ActionRecord): Judgement {
   // An overlay that swallows a click often changes the page too, so the target speaks first.
-  if (seen.blocked) return is('intercepted', seen.blocked, 'dismiss');
-  if (seen.alreadySatisfied && !seen.sent) return is('unchanged', 'already_satisfied', 'proceed');
-  if (seen.dialogOpen) return is('changed', 'dialog_opened', 'dismiss');
-  if (seen.unwatched) return is('not_checked', 'reporting_disabled', 'proceed');
-  if (seen.lost) return is('unknown', seen.lost, 'inspect');
-  if (seen.navigation === 'failed') return is('navigated', 'navigation_failed', 'inspect');
-  if (seen.navigation)
-    return is('navigated', 'document_replaced', seen.navigation === 'replaced' ? 'proceed' : 'inspect');
-  if (seen.notKept) return is('not_kept', seen.notKept, 'stop');
-
-  const trouble = TROUBLES.find((sign) => seen.signs.includes(sign));
-  if (trouble) return is('changed', trouble, 'inspect');
-  const effect = EFFECTS.find((sign) => seen.signs.includes(sign));
-  if (effect) return is('changed', effect, seen.downloadFailed ? 'inspect' : seen.pending ? 'wait' : 'proceed');
-
-  if (seen.pending) return is('unknown', 'still_pending', 'wait');
-  if (seen.churn) return is('unknown', 'unattributed_churn', 'inspect');
-  if (seen.sent && seen.delivered && !seen.blind) return is('no_effect', 'delivered_no_change', 'confirm');
-  return is('unchanged', 'identical_tree', 'confirm');
+  if (record.blocked) return is('intercepted', record.blocked, 'dismiss');
+  if (record.alreadySatisfied && !record.sent) return is('unchanged', 'already_satisfied', 'proceed');
+  if (record.dialogOpen) return is('changed', 'dialog_opened', 'dismiss');
+  if (record.unwatched && wasBlocked(record) && !record.onlyLooks) return is('changed', 'write_blocked', 'inspect');
+  if (record.unwatched) return is('not_checked', 'reporting_disabled', 'proceed');
+  if (record.lost) return is('unknown', record.lost, 'inspect');
+  const outcome = record.arrival ? judgeArrival(record, record.arrival) : judgeChanges(record);
+  const isCutShort = record.keysCutShort && outcome.next === 'proceed';
+  return isCutShort ? {...outcome, next: 'inspect', hint: HINTS.keys_cut_short} : outcome;
 }
 
-const DO_NOT_REPEAT = 'It may have taken effect: look before you repeat it.';
-
-/** What to do about each reason that is not a plain success. */
-export const HINTS: Partial<Record<string, string>> = {
-  covered: 'Close or answer what is in the way, then try again.',
-  modal_dialog: 'Close or answer the open dialog, then try again.',
-  dialog_opened: 'The page waits for an answer: use dialog.',
-  reporting_disabled: 'Nothing was watched, because the request had verdict: false.',
-  connection_lost: `The connection to the page was lost. ${DO_NOT_REPEAT}`,
-  page_unresponsive: `The page stopped answering; reload or close the tab if it stays so. ${DO_NOT_REPEAT}`,
-  tab_closed: `The tab closed. ${DO_NOT_REPEAT}`,
-  read_failed: `The page could not be read afterwards. ${DO_NOT_REPEAT}`,
-  navigation_failed: 'The page did not load.',
-  value_reverted: 'The page put the earlier value back.',
-  value_rewritten: 'The control holds something other than what was written.',
-  write_blocked: 'Chrome blocked a write, as it does under draft access. Nothing was saved; tell the user.',
-  write_failed: 'A write failed, whatever the page shows. See requests.',
-  script_error: 'The page threw an error while handling it. See errors.',
-  validation_failed: 'The form was not accepted. Fix the fields in changes.',
-  values_lost: 'Fields that had been filled were emptied. See changes.',
-  still_pending: 'It was sent and its work is not done. Use wait; do not repeat it.',
-  unattributed_churn: `The page changed, but perhaps by itself. ${DO_NOT_REPEAT}`,
-};
+export function judge(record: ActionRecord): Judgement {
+  const outcome = judgeOutcome(record);
+  const {expectation, sent, dialogOpen} = record;
+  if (!expectation || !sent || outcome.verdict === 'intercepted' || outcome.verdict === 'not_kept') return outcome;
+  if (expectation.heldBefore && expectation.holds !== false)
+    return {...outcome, expect: 'already_true', hint: `${HINTS.already_true} ${outcome.hint ?? ''}`.trim()};
+  // The dialog has to be answered before anything can come true.
+  if (dialogOpen) return outcome;
+  if (!expectation.holds) return {...outcome, expect: 'not_met', next: 'inspect', hint: HINTS.not_met};
+  // What the page shows does not make up for a write that did not get through.
+  if (outcome.reason.startsWith('write_') || wasBlocked(record)) return {...outcome, expect: 'met'};
+  return {...outcome, expect: 'met', next: 'proceed', hint: undefined};
+}
 
 /** The report for an action whose reply never came. */
-export function lostReport(): Report {
-  return {...classify({sent: true, lost: 'connection_lost', signs: []}), sent: true, hint: HINTS.connection_lost};
-}
+export const lostReport = (): Report => ({...judge({sent: true, lost: 'connection_lost', signs: []}), sent: true});

@@ -1,82 +1,100 @@
-import {classify, EFFECTS, HINTS, TROUBLES} from '../../shared/action/verdict';
-import {holdsWatch, isPending} from '../../shared/action/work';
+import fc from 'fast-check';
+import {EFFECTS} from '../../shared/action/record';
+import {judge} from '../../shared/action/verdict';
+import {holds} from '../support/seeded';
 
-const FLAG = [false, true];
-const SIGNS = [...TROUBLES, ...EFFECTS];
-const DIMENSIONS = {
-  sent: FLAG,
-  blocked: [undefined, 'covered', 'modal_dialog'],
-  alreadySatisfied: FLAG,
-  dialogOpen: FLAG,
-  unwatched: FLAG,
-  lost: [undefined, 'connection_lost', 'page_unresponsive', 'tab_closed', 'read_failed'],
-  navigation: [undefined, 'replaced', 'after_refusal', 'error_status', 'failed'],
-  notKept: [undefined, 'value_reverted', 'value_rewritten'],
-  // Only the first sign of a list counts, which a test below shows, so these stand for every list.
-  signs: [[], ...SIGNS.map((sign) => [sign])],
-  downloadFailed: FLAG,
-  pending: FLAG,
-  churn: FLAG,
-  delivered: FLAG,
-  blind: FLAG,
+const PAGE = 'https://shop.test/cart';
+const post = (more) => ({
+  id: '1',
+  method: 'POST',
+  url: `${PAGE}/save`,
+  pageUrl: PAGE,
+  type: 'Fetch',
+  done: true,
+  status: 200,
+  ...more,
+});
+const judged = (facts) => judge({sent: true, delivered: true, signs: [], ...facts});
+const outcome = (facts) => {
+  const {verdict, reason, next} = judged(facts);
+  return `${verdict} ${reason} ${next}`;
 };
+const CHANGED = {signs: ['tree_delta']};
 
-function forEveryObservation(visit, seen = {}, [dimension, ...rest] = Object.entries(DIMENSIONS)) {
-  if (!dimension) return visit(seen);
-  for (const value of dimension[1]) forEveryObservation(visit, Object.assign(seen, {[dimension[0]]: value}), rest);
-}
-
-test('over every observation, the ladder keeps its promises', () => {
-  const broken = new Set();
-  const verdicts = new Set();
-  forEveryObservation((seen) => {
-    const {verdict, reason, next} = classify(seen);
-    const isQuiet = !seen.signs.length && !seen.pending && !seen.churn && !seen.lost && !seen.navigation;
-    verdicts.add(verdict);
-    if (next === 'retry' && seen.sent) broken.add('retry after sending');
-    if (verdict === 'no_effect' && !(seen.sent && seen.delivered)) broken.add('no_effect without delivery');
-    if (verdict === 'no_effect' && (seen.blind || !isQuiet)) broken.add('no_effect without proof');
-    if (reason === 'already_satisfied' && seen.sent) broken.add('already_satisfied after sending');
-    if (seen.blocked && verdict !== 'intercepted') broken.add('an interception is hidden');
-    if (
-      verdict === 'changed' &&
-      next === 'proceed' &&
-      (seen.pending || seen.notKept || TROUBLES.includes(seen.signs[0]))
-    )
-      broken.add('proceed past trouble');
-  });
-
-  expect([...broken]).toEqual([]);
-  expect(verdicts.size).toBe(8);
+test.each([
+  ['a covered target', {...CHANGED, blocked: 'covered'}, 'intercepted covered dismiss'],
+  ['a state that already held', {sent: false, alreadySatisfied: true}, 'unchanged already_satisfied proceed'],
+  ['a dialog', {...CHANGED, dialogOpen: true}, 'changed dialog_opened dismiss'],
+  ['no watch', {unwatched: true}, 'not_checked reporting_disabled proceed'],
+  ['a closed tab', {...CHANGED, lost: 'tab_closed'}, 'unknown tab_closed inspect'],
+  ['a new page', {arrival: {status: 200}}, 'navigated document_replaced proceed'],
+  ['an error page', {arrival: {status: 404}}, 'navigated document_replaced inspect'],
+  ['no page', {arrival: {failed: true}}, 'navigated navigation_failed inspect'],
+  ['keys cut short', {arrival: {}, keysCutShort: true}, 'navigated document_replaced inspect'],
+  ['a lost value', {readback: {kept: 'value_reverted', emptied: true}}, 'not_kept value_reverted stop'],
+  [
+    'a consumed value',
+    {readback: {kept: 'value_reverted', emptied: true}, requests: [post()]},
+    'changed request_sent proceed',
+  ],
+  ['a failed write', {...CHANGED, requests: [post({status: 500})]}, 'changed write_failed inspect'],
+  ['an exception', {...CHANGED, errors: ['TypeError']}, 'changed script_error inspect'],
+  ['a wiped field', {signs: ['tree_delta', 'values_lost']}, 'changed values_lost inspect'],
+  [
+    'a field cleared by its save',
+    {signs: ['tree_delta', 'values_lost'], requests: [post()]},
+    'changed tree_delta proceed',
+  ],
+  ['a broken download', {downloads: ['interrupted']}, 'changed download_started inspect'],
+  ['a change with work left', {...CHANGED, pending: ['POST /save']}, 'changed tree_delta wait'],
+  ['only work left', {pending: ['POST /save']}, 'unknown still_pending wait'],
+  ['a restless page', {churn: true}, 'unknown unattributed_churn inspect'],
+  ['nothing', {}, 'no_effect delivered_no_change confirm'],
+  ['nothing, beside a canvas', {blindSpots: ['a canvas']}, 'unchanged identical_tree confirm'],
+  ['nothing but a read', {requests: [post({method: 'GET'})]}, 'unchanged identical_tree confirm'],
+  ['nothing, with no sight of the event', {delivered: false}, 'unchanged identical_tree confirm'],
+])('%s', (_, facts, expected) => {
+  expect(outcome(facts)).toBe(expected);
 });
 
-test('of two signs the worse or more telling speaks, in either order', () => {
-  SIGNS.forEach((first, index) => {
-    for (const second of SIGNS.slice(index)) {
-      expect(classify({sent: true, signs: [second, first]}).reason).toBe(first);
-      expect(classify({sent: true, signs: [first, second]}).reason).toBe(first);
+test('of two effects the more telling speaks, in either order', () => {
+  EFFECTS.forEach((first, index) => {
+    for (const second of EFFECTS.slice(index)) {
+      expect(judged({signs: [second, first]}).reason).toBe(first);
+      expect(judged({signs: [first, second]}).reason).toBe(first);
     }
   });
 });
 
-test('every trouble and every loss has a hint', () => {
-  expect([...TROUBLES, ...DIMENSIONS.lost.slice(1)].filter((reason) => !HINTS[reason])).toEqual([]);
-});
-
-describe('what holds the watch', () => {
-  const timer = (delayMs, more) => ({kind: 'timer', delayMs, dueInMs: delayMs, repeats: false, ...more});
-  const progress = (changed, elapsedMs = 0) => ({changed, elapsedMs, remainingMs: 5000 - elapsedMs});
-
-  test.each([
-    ['a request', {kind: 'request', delayMs: 0, dueInMs: 0}, progress(true), true, true],
-    ['a short timer, after a change', timer(300), progress(true), true, true],
-    ["a toast's removal", timer(3000), progress(true), false, false],
-    ['a long timer, before any change', timer(3000), progress(false), true, true],
-    ['a timer past the end of the watch', timer(8000), progress(false), false, true],
-    ["a session's expiry", timer(900_000), progress(false), false, false],
-    ['a scripted animation', timer(16, {repeats: true}), progress(true, 200), true, false],
-    ['a stopwatch', timer(16, {repeats: true}), progress(true, 1200), false, false],
-  ])('%s', (_, work, now, holds, pending) => {
-    expect([holdsWatch(work, now), isPending(work, now)]).toEqual([holds, pending]);
+describe('over any record', () => {
+  const sometimes = (...values) => fc.oneof({weight: 3, arbitrary: fc.constant(undefined)}, fc.constantFrom(...values));
+  const records = fc.record({
+    sent: fc.boolean(),
+    delivered: fc.boolean(),
+    signs: fc.subarray([...EFFECTS, 'validation_failed', 'values_lost'], {maxLength: 2}),
+    blocked: sometimes('covered', 'modal_dialog'),
+    dialogOpen: sometimes(true),
+    lost: sometimes('connection_lost', 'page_unresponsive', 'tab_closed', 'read_failed'),
+    arrival: sometimes({status: 200}, {status: 500}, {failed: true}),
+    requests: sometimes([post()], [post({status: 500, beforeArrival: true})]),
+    errors: sometimes(['TypeError']),
+    downloads: sometimes(['complete'], ['interrupted']),
+    pending: sometimes(['a timer']),
+    churn: sometimes(true),
+    blindSpots: sometimes(['a canvas']),
+    expectation: sometimes({heldBefore: false, holds: true}, {heldBefore: false, holds: false}, {heldBefore: true}),
   });
+  const always = (isKept) =>
+    holds(
+      fc.property(records, (record) => isKept(record, judge(record))),
+      5000,
+    );
+
+  test('no_effect needs a delivered event and nothing else', () =>
+    always(({sent, delivered, signs, expectation, ...rest}, {verdict}) => {
+      const isQuiet = !signs.length && Object.values(rest).every((fact) => fact === undefined);
+      return (verdict === 'no_effect') === (sent && delivered && isQuiet);
+    }));
+
+  test('whatever is not proceed has a hint', () => always((_, {next, hint}) => next === 'proceed' || !!hint));
 });

@@ -1,7 +1,7 @@
 // What one frame sees of one action.
 import {Diff, type Change} from '../../../shared/view/diff';
 import {formatLine} from '../../../shared/view/outline';
-import type {Sign} from '../../../shared/action/verdict';
+import type {Sign} from '../../../shared/action/record';
 import {task, type Work} from '../../../shared/action/work';
 import {emptiedFields} from '../act/fields';
 import {Describer, rowOf, type ElementSummary, type Shown} from '../describe';

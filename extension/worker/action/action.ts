@@ -1,7 +1,7 @@
 // What a handler is given to act with. It sees to the baseline, the aim and the guard, so a handler need not.
 import {Failure} from '../../../shared/request/failure';
 import type {Report} from '../../../shared/action/report';
-import type {Observation} from '../../../shared/action/verdict';
+import type {ActionRecord} from '../../../shared/action/record';
 import type {AimOptions} from '../../page/act/aim';
 import type {Device} from '../../page/watch/guard';
 import type {Call} from '../request/call';
@@ -13,7 +13,7 @@ import {Watch} from './watch';
 
 /** What a handler knows of the outcome, beyond what the watch sees. */
 export interface Contribution {
-  seen?: Partial<Observation>;
+  seen?: Partial<ActionRecord>;
   report?: Partial<Report>;
   /** A code editor's whole text, for the read-back. */
   copied?: string;
@@ -111,7 +111,7 @@ export class Action {
   /** For a write that goes through the page's script, not through input. */
   writeIn(element: Located) {
     this.call.signal.throwIfAborted();
-    this.call.sent = true;
+    this.call.markSent();
     return this.call.page(element.frame);
   }
 

@@ -96,7 +96,7 @@ export class Input {
   /** Marks the call as sent first: from here on, it is not certain that nothing went out. */
   send<Name extends Method>(method: Name, params: Params<Name>, sessionId?: string) {
     this.call.signal.throwIfAborted();
-    this.call.sent = true;
+    this.call.markSent();
     return this.dispatch(method, params, sessionId);
   }
 

@@ -1,10 +1,11 @@
-// Gathers what the watch saw into an observation for the ladder, and the facts for the report.
+// Gathers what the watch saw into the record for the judge, and the details for the report.
 import {Failure} from '../../../shared/request/failure';
+import type {Condition} from '../../../shared/commands/condition';
 import {DEFAULT_MAX_CHARS} from '../../../shared/limits';
 import type {Report, TabSummary} from '../../../shared/action/report';
+import {judge} from '../../../shared/action/verdict';
 import {clip, quote} from '../../../shared/text';
-import type {Observation} from '../../../shared/action/verdict';
-import type {Readback} from '../../page/act/fields';
+import type {ActionRecord, Arrival} from '../../../shared/action/record';
 import type {Call} from '../request/call';
 import {addressFor, canRead, recordRead} from '../consent/reading';
 import {ignore} from '../request/deadline';
@@ -20,9 +21,14 @@ import {leaveUnfinished, printChanges} from './late';
 import type {Watch} from './watch';
 
 export interface Gathered {
-  seen: Observation;
+  record: ActionRecord & {blindSpots: string[]};
   report: Partial<Report> & {changes: string[]; unattributed: string[]; late: string[]};
-  blindSpots: string[];
+  /** What a field was given, and what it holds. */
+  values?: {expected: string; actual: string};
+  /** What `expect` asked for, and what was there. */
+  condition?: {expected: Condition; actual: string};
+  /** What changed as the pointer arrived, before the input. */
+  meanwhile?: string[];
   blocked?: Blocked;
   isAddressRestless?: boolean;
 }
@@ -40,24 +46,18 @@ export async function summariseTab({agent}: Call, id: number): Promise<TabSummar
   return {id, url: clip(mask(url), 500), title: tab.title ? clip(mask(tab.title), 100) : undefined};
 }
 
-async function gatherArrival(call: Call, watch: Watch, frame: Frame, {seen, report}: Gathered) {
+async function gatherArrival(call: Call, watch: Watch, frame: Frame, {record, report}: Gathered) {
   const {status, error} = call.tab.requests.ofDocument(frame.loaderId) ?? {};
-  const hasFailed = frame.failed && !status;
-  seen.navigation = hasFailed ? 'failed' : status && status >= 400 ? 'error_status' : 'replaced';
+  const arrival: Arrival = {status, error, failed: frame.failed};
+  record.arrival = arrival;
   // A redirect may have led to a site that the agent has no access to.
   if (!frame.failed) {
     await call.document().catch((error: unknown) => {
-      const arrival = {verdict: 'navigated', reason: 'document_replaced', url: addressFor(call.agent, call.tab, frame)};
-      throw Failure.from(error).withEvidence(arrival);
+      const {verdict, reason} = judge(record);
+      throw Failure.from(error).withEvidence({verdict, reason, url: addressFor(call.agent, call.tab, frame)});
     });
   }
   Object.assign(report, {url: clip(addressFor(call.agent, call.tab, frame), 2000), status});
-  if (error) report.hint = `The page did not load: ${error}.`;
-  if (seen.navigation === 'error_status') report.hint = `The server answered ${status ?? ''}.`;
-  else if (seen.navigation === 'replaced' && watch.traffic.wasRefusedBefore(frame)) {
-    seen.navigation = 'after_refusal';
-    report.hint = 'A write failed before the page moved on, whatever the new page shows. See requests.';
-  }
   if (frame.failed) return;
 
   const maxChars = 'max_chars' in call.args ? call.args.max_chars : DEFAULT_MAX_CHARS;
@@ -65,7 +65,7 @@ async function gatherArrival(call: Call, watch: Watch, frame: Frame, {seen, repo
   report.view = await takeSnapshot(call, {frame: call.tab.main}, maxChars, loading).catch((failure: unknown) => {
     // The document has changed whether or not the new one can be read.
     if (watch.survives(failure) || !call.signal.aborted) watch.lost = undefined;
-    report.hint ??= 'The new page could not be read yet. Take a snapshot.';
+    arrival.isUnread = true;
     return undefined;
   });
   if (report.view?.title !== undefined && call.originOf(frame).startsWith('http'))
@@ -75,27 +75,15 @@ async function gatherArrival(call: Call, watch: Watch, frame: Frame, {seen, repo
 /** The dialogs that a new page opened before it could be shown. */
 export const arrivalDialogs = new WeakSet<object>();
 
-function noteUnreadArrival({agent, tab}: Call, {seen, report}: Gathered) {
-  seen.navigation = 'replaced';
+function noteUnreadArrival({agent, tab}: Call, {record, report}: Gathered) {
+  record.arrival = {};
   report.url = clip(addressFor(agent, tab, tab.main), 2000);
   if (tab.dialog) arrivalDialogs.add(tab.dialog);
 }
 
-/** A field that is emptied as a write goes out has been consumed by it, not lost. */
-function gatherWrites(watch: Watch, readback: Readback | undefined, {seen, report}: Gathered) {
-  seen.signs.push(...watch.traffic.signs());
-  const wasWritten = seen.signs.some((sign) => /^(request_sent|write_)/.test(sign));
-  if (wasWritten) seen.signs = seen.signs.filter((sign) => sign !== 'values_lost');
-  if (!readback) return;
-  const {kept, expected, actual, emptied, reappeared} = readback;
-  if (kept === 'value_kept' || kept === 'value_normalised') seen.signs.push(kept);
-  else if (!(emptied && (wasWritten || reappeared))) seen.notKept = kept;
-  if (seen.notKept || kept === 'value_normalised') Object.assign(report, {expected, actual});
-}
-
 async function gatherPages(action: Action, watch: Watch, gathered: Gathered) {
   const {tab} = action.call;
-  const {seen, report, blindSpots} = gathered;
+  const {record, report} = gathered;
   const findings = await watch.inEachFrame(async (frame, page) => {
     const found = await page.finish(action.contribution.copied);
     watch.traffic.close(frame, found.attribution);
@@ -107,36 +95,40 @@ async function gatherPages(action: Action, watch: Watch, gathered: Gathered) {
     report.changes.push(...found.notes, ...printChanges(tab, frame, found.changes));
     report.unattributed.push(...printChanges(tab, frame, found.unattributed));
     report.late.push(...printChanges(tab, frame, found.late));
-    seen.signs.push(...found.signs);
-    seen.churn ||= found.churn;
-    seen.delivered ||= found.delivered;
+    record.signs.push(...found.signs);
+    record.churn ||= found.churn;
+    record.delivered ||= found.delivered;
     if (!frame.parentId) gathered.isAddressRestless = found.isAddressRestless;
-    blindSpots.push(...found.blindSpots);
+    record.blindSpots.push(...found.blindSpots);
     if (found.blocker) gathered.blocked = {blocked: 'covered', blocker: found.blocker, passing: false, frame};
   }
   // Once some of the text is in, what became of the rest is for the read-back to say.
-  if (seen.delivered) gathered.blocked = undefined;
-  return findings.find((each) => each.readback)?.readback;
+  if (record.delivered) gathered.blocked = undefined;
+  const readback = findings.find((each) => each.readback)?.readback;
+  if (!readback) return;
+  const {expected, actual, ...facts} = readback;
+  record.readback = facts;
+  gathered.values = {expected, actual};
 }
 
 /** A frame that came with the action, or went somewhere because of it, has lines that no diff has seen. */
-async function gatherFrames(call: Call, watch: Watch, {seen, report}: Gathered) {
+async function gatherFrames(call: Call, watch: Watch, {record, report}: Gathered) {
   const hasFrames = call.tab.frames.byId.size > 1;
   if (!hasFrames || (!watch.newFrames.length && !report.changes.some((line) => /^\+ (@e\d+ )?frame\b/.test(line))))
     return;
   const {scopes} = await visibleFrames(call);
   for (const scope of scopes.filter(({frame}) => !watch.frames.includes(frame))) {
-    const isAsked = seen.signs.length > 0 || scope.frame.byGesture;
+    const isAsked = record.signs.length > 0 || scope.frame.byGesture;
     const lines = isAsked ? report.changes : report.unattributed;
     const reader = new Reader(scope, []);
     for (let left = FRAME_LINES, line; left-- && (line = await reader.next(call, 1000));)
       lines.push(`+ ${printLine(call, {...line, depth: 0})}`);
-    if (isAsked) seen.signs.push('tree_delta');
-    else seen.churn = true;
+    if (isAsked) record.signs.push('tree_delta');
+    else record.churn = true;
   }
 }
 
-async function gatherAside(call: Call, watch: Watch, {seen, report}: Gathered) {
+async function gatherAside(call: Call, watch: Watch, {record, report}: Gathered) {
   const {tab} = call;
   const {tabs, downloads, fileChooser} = tab.happenings;
   tab.happenings = noHappenings();
@@ -149,12 +141,10 @@ async function gatherAside(call: Call, watch: Watch, {seen, report}: Gathered) {
   for (const {id, url} of opened.slice(1)) report.changes.push(`tab ${id} opened: ${quote(url)}`);
   for (const {summary, name} of downloads.slice(1))
     report.changes.push(`download ${summary.state}: ${quote(summary.path ?? name)}`);
-  if (newTab) seen.signs.push('tab_opened');
-  if (download) seen.signs.push('download_started');
-  seen.downloadFailed = downloads.some(({summary}) => summary.state === 'interrupted');
-  if (seen.downloadFailed) report.hint ??= 'A download broke off, so there is no file. See download.';
+  if (newTab) record.signs.push('tab_opened');
+  record.downloads = downloads.map(({summary}) => summary.state);
   if (fileChooser && call.command !== 'upload') {
-    seen.signs.push('tree_delta');
+    record.signs.push('tree_delta');
     report.changes.push('+ a file chooser, which was closed again: use upload');
   }
   leaveUnfinished(
@@ -168,25 +158,24 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   const {call, contribution} = action;
   const {tab} = call;
   const gathered: Gathered = {
-    seen: {
+    record: {
       sent: call.sent,
       ...contribution.seen,
       signs: [...(contribution.seen?.signs ?? [])],
+      blindSpots: watch.blindSpots,
+      keysCutShort: action.input.wasCutShort,
     },
     report: {...contribution.report, changes: [...(contribution.report?.changes ?? [])], unattributed: [], late: []},
-    blindSpots: watch.blindSpots,
   };
-  const {seen, report} = gathered;
+  const {record, report} = gathered;
   const isReadable = () =>
     !tab.obstacle() && !watch.lost && !call.signal.aborted && !tab.frames.destinationOf(tab.main.id);
 
-  let readback: Readback | undefined;
   try {
-    if (isReadable() && !watch.isReplaced) readback = await gatherPages(action, watch, gathered);
+    if (isReadable() && !watch.isReplaced) await gatherPages(action, watch, gathered);
   } catch (error) {
     if (watch.survives(error)) await watch.settle();
   }
-  gatherWrites(watch, readback, gathered);
   const successor = watch.isReplaced
     ? tab.main
     : element && !element.frame.alive
@@ -198,22 +187,22 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   else if (isReadable()) await gatherFrames(call, watch, gathered).catch(ignore);
   await gatherAside(call, watch, gathered);
 
-  const errors = watch.isReplaced ? [] : watch.traffic.errors();
-  if (errors.length) seen.signs.push('script_error');
+  record.errors = watch.isReplaced ? [] : watch.traffic.errors();
   if (!watch.isReplaced && tab.main.url !== watch.startUrl) {
-    if (gathered.isAddressRestless) seen.churn = true;
-    else seen.signs.push('url_changed');
+    if (gathered.isAddressRestless) record.churn = true;
+    else record.signs.push('url_changed');
     report.url = clip(addressFor(call.agent, tab, tab.main), 2000);
   }
   if (tab.dialog) {
     const {origin, ...dialog} = tab.dialog;
     report.dialog = canRead(call.agent, origin) ? dialog : {type: dialog.type, message: ''};
   }
-  Object.assign(report, {errors, requests: watch.traffic.listed(), pending: tab.dialog ? [] : watch.pending});
-  seen.dialogOpen = !!tab.dialog;
-  seen.lost ??= tab.state === 'closed' ? 'tab_closed' : tab.state === 'open' ? watch.lost : 'read_failed';
-  seen.pending = watch.pending.length > 0;
-  if (watch.traffic.hasRead) gathered.blindSpots.push('what a request did at the server');
-  seen.blind = gathered.blindSpots.length > 0;
+  record.requests = watch.traffic.requests.map((request) => ({
+    ...watch.traffic.recorded(request),
+    beforeArrival: successor && request.startedAt < successor.bornAt,
+  }));
+  record.dialogOpen = !!tab.dialog;
+  record.lost ??= tab.state === 'closed' ? 'tab_closed' : tab.state === 'open' ? watch.lost : 'read_failed';
+  record.pending = tab.dialog ? [] : watch.pending;
   return gathered;
 }

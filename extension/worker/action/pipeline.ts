@@ -3,19 +3,17 @@ import type {Args, CommandName} from '../../../shared/commands';
 import type {Level} from '../../../shared/commands/define';
 import type {Condition} from '../../../shared/commands/condition';
 import {Failure} from '../../../shared/request/failure';
-import {formatLine} from '../../../shared/view/outline';
 import type {Report} from '../../../shared/action/report';
-import {classify, HINTS} from '../../../shared/action/verdict';
 import type {Call} from '../request/call';
 import {evaluateIfReadable, type Outcome} from '../view/conditions';
 import type {Proposal} from '../consent/authorize';
 import {ignore} from '../request/deadline';
 import {inWords, type Located} from '../view/locate';
-import {showRef} from '../view/refs';
 import {Action, Intercepted} from './action';
 import type {Blocked} from './aiming';
 import {putBackLate, takeLate} from './late';
 import {gather, type Gathered} from './observe';
+import {reportOn} from './report';
 
 interface ActionDefinition<Name extends CommandName, Subject extends Located | undefined> {
   /** What it acts on. */
@@ -42,87 +40,37 @@ function refuseOrReturn(report: Report): Report {
   return report;
 }
 
-function judge(call: Call, {seen, report: facts, blindSpots, blocked}: Gathered, watchedMs?: number): Report {
-  const assessment = classify({...seen, sent: call.sent, blocked: blocked?.blocked});
-  const {verdict, reason, next} = assessment;
-  const unwatched = [...new Set(blindSpots)].join(', ') || 'whether the event arrived';
-  const hints: Partial<Record<string, string>> = {
-    delivered_no_change: `The event reached the target, and in ${watchedMs ?? 0} ms the page's content, style, focus, address, requests and timers showed nothing. Confirm that it is the right target.`,
-    identical_tree: `Nothing was seen to change, but this could not be watched: ${unwatched}. Confirm with screenshot or verify.`,
-  };
-  const {hint: given, ...rest} = facts;
-  const hint = given ?? hints[reason] ?? HINTS[reason] ?? (next === 'wait' ? HINTS.still_pending : undefined);
-  const blocker = blocked && formatLine(blocked.blocker, showRef(call.tab, blocked.frame, blocked.blocker));
-  const filled = Object.entries(rest).filter(
-    ([key, value]) => key === 'expected' || key === 'actual' || !Array.isArray(value) || value.length,
-  );
-  return {verdict, reason, sent: call.sent, next, hint, blocker, ...Object.fromEntries(filled), watched_ms: watchedMs};
-}
-
-function withExpectation(report: Report, expected: Condition, wasTrue: boolean, outcome?: Outcome): Report {
-  if (!report.sent || report.verdict === 'intercepted' || report.verdict === 'not_kept') return report;
-  if (wasTrue && outcome?.holds !== false) {
-    const hint = ['The expected condition was true before the action, so it proves nothing.', report.hint]
-      .filter(Boolean)
-      .join(' ');
-    return {...report, expect: 'already_true', hint};
-  }
-  // The dialog has to be answered before anything can come true.
-  if (report.dialog) return report;
-  if (!outcome?.holds) {
-    const hint = 'It was sent: look at what happened before you repeat it.';
-    return {
-      ...report,
-      expect: 'not_met',
-      next: 'inspect',
-      hint,
-      expected,
-      actual: outcome?.actual ?? 'the page could not be read',
-    };
-  }
-  // What the page shows does not make up for a write that did not get through.
-  return report.reason.startsWith('write_')
-    ? {...report, expect: 'met'}
-    : {...report, expect: 'met', next: 'proceed', hint: undefined};
-}
-
-const withoutWatch = (action: Action, late: string[], blocked?: Blocked): Gathered => ({
-  seen: {sent: action.call.sent, signs: [], ...action.contribution.seen},
-  report: {changes: [], unattributed: [], ...action.contribution.report, late},
-  blindSpots: [],
+const withoutWatch = ({call, contribution}: Action, blocked?: Blocked): Gathered => ({
+  record: {sent: call.sent, signs: [], blindSpots: [], ...contribution.seen},
+  report: {changes: [], unattributed: [], ...contribution.report, late: []},
   blocked,
 });
 
-async function conclude(
-  action: Action,
-  element: Located | undefined,
-  late: string[],
-  expect?: {condition: Condition; wasTrue: boolean},
-) {
+async function watchOutcome(action: Action, element?: Located, expect?: {condition: Condition; heldBefore: boolean}) {
   const {call, watch} = action;
-  if (!watch || !call.sent) return judge(call, withoutWatch(action, late));
+  if (!watch || !call.sent) return withoutWatch(action);
   if (!action.isWatched && !call.tab.dialog && !expect) {
     action.contribute({seen: {unwatched: true}});
-    return judge(call, withoutWatch(action, late));
+    return withoutWatch(action);
   }
 
   let outcome: Outcome | undefined;
   const isMet = expect && (async () => (outcome = await evaluateIfReadable(call, expect.condition)).holds);
-  if (!watch.lost) await watch.settle(expect?.wasTrue ? undefined : isMet);
+  if (!watch.lost) await watch.settle(expect?.heldBefore ? undefined : isMet);
   if (!watch.lost && !watch.isReplaced && !call.tab.obstacle()) {
     await action.afterSettling?.().catch((error: unknown) => watch.survives(error));
-    if (expect?.wasTrue) await isMet?.().catch(ignore);
+    if (expect?.heldBefore) await isMet?.().catch(ignore);
   }
   const watchedMs = Math.round(performance.now() - watch.startedAt);
 
   const gathered = await gather(action, watch, element);
-  gathered.report.late.unshift(...late);
-  const report = judge(call, gathered, watchedMs);
-  if (action.input.wasCutShort && report.next === 'proceed')
-    Object.assign(report, {next: 'inspect', hint: 'The page was left before the last keys, which were not sent.'});
-  // A menu that opened under the pointer is no effect of the click, but the agent should know of it.
-  if (action.hovered && watch.meanwhile.length && report.next === 'confirm') report.unattributed = watch.meanwhile;
-  return expect ? withExpectation(report, expect.condition, expect.wasTrue, outcome) : report;
+  gathered.record.watchedMs = watchedMs;
+  if (action.hovered) gathered.meanwhile = watch.meanwhile;
+  if (expect) {
+    gathered.record.expectation = {heldBefore: expect.heldBefore, holds: outcome?.holds};
+    gathered.condition = {expected: expect.condition, actual: outcome?.actual ?? 'the page could not be read'};
+  }
+  return gathered;
 }
 
 async function run<Name extends CommandName, Subject extends Located | undefined>(
@@ -148,12 +96,12 @@ async function run<Name extends CommandName, Subject extends Located | undefined
     !call.tab.obstacle() &&
     !call.tab.main.failed &&
     call.originOf(call.tab.main).startsWith('http');
-  const wasTrue = !!isAnswerable && (await evaluateIfReadable(call, condition)).holds;
+  const heldBefore = !!isAnswerable && (await evaluateIfReadable(call, condition)).holds;
   const late = call.ownTab ? await takeLate(call.agent, call.tab) : [];
   try {
     await definition.perform({action, element, args: call.args, call});
   } catch (error) {
-    if (error instanceof Intercepted) return judge(call, withoutWatch(action, late, error.by));
+    if (error instanceof Intercepted) return reportOn(call, withoutWatch(action, error.by), late);
     // A handler's own refusal stands. Anything else that cuts input short is for the watch to explain.
     const isOwn =
       error instanceof Failure &&
@@ -167,7 +115,7 @@ async function run<Name extends CommandName, Subject extends Located | undefined
     }
     action.watch.survives(error);
   }
-  return conclude(action, element, late, condition && {condition, wasTrue});
+  return reportOn(call, await watchOutcome(action, element, condition && {condition, heldBefore}), late);
 }
 
 async function cleanUp({call, watch, cleanUps}: Action) {

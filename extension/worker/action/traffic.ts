@@ -1,31 +1,13 @@
-// Which requests and errors during a watch are the action's, and what they show.
-import {getDomain} from 'tldts';
-import {clip} from '../../../shared/text';
-import type {Sign} from '../../../shared/action/verdict';
+// Which requests and errors during a watch are the action's.
+import type {RecordedRequest} from '../../../shared/action/record';
+import {AWAITED, isTelemetry, isWrite, SCRIPTED} from '../../../shared/action/requests';
 import {task, type Work} from '../../../shared/action/work';
+import {clip} from '../../../shared/text';
 import type {Attribution} from '../../page/hooks/channel';
-import type {Call} from '../request/call';
 import {canRead, recordRead} from '../consent/reading';
+import type {Call} from '../request/call';
 import type {Frame} from '../tab/frames';
-import {hasFailed, isWrite, summarise, type LoggedRequest} from '../tab/requests';
-
-/** What the page may need before it can show the outcome. */
-const AWAITED = new Set(['Fetch', 'XHR', 'Script', 'Stylesheet', 'Document']);
-const SCRIPTED = new Set(['Fetch', 'XHR', 'Ping']);
-const TELEMETRY =
-  /analytics|telemetry|metrics|beacon|sentry|doubleclick|\/(collect|track|pixel|rum|envelope|logs?|events?)\b/i;
-const MOST_LISTED = 10;
-
-const domainOf = (url: string) => getDomain(url, {allowPrivateDomains: true}) ?? URL.parse(url)?.hostname;
-
-/** Another site's API takes JSON, forms or credentials. Telemetry is sent so that nothing need be asked first. */
-function isTelemetry({url, documentUrl, type, method, headers}: LoggedRequest): boolean {
-  if (type === 'Document' || !documentUrl.startsWith('http') || domainOf(url) === domainOf(documentUrl)) return false;
-  const header = (name: string) => Object.entries(headers).find(([key]) => key.toLowerCase() === name)?.[1];
-  const looksLikeApi =
-    method !== 'POST' || !!header('authorization') || /json|form|xml|proto/.test(header('content-type') ?? '');
-  return type === 'Ping' || TELEMETRY.test(url) || !looksLikeApi;
-}
+import {summarise, type LoggedRequest} from '../tab/requests';
 
 export class Traffic {
   private started: LoggedRequest[] = [];
@@ -64,9 +46,7 @@ export class Traffic {
       const {requestId, frameId = '', url, type} = request;
       if (SCRIPTED.has(type) && inOrder.get(`${frameId} ${url}`)?.shift()?.isOwn === false) foreignIds.add(requestId);
       // A redirect keeps its request's id.
-      if (foreignIds.has(requestId)) return false;
-      // Under draft access a blocked write is named, whoever it was for.
-      return request.error === 'blocked' ? isWrite(request) && !isTelemetry(request) : !isTelemetry(request);
+      return !foreignIds.has(requestId);
     });
   }
 
@@ -79,7 +59,11 @@ export class Traffic {
         : !!frameId && (!frame || frame.bornAt > startedAt);
     };
     return this.requests.filter(
-      (request) => !request.done && (AWAITED.has(request.type) || isWrite(request)) && !isOrphan(request),
+      (request) =>
+        !request.done &&
+        (AWAITED.has(request.type) || isWrite(request)) &&
+        !isOrphan(request) &&
+        !isTelemetry(this.recorded(request)),
     );
   }
 
@@ -87,10 +71,12 @@ export class Traffic {
   work(fromHooks: Work[]): Work[] {
     const isKnown = ({kind, label}: Work) =>
       kind === 'request' &&
-      this.started.some((request) => request.url === label.split('#')[0] && (!request.done || isTelemetry(request)));
+      this.started.some(
+        (request) => request.url === label.split('#')[0] && (!request.done || isTelemetry(this.recorded(request))),
+      );
     const requests = this.unfinished.map((request): Work => {
-      const {method, url} = this.summarise(request);
-      return {...task(`${method} ${url}`), kind: 'request'};
+      const {method, url, shownUrl} = this.recorded(request);
+      return {...task(`${method} ${shownUrl ?? new URL(url).origin}`), kind: 'request'};
     });
     return [...requests, ...fromHooks.filter((work) => !isKnown(work))];
   }
@@ -115,50 +101,17 @@ export class Traffic {
     return [...new Set(thrown.map(({text}) => clip(text, 300)))].slice(0, 5);
   }
 
-  private get lastingWrites(): LoggedRequest[] {
-    const writes = this.requests.filter((request) => isWrite(request) && request.done);
-    // A write that was tried again and went through, as after a refreshed token, has not failed.
-    return writes.filter(
-      (write, index) => !writes.slice(index + 1).some((later) => later.url === write.url && later.body === write.body),
-    );
-  }
-
-  private lastHopOf = (write: LoggedRequest) =>
-    this.started.findLast(({requestId}) => requestId === write.requestId) ?? write;
-
-  signs(): Sign[] {
-    return this.lastingWrites.flatMap((write) => {
-      if (write.error === 'blocked') return 'write_blocked';
-      // A site may count every click, dead or not. It is still listed, and still forbids `no_effect`.
-      if (write.type === 'Ping' && TELEMETRY.test(write.url)) return [];
-      return hasFailed(this.lastHopOf(write)) ? 'write_failed' : 'request_sent';
-    });
-  }
-
-  /** Only a status counts, because leaving a page cuts its open requests short. */
-  wasRefusedBefore({bornAt}: Frame): boolean {
-    return this.lastingWrites.some((write) => write.startedAt < bornAt && (this.lastHopOf(write).status ?? 0) >= 400);
-  }
-
-  /** A server may act on a request that only seems to read. */
-  get hasRead(): boolean {
-    return this.requests.some(({type}) => SCRIPTED.has(type) || type === 'Document');
-  }
-
-  /** The writes and the failures, failures first. */
-  listed() {
-    const isNotable = (request: LoggedRequest) =>
-      request.done && (isWrite(request) || (hasFailed(request) && AWAITED.has(request.type)));
-    const notable = this.requests.filter((request) => isNotable(request) && this.mayShow(request));
-    const kept = new Set(notable.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a))).slice(0, MOST_LISTED));
-    return notable.filter((request) => kept.has(request)).map((request) => this.summarise(request));
-  }
-
-  private mayShow = (request: LoggedRequest) => canRead(this.call.agent, this.call.tab.originOfRequest(request));
-
-  private summarise(request: LoggedRequest) {
-    const summary = summarise(request, this.call.originOf(this.call.tab.main));
-    recordRead(this.call.agent, this.call.tab.originOfRequest(request));
-    return this.mayShow(request) ? summary : {...summary, url: URL.parse(request.url)?.origin ?? ''};
+  recorded(request: LoggedRequest): RecordedRequest {
+    const {agent, tab, originOf} = this.call;
+    const {requestId: id, method, url, type, documentUrl: pageUrl, status, error, done, body, headers} = request;
+    const header = (name: string) => Object.entries(headers).find(([key]) => key.toLowerCase() === name)?.[1];
+    const origin = tab.originOfRequest(request);
+    recordRead(agent, origin);
+    return {
+      ...{id, method, url, type, pageUrl, status, error, done, body},
+      shownUrl: canRead(agent, origin) ? summarise(request, originOf(tab.main)).url : undefined,
+      contentType: header('content-type'),
+      hasCredentials: !!header('authorization'),
+    };
   }
 }

@@ -1,14 +1,14 @@
 // Watches a tab for as long as an action's own work needs, and no longer.
 import {Failure} from '../../../shared/request/failure';
 import {WATCH_MS} from '../../../shared/limits';
-import type {Loss} from '../../../shared/action/verdict';
+import type {Loss} from '../../../shared/action/record';
+import {isWrite} from '../../../shared/action/requests';
 import {holdsWatch, isPending, task, type Progress, type Work} from '../../../shared/action/work';
 import type {Call} from '../request/call';
 import {canRead} from '../consent/reading';
 import type {Located} from '../view/locate';
 import type {Frame} from '../tab/frames';
 import {noteStuck} from '../tab/page';
-import {isWrite} from '../tab/requests';
 import {injectAhead} from '../tab/world';
 import {signalFor, visibleFrames} from '../view/visible-frames';
 import {DRAWING_MS, workAside} from './aside';

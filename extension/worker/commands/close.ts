@@ -1,5 +1,5 @@
 import type {Report} from '../../../shared/action/report';
-import {classify, HINTS} from '../../../shared/action/verdict';
+import {judge} from '../../../shared/action/verdict';
 import type {Handler} from '../request/call';
 import {abortable, ignore} from '../request/deadline';
 
@@ -9,7 +9,7 @@ export const close: Handler<'close'> = async (call) => {
   // With the debugger there, a page that asks before it is left can be told apart from one that hangs.
   if (!tab.main.stuck) await call.attach().catch(ignore);
   const earlier = tab.dialog;
-  call.sent = true;
+  call.markSent();
   void chrome.tabs.remove(tab.id).catch(ignore);
   await tab.until(
     () => tab.state === 'closed' || (tab.dialog && tab.dialog !== earlier),
@@ -17,8 +17,8 @@ export const close: Handler<'close'> = async (call) => {
     signal,
   );
 
-  if (tab.state === 'closed') return {verdict: 'changed', reason: 'tab_closed', sent: true, next: 'proceed'};
-  const assessment = classify({sent: true, signs: [], dialogOpen: !!tab.dialog, pending: true});
+  if (tab.state === 'closed') return {...judge({sent: true, signs: ['tab_closed']}), sent: true};
+  const judgement = judge({sent: true, signs: [], dialogOpen: !!tab.dialog, pending: ['closing the tab']});
   const dialog: Report['dialog'] = tab.dialog && {type: tab.dialog.type, message: ''};
-  return {...assessment, sent: true, hint: HINTS[assessment.reason], dialog};
+  return {...judgement, sent: true, dialog};
 };

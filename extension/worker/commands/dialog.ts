@@ -29,7 +29,7 @@ export const dialog = defineAction<'dialog', undefined>({
     if (!open) throw new Failure('NOT_ACTIONABLE', 'the dialog has been answered by someone else');
     if (text && call.facts.element?.secret) tab.secrets.learn(text);
     const watch = await action.begin(undefined, {page: false});
-    call.sent = true;
+    call.markSent();
     await tab.session.send('Page.handleJavaScriptDialog', {accept, promptText: text ?? open.default_text}, {signal});
     await tab.until(() => tab.dialog !== open, 1000, signal);
     action.contribute({

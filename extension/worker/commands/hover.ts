@@ -9,7 +9,7 @@ export const hover = defineAction<'hover'>({
     const aimed = await action.aim(element, {offset});
     await action.begin(element);
     await action.arm('hover', element, aimed);
-    call.sent = true;
+    call.markSent();
     await action.hover(element, aimed);
     await call.page(element.frame).nextFrames();
   },

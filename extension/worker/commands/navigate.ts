@@ -37,7 +37,7 @@ async function leave<Name extends Method>(
   const isReadable =
     origin.startsWith('http') && !tab.main.failed && !tab.main.stuck && tab.state === 'open' && canRead(agent, origin);
   const watch = await action.begin(undefined, {page: mayStay && isReadable, patient: true});
-  action.call.sent = true;
+  action.call.markSent();
   tab.frames.expectNavigation(tab.main.id, to);
   const before = tab.main;
   // A crashed tab takes the same commands. The answer comes only with the new page, which the watch waits for.

@@ -1,3 +1,4 @@
+import {hasFailed} from '../../../shared/action/requests';
 import {Failure} from '../../../shared/request/failure';
 import {MASK} from '../../../shared/view/outline';
 import type {NetworkEntry} from '../../../shared/commands/results';
@@ -7,7 +8,7 @@ import {canRead, recordRead} from '../consent/reading';
 import type {Call, Handler} from '../request/call';
 import {pageThrough, pageThroughText, resume} from '../view/cursors';
 import {ignore} from '../request/deadline';
-import {hasFailed, summarise, type LoggedRequest} from '../tab/requests';
+import {summarise, type LoggedRequest} from '../tab/requests';
 import {learnSecrets} from './console';
 
 function entryOf(call: Call, request: LoggedRequest): NetworkEntry {

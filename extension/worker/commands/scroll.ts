@@ -45,11 +45,10 @@ export const scroll = defineAction<'scroll', Located | undefined>({
     }
 
     await action.begin();
-    call.sent = true;
     const moved = wantsIntoView
       ? (await call.page(element.frame).bringIntoView(element.handle)).moved
       : pane && (await page.scroll(pane.handle, direction, args.pixels));
-    call.sent = !!moved;
+    if (moved) call.markSent();
     action.contribute({seen: moved ? {signs: ['scrolled']} : {alreadySatisfied: true}});
     await page.nextFrames();
     // More may load as the end comes near, so it is judged once the page has settled.

@@ -1,12 +1,11 @@
 // Names what a block has stopped. The debugger sees only the tab's own requests, not a service worker's or a new window's.
-import {COMMANDS} from '../../../shared/commands';
-import type {Report, RequestSummary} from '../../../shared/action/report';
+import type {RecordedRequest} from '../../../shared/action/record';
+import {isWrite} from '../../../shared/action/requests';
 import {quote} from '../../../shared/text';
-import {HINTS} from '../../../shared/action/verdict';
 import type {Call} from '../request/call';
 import {canRead, recordRead} from './reading';
 import {ignore, sleep} from '../request/deadline';
-import {isWrite, summarise} from '../tab/requests';
+import {summarise} from '../tab/requests';
 import {consentChanges} from './changes';
 import {blocks, type Block} from './write-block';
 
@@ -37,42 +36,23 @@ export function noticeBlockedWrites() {
   });
 }
 
-function summaryOf(call: Call, {method, url, initiator = ''}: Stopped): RequestSummary {
+function recorded(call: Call, {requestId, method, url, type, initiator = ''}: Stopped): RecordedRequest {
   recordRead(call.agent, initiator);
-  const shown = canRead(call.agent, initiator) ? url : new URL(url).origin;
-  return summarise({method, url: shown, error: 'blocked'}, call.originOf(call.tab.main));
+  const visible = canRead(call.agent, initiator) ? url : new URL(url).origin;
+  const shownUrl = summarise({method, url: visible}, call.originOf(call.tab.main)).url;
+  const kind = type === 'ping' ? 'Ping' : 'Other';
+  return {id: requestId, method, url, shownUrl, type: kind, pageUrl: initiator, error: 'blocked', done: true};
 }
 
-/** The action's report, with every blocked write in it and no claim of success. `startedAt` is by the wall clock. */
-export async function withBlockedWrites(call: Call, report: Report, startedAt: number): Promise<Report> {
+/** What the tab's block has stopped during the call and, in words, before it. Nothing if the tab has no block. */
+export async function takeBlockedWrites(call: Call, onlyLooks: boolean) {
   const block = blocks.get(call.ownTab?.id ?? 0);
-  if (!block || call.command === 'close') return report;
-  const isGoing = COMMANDS[call.command].group === 'Go' || call.facts.level === 'none';
-  if (!isGoing) await sleep(Math.min(GRACE_MS, call.deadline.spareMs), call.signal).catch(ignore);
+  if (!block) return undefined;
+  if (!onlyLooks) await sleep(Math.min(GRACE_MS, call.deadline.spareMs), call.signal).catch(ignore);
   const stopped = untold.get(block) ?? [];
   untold.delete(block);
 
-  const during = stopped.filter(({timeStamp}) => timeStamp >= startedAt);
-  const before = stopped.filter(({timeStamp}) => timeStamp < startedAt).map((each) => summaryOf(call, each));
-  const late = [...(report.late ?? []), ...before.map(({method, url}) => `${method} ${quote(url)} was blocked`)];
-  const requests = [...(report.requests ?? [])];
-  for (const blocked of during.map((each) => summaryOf(call, each))) {
-    if (
-      !requests.some(({method, url, error}) => method === blocked.method && url === blocked.url && error === 'blocked')
-    )
-      requests.push(blocked);
-  }
-  const told = {
-    ...report,
-    late: late.length ? [...new Set(late)] : undefined,
-    requests: requests.length ? requests : undefined,
-  };
-  if (!requests.some(({error}) => error === 'blocked') || report.dialog) return told;
-
-  // A page that writes as it loads has still been opened.
-  if (isGoing) return {...told, hint: report.hint ?? 'Chrome blocked writes, as it does under draft access.'};
-  if (report.verdict !== 'navigated')
-    return {...told, verdict: 'changed', reason: 'write_blocked', next: 'inspect', hint: HINTS.write_blocked};
-  const wayBack = report.reason === 'navigation_failed' ? ' Use back to return to the form.' : '';
-  return {...told, next: 'inspect', hint: `${HINTS.write_blocked}${wayBack}`};
+  const during = stopped.filter(({timeStamp}) => timeStamp >= call.startedAt).map((each) => recorded(call, each));
+  const before = stopped.filter(({timeStamp}) => timeStamp < call.startedAt).map((each) => recorded(call, each));
+  return {during, late: before.map(({method, shownUrl = ''}) => `${method} ${quote(shownUrl)} was blocked`)};
 }

@@ -16,14 +16,15 @@ export type Handler<Name extends CommandName> = (call: Call<Name>) => Promise<Re
 const LEVELS = ['none', 'local_state', 'external', 'process'];
 
 export class Call<Name extends CommandName = CommandName> {
-  /** Set just before the first click, key or value goes out. */
-  sent = false;
+  /** By the wall clock. */
+  readonly startedAt = Date.now();
   /** One of its conditions holds a guess at a secret field's content. */
   testedSecret = false;
   /** What the timeline and the ledger are told besides the reply. */
   readonly facts: Pick<Activity, 'level' | 'origin' | 'element' | 'destination'> = {};
   /** Settles once the intent is on record. Nothing is sent before. */
   recorded: Promise<unknown> = Promise.resolve();
+  private hasSent = false;
 
   constructor(
     readonly agent: Agent,
@@ -33,6 +34,16 @@ export class Call<Name extends CommandName = CommandName> {
     /** Missing when the command needs none, or the agent has none. */
     public ownTab?: Tab,
   ) {}
+
+  /** False only while it is certain that no click, key or value has gone out. */
+  get sent() {
+    return this.hasSent;
+  }
+
+  /** Called just before something goes out. */
+  markSent() {
+    this.hasSent = true;
+  }
 
   get signal() {
     return this.deadline.signal;

@@ -3,14 +3,12 @@ import {COMMANDS, type CommandName, type Request} from '../../../shared/commands
 import type {Envelope} from '../../../shared/request/envelope';
 import {Failure, type ErrorCode} from '../../../shared/request/failure';
 import {answer, refusal} from '../../../shared/request/reply';
-import type {Report} from '../../../shared/action/report';
 import {maskAddresses, maskDeep} from '../../../shared/secrets';
 import {keepLate} from '../action/late';
 import {recordIntent, recordOutcome} from '../record/activity';
 import type {Agent} from './agents';
 import {Call, type Handler} from './call';
 import * as handlers from '../commands';
-import {withBlockedWrites} from '../consent/blocked-writes';
 import {refuseIfUserHasTab} from '../consent/ownership';
 import {admit, discharge} from '../consent/stop';
 import {Deadline} from './deadline';
@@ -67,8 +65,7 @@ export async function execute(
     call.signal.throwIfAborted();
     if (!EVEN_WHEN_STOPPED.has(command)) admit(call);
     refuseIfUserHasTab(call);
-    let data = await handle(call);
-    if (COMMANDS[command].acts) data = await withBlockedWrites(call, data as Report, intent.at);
+    const data = await handle(call);
     reply = answer(command, data, started);
     if (reply.ok && ('view' in data || command === 'snapshot')) reply.snapshot_id = `s${++lastSnapshot}`;
   } catch (error) {

@@ -1,4 +1,5 @@
 import type {RequestSummary} from '../../../shared/action/report';
+import {isWrite} from '../../../shared/action/requests';
 import {clip} from '../../../shared/text';
 import type {DebuggerEvent} from './protocol';
 
@@ -26,9 +27,6 @@ export interface LoggedRequest {
 const KEPT = 500;
 /** The page hooks follow the bodies of these, and Chrome may never report the end of one that is left unread. */
 const DONE_AT_HEADERS = new Set(['Fetch', 'Ping', 'Document', 'EventSource']);
-
-export const isWrite = ({method}: {method: string}) => !['GET', 'HEAD', 'OPTIONS'].includes(method);
-export const hasFailed = ({status = 0, error}: LoggedRequest) => status >= 400 || !!error;
 
 /** An address on the page's own origin is given as a path. */
 export function summarise({method, url, status, error}: RequestSummary, origin?: string): RequestSummary {
