@@ -3,6 +3,7 @@ import {Failure} from '../../shared/request/failure';
 import {Diff} from '../../shared/view/diff';
 import {landsOn, obstacle, type Point} from './act/aim';
 import {untilTakingInput} from './act/first-paint';
+import {takeRewritten} from './act/leaving';
 import {currentWriting, stopWriting} from './api-acting';
 import {optional} from './api-reading';
 import {elementAt, nextFrame, nextTask} from './dom';
@@ -69,12 +70,12 @@ export const watching = {
     return running().pulse();
   },
 
-  finish(copied?: string) {
+  finish(maxChars?: number) {
     observer().sync({sweep: false});
     const {diffs} = running();
     const writing = currentWriting();
-    const readback = writing?.readBack(diffs.effect.changes(), copied);
-    const findings = {...running().findings(), readback};
+    const readback = writing?.readBack(diffs.effect.changes());
+    const findings = {...running().findings(maxChars), readback, rewritten: takeRewritten()};
     // A page that repeats a secret as it is typed has shown every start of it, and those are not masked.
     if (writing?.isSecret) findings.changes = withoutPassed(findings.changes);
     stopWatching();

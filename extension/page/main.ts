@@ -2,6 +2,7 @@
 import {Failure} from '../../shared/request/failure';
 import {acting} from './api-acting';
 import {consenting} from './api-consent';
+import {extracting} from './api-data';
 import {reading} from './api-reading';
 import {stopWatching, watching} from './api-watching';
 import {collected, evenIfDetached, frameIds, handleOf} from './handles';
@@ -13,6 +14,7 @@ import {knownHandlers} from './view/operable';
 
 const api = {
   ...reading,
+  ...extracting,
   ...acting,
   ...watching,
   ...consenting,

@@ -47,6 +47,8 @@ export interface Readback {
   emptied: boolean;
   /** What was written now shows elsewhere in the page. */
   reappeared: boolean;
+  /** What may have changed the value. */
+  cause?: 'mask' | 'popup';
 }
 
 export interface ActionRecord {
@@ -67,12 +69,20 @@ export interface ActionRecord {
   lost?: Loss;
   arrival?: Arrival;
   readback?: Readback;
+  /** A field that was filled earlier, whose meaning the page changed as this action took the focus from it. */
+  rewritten?: {field: string; withheld: boolean};
   /** For a control that is not text: it does not hold what was chosen. */
   notKept?: 'value_reverted' | 'value_rewritten';
   /** The action's own requests, in order. */
   requests?: RecordedRequest[];
   /** The site's access makes Chrome block the tab's writes. */
   blocksWrites?: boolean;
+  /** The user said no to one of its writes. */
+  denied?: boolean;
+  /** Its writes that wait for the user's answer, in words. */
+  held?: string[];
+  /** One of the browser's own prompts is open. `hint` names it and the way out. */
+  prompt?: {kind: string; hint: string};
   /** It only opens or looks at a page, so a write that the page makes is not what was asked for. */
   onlyLooks?: boolean;
   /** The action's uncaught exceptions. */

@@ -58,6 +58,8 @@ export interface Report {
   unattributed?: string[];
   /** Effects of the tab's previous action that landed after its reply. */
   late?: string[];
+  /** The app's own words, when it said no. */
+  refusal?: string[];
   requests?: RequestSummary[];
   errors?: string[];
   pending?: string[];
@@ -73,6 +75,8 @@ export interface Report {
   actual?: unknown;
   /** `already_true`: the condition held before the action, so it proves nothing. */
   expect?: 'met' | 'already_true' | 'not_met';
+  /** What the user wrote with their answer to a question. */
+  note?: string;
   at_end?: boolean;
   watched_ms?: number;
 }

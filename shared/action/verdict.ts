@@ -23,10 +23,7 @@ function valueLoss(record: ActionRecord, hasWritten: boolean): string | undefine
 
 function judgeArrival(record: ActionRecord, {status = 0, failed, error, isUnread}: Arrival): Judgement {
   const reason = failed && !status ? 'navigation_failed' : 'document_replaced';
-  if (wasBlocked(record) && !record.onlyLooks) {
-    const wayBack = reason === 'navigation_failed' ? ' Use back to return to the form.' : '';
-    return is('navigated', reason, 'inspect', `${HINTS.write_blocked}${wayBack}`);
-  }
+  if (wasBlocked(record) && !record.onlyLooks) return is('navigated', reason, 'inspect', HINTS.write_blocked);
   if (status >= 400) return is('navigated', reason, 'inspect', `The server answered ${status}.`);
   if (reason === 'navigation_failed')
     return is('navigated', reason, 'inspect', error && `The page did not load: ${error}.`);
@@ -54,7 +51,7 @@ function judgeStillness(record: ActionRecord): Judgement {
 
 /** The document stayed. */
 function judgeChanges(record: ActionRecord): Judgement {
-  const {readback, errors = [], downloads = [], pending = []} = record;
+  const {readback, rewritten, errors = [], downloads = [], pending = []} = record;
   const writes = finishedWrites(record);
   const signs = new Set<string>(record.signs);
   if (writes.length) signs.add('request_sent');
@@ -62,7 +59,16 @@ function judgeChanges(record: ActionRecord): Judgement {
   if (downloads.length) signs.add('download_started');
 
   const loss = valueLoss(record, signs.has('request_sent'));
-  if (loss) return is('not_kept', loss, 'stop');
+  if (rewritten) {
+    const then = rewritten.withheld ? HINTS.rewritten_withheld : HINTS.rewritten_sent;
+    return is(
+      'not_kept',
+      'value_rewritten',
+      'stop',
+      `The page changed ${rewritten.field} when it lost the focus. ${then}`,
+    );
+  }
+  if (loss) return is('not_kept', loss, 'stop', HINTS[readback?.cause ?? loss]);
   if (wasBlocked(record) || writes.some(({request}) => request.error === 'blocked'))
     return is('changed', 'write_blocked', 'inspect');
   if (writes.some(({answer}) => hasFailed(answer))) return is('changed', 'write_failed', 'inspect');
@@ -83,6 +89,9 @@ function judgeOutcome(record: ActionRecord): Judgement {
   if (record.blocked) return is('intercepted', record.blocked, 'dismiss');
   if (record.alreadySatisfied && !record.sent) return is('unchanged', 'already_satisfied', 'proceed');
   if (record.dialogOpen) return is('changed', 'dialog_opened', 'dismiss');
+  if (record.denied) return is(record.arrival ? 'navigated' : 'changed', 'write_denied', 'stop');
+  if (record.held?.length) return is(record.arrival ? 'navigated' : 'changed', 'write_held', 'wait');
+  if (record.prompt) return is('changed', 'browser_prompt', 'inspect', record.prompt.hint);
   if (record.unwatched && wasBlocked(record) && !record.onlyLooks) return is('changed', 'write_blocked', 'inspect');
   if (record.unwatched) return is('not_checked', 'reporting_disabled', 'proceed');
   if (record.lost) return is('unknown', record.lost, 'inspect');
@@ -97,8 +106,8 @@ export function judge(record: ActionRecord): Judgement {
   if (!expectation || !sent || outcome.verdict === 'intercepted' || outcome.verdict === 'not_kept') return outcome;
   if (expectation.heldBefore && expectation.holds !== false)
     return {...outcome, expect: 'already_true', hint: `${HINTS.already_true} ${outcome.hint ?? ''}`.trim()};
-  // The dialog has to be answered before anything can come true.
-  if (dialogOpen) return outcome;
+  // The dialog or the user's question has to be answered before anything can come true.
+  if (dialogOpen || outcome.reason === 'write_held' || outcome.reason === 'write_denied') return outcome;
   if (!expectation.holds) return {...outcome, expect: 'not_met', next: 'inspect', hint: HINTS.not_met};
   // What the page shows does not make up for a write that did not get through.
   if (outcome.reason.startsWith('write_') || wasBlocked(record)) return {...outcome, expect: 'met'};

@@ -56,7 +56,14 @@ interface Results {
   find: Budgeted & {matches: Match[]; total: number};
   get: Budgeted & ElementDetails;
   read: Budgeted & {url: string; title: string; text: string; path?: string};
-  extract: Budgeted & {records: Record<string, string>[]; total: number; path?: string};
+  extract: Budgeted & {
+    records: Record<string, string>[];
+    total: number;
+    path?: string;
+    columns?: string[];
+    pages?: number;
+    sent?: boolean;
+  };
   screenshot: SavedFile & {width: number; height: number; subject: Subject; labels?: string[]};
   pdf: SavedFile;
   console: Budgeted & {messages: ConsoleMessage[]};

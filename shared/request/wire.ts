@@ -1,4 +1,5 @@
 // What the three processes say to each other. None of it can widen what an agent may do.
+import type {SentRunMark} from '../flows/run-mark';
 import type {Activity, Decision} from '../ledger/activity';
 import type {LedgerServices} from '../ledger/services';
 import type {Envelope, ErrorBody} from './envelope';
@@ -12,6 +13,10 @@ export interface Call {
   args: object;
   /** A flow's secret values, to be kept out of this agent's records whatever field they go into. */
   secrets?: string[];
+  /** The call is part of a flow's run. */
+  run?: SentRunMark;
+  /** The agent stays connected until it ends, which a shell command does not. */
+  stays?: boolean;
 }
 
 /** The extension refuses a nameless command at once, whatever its queues hold, and so shows that it is alive. */
@@ -41,6 +46,7 @@ export type ToBrowser =
   | {type: 'hello'; version: string}
   | Call
   | Cancel
+  | {type: 'left'; agent: string}
   | {type: 'answer'; question: number; result?: unknown; error?: ErrorBody};
 
 export type FromBrowser =

@@ -44,7 +44,7 @@ export interface Questions {
   tally: () => Tally;
   origin: () => Origin;
   /** How often each has happened in this document. A late value is one that an earlier action's work set. */
-  counts: () => {shadowRoots: number; sheetEdits: number; values: number; lateValues: number};
+  counts: () => {shadowRoots: number; sheetEdits: number; values: number; lateValues: number; internals: number};
   uninstall: () => true;
 }
 

@@ -2,6 +2,8 @@
 import {followAsyncWork} from './async-work';
 import * as causes from './causes';
 import {ASK, askHooks, channel, PROBE, TELL, type Questions} from './channel';
+import {answerForCodeEditors} from './editors';
+import {standInForFilePickers} from './file-pickers';
 import {markOwnMotion} from './motion';
 import {addEventListener, CustomEvent, Element, Error, ErrorEvent} from './natives';
 import {followTimers} from './timers';
@@ -78,6 +80,8 @@ function install() {
   markOperable();
   markOwnMotion();
   traceSilentChanges();
+  answerForCodeEditors();
+  standInForFilePickers();
 }
 
 if (!askHooks('origin')) install();

@@ -40,7 +40,6 @@ const METHODS: Members = {
 const SETTERS: Members = {
   stylesheet: ['StyleSheet.disabled', 'Document.adoptedStyleSheets', 'ShadowRoot.adoptedStyleSheets'],
   value: ['HTMLInputElement.value', 'HTMLInputElement.checked', 'HTMLTextAreaElement.value', 'HTMLSelectElement.value'],
-  look: ['Checked', 'Pressed', 'Selected', 'Expanded', 'ValueNow'].map((state) => `ElementInternals.aria${state}`),
   storage: ['Document.cookie'],
   connection: ['HTMLImageElement.src'],
 };
@@ -48,7 +47,9 @@ const SETTERS: Members = {
 /** What is then set on a rule's style cannot be heard. */
 const GETTERS: Members = {look: ['CSSStyleRule.style', 'CSSStyleRule.styleMap']};
 
-export const counts = {shadowRoots: 0, sheetEdits: 0, values: 0, lateValues: 0};
+// A page that loaded before the hooks may have set an element's internals already.
+const internals = document.readyState === 'loading' ? 0 : 1;
+export const counts = {shadowRoots: 0, sheetEdits: 0, values: 0, lateValues: 0, internals};
 
 const tracing = (what: Trace) => (proceed: () => unknown) => {
   if (what === 'stylesheet') counts.sheetEdits++;
@@ -74,6 +75,13 @@ export function traceSilentChanges() {
     counts.shadowRoots++;
     return proceed();
   });
+  const ownStates = prototypeOf('ElementInternals');
+  for (const name of Object.getOwnPropertyNames(ownStates).filter((each) => /^(role|aria)/.test(each))) {
+    wrapSetter(ownStates, name, (proceed) => {
+      counts.internals++;
+      return tracing('look')(proceed);
+    });
+  }
   wrapMethod(window, 'print', tracing('browser'));
   wrapMethod(prototypeOf('Document'), 'execCommand', (proceed, [command]) =>
     command === 'copy' ? tracing('clipboard')(proceed) : proceed(),

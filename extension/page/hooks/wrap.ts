@@ -74,6 +74,9 @@ export function afterConstructing(name: string, meet: (instance: never) => void)
   undoing.push(() => (prototype.constructor = original));
 }
 
+/** Hands over the undoing of all that is wrapped so far, which `unwrapAll` then leaves alone. */
+export const takeUndoing = () => undoing.splice(0);
+
 export function unwrapAll() {
   installed.abort();
   for (const undo of undoing.splice(0).reverse()) undo();

@@ -162,7 +162,7 @@ export class FrameWatch implements Listener {
     askHooks('end');
   }
 
-  findings(): Findings {
+  findings(maxChars?: number): Findings {
     const {traces = [], foreignTraces = [], attribution} = askHooks('tally') ?? {};
     const changes = this.diffs.effect.changes();
     const describer = new Describer();
@@ -195,7 +195,7 @@ export class FrameWatch implements Listener {
       notes,
       attribution,
       unattributed,
-      changes: listChanges(this.diffs.effect),
+      changes: listChanges(this.diffs.effect, maxChars),
       late: takeLate(),
       blindSpots: changes.length ? [] : this.blindSpots(traces),
       churn: unattributed.total > 0 || this.seen.churn,

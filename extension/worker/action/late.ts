@@ -1,15 +1,13 @@
 // Effects that land after an action's reply. The tab's next action tells them.
-import {formatChange} from '../../../shared/view/diff';
-import {count, quote} from '../../../shared/text';
-import type {ChangeList} from '../../page/watch/changes';
+import {quote} from '../../../shared/text';
 import type {Agent} from '../request/agents';
 import {addressFor, canRead, recordRead} from '../consent/reading';
-import {showRef} from '../view/refs';
 import type {Download} from '../tab/downloads';
 import type {Frame} from '../tab/frames';
 import {pageOf} from '../tab/page';
 import {summarise, type LoggedRequest} from '../tab/requests';
 import {noHappenings, type Tab} from '../tab/tab';
+import {printChanges} from '../view/changes';
 
 interface Unfinished {
   /** The document that the last reply spoke of. */
@@ -21,11 +19,6 @@ interface Unfinished {
 
 const unfinished = new WeakMap<Tab, Unfinished>();
 const nothing = (): Unfinished => ({requests: [], downloads: [], lines: []});
-
-export function printChanges(tab: Tab, frame: Frame, {listed, total}: ChangeList): string[] {
-  const lines = listed.map((change) => formatChange(change, change.source && showRef(tab, frame, change.source)));
-  return total > listed.length ? [...lines, `… and ${count(total - listed.length, 'more change')}`] : lines;
-}
 
 export function leaveUnfinished(tab: Tab, requests: LoggedRequest[], downloads: Download[]) {
   const earlier = unfinished.get(tab) ?? nothing();
@@ -46,7 +39,7 @@ export async function keepLate(agent: Agent, tab: Tab) {
     if (!tab.frames.ownWorlds.has(frame.id) || !canRead(agent, tab.frames.originOf(frame))) continue;
     const changes = await pageOf(tab, frame, signal).takeLate();
     recordRead(agent, tab.frames.originOf(frame));
-    if (changes) state?.lines.push(...printChanges(tab, frame, changes));
+    if (changes) state?.lines.push(...printChanges({agent, tab}, frame, changes));
   }
 }
 

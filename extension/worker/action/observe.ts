@@ -1,7 +1,6 @@
 // Gathers what the watch saw into the record for the judge, and the details for the report.
 import {Failure} from '../../../shared/request/failure';
 import type {Condition} from '../../../shared/commands/condition';
-import {DEFAULT_MAX_CHARS} from '../../../shared/limits';
 import type {Report, TabSummary} from '../../../shared/action/report';
 import {judge} from '../../../shared/action/verdict';
 import {clip, quote} from '../../../shared/text';
@@ -9,15 +8,16 @@ import type {ActionRecord, Arrival} from '../../../shared/action/record';
 import type {Call} from '../request/call';
 import {addressFor, canRead, recordRead} from '../consent/reading';
 import {ignore} from '../request/deadline';
+import {viewAfterNavigation} from '../view/arrival';
+import {givenBudget, printChanges, printNewFrame, withinBudget} from '../view/changes';
 import type {Located} from '../view/locate';
 import {reshow} from '../view/refs';
 import type {Frame} from '../tab/frames';
 import {noHappenings} from '../tab/tab';
-import {printLine, Reader, takeSnapshot} from '../view/snapshot';
 import {visibleFrames} from '../view/visible-frames';
 import type {Action} from './action';
 import type {Blocked} from './aiming';
-import {leaveUnfinished, printChanges} from './late';
+import {leaveUnfinished} from './late';
 import type {Watch} from './watch';
 
 export interface Gathered {
@@ -32,8 +32,6 @@ export interface Gathered {
   blocked?: Blocked;
   isAddressRestless?: boolean;
 }
-
-const FRAME_LINES = 15;
 
 export async function summariseTab({agent}: Call, id: number): Promise<TabSummary | undefined> {
   const tab = await chrome.tabs.get(id).catch(ignore);
@@ -60,15 +58,16 @@ async function gatherArrival(call: Call, watch: Watch, frame: Frame, {record, re
   Object.assign(report, {url: clip(addressFor(call.agent, call.tab, frame), 2000), status});
   if (frame.failed) return;
 
-  const maxChars = 'max_chars' in call.args ? call.args.max_chars : DEFAULT_MAX_CHARS;
   const loading = watch.pending.length ? [`what is still loading: ${watch.pending.join(', ')}`] : [];
-  report.view = await takeSnapshot(call, {frame: call.tab.main}, maxChars, loading).catch((failure: unknown) => {
-    // The document has changed whether or not the new one can be read.
-    if (watch.survives(failure) || !call.signal.aborted) watch.lost = undefined;
-    arrival.isUnread = true;
-    return undefined;
-  });
-  if (report.view?.title !== undefined && call.originOf(frame).startsWith('http'))
+  const wantsView = !('view' in call.args) || call.args.view;
+  if (wantsView)
+    report.view = await viewAfterNavigation(call, loading).catch((failure: unknown) => {
+      // The document has changed whether or not the new one can be read.
+      if (watch.survives(failure) || !call.signal.aborted) watch.lost = undefined;
+      arrival.isUnread = true;
+      return undefined;
+    });
+  if (!arrival.isUnread && call.originOf(frame).startsWith('http'))
     void call.page(frame, AbortSignal.timeout(5000)).loaded().catch(ignore);
 }
 
@@ -82,19 +81,19 @@ function noteUnreadArrival({agent, tab}: Call, {record, report}: Gathered) {
 }
 
 async function gatherPages(action: Action, watch: Watch, gathered: Gathered) {
-  const {tab} = action.call;
+  const {call} = action;
   const {record, report} = gathered;
   const findings = await watch.inEachFrame(async (frame, page) => {
-    const found = await page.finish(action.contribution.copied);
+    const found = await page.finish(givenBudget(call));
     watch.traffic.close(frame, found.attribution);
     return {frame, ...found};
   });
   watch.finished = true;
   for (const {frame, ...found} of findings) {
     for (const shown of found.reshown) reshow(frame, shown);
-    report.changes.push(...found.notes, ...printChanges(tab, frame, found.changes));
-    report.unattributed.push(...printChanges(tab, frame, found.unattributed));
-    report.late.push(...printChanges(tab, frame, found.late));
+    report.changes.push(...found.notes, ...printChanges(call, frame, found.changes));
+    report.unattributed.push(...printChanges(call, frame, found.unattributed));
+    report.late.push(...printChanges(call, frame, found.late));
     record.signs.push(...found.signs);
     record.churn ||= found.churn;
     record.delivered ||= found.delivered;
@@ -104,11 +103,17 @@ async function gatherPages(action: Action, watch: Watch, gathered: Gathered) {
   }
   // Once some of the text is in, what became of the rest is for the read-back to say.
   if (record.delivered) gathered.blocked = undefined;
+  const rewritten = findings.find((each) => each.rewritten)?.rewritten;
+  if (rewritten) {
+    const {expected, actual, ...facts} = rewritten;
+    record.rewritten = facts;
+    gathered.values = {expected, actual};
+  }
   const readback = findings.find((each) => each.readback)?.readback;
   if (!readback) return;
   const {expected, actual, ...facts} = readback;
   record.readback = facts;
-  gathered.values = {expected, actual};
+  gathered.values ??= {expected, actual};
 }
 
 /** A frame that came with the action, or went somewhere because of it, has lines that no diff has seen. */
@@ -120,9 +125,7 @@ async function gatherFrames(call: Call, watch: Watch, {record, report}: Gathered
   for (const scope of scopes.filter(({frame}) => !watch.frames.includes(frame))) {
     const isAsked = record.signs.length > 0 || scope.frame.byGesture;
     const lines = isAsked ? report.changes : report.unattributed;
-    const reader = new Reader(scope, []);
-    for (let left = FRAME_LINES, line; left-- && (line = await reader.next(call, 1000));)
-      lines.push(`+ ${printLine(call, {...line, depth: 0})}`);
+    lines.push(...(await printNewFrame(call, scope)));
     if (isAsked) record.signs.push('tree_delta');
     else record.churn = true;
   }
@@ -204,5 +207,6 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   record.dialogOpen = !!tab.dialog;
   record.lost ??= tab.state === 'closed' ? 'tab_closed' : tab.state === 'open' ? watch.lost : 'read_failed';
   record.pending = tab.dialog ? [] : watch.pending;
+  report.changes = withinBudget(call, report.changes);
   return gathered;
 }

@@ -4,6 +4,7 @@ import type {Level} from '../../../shared/commands/define';
 import type {Condition} from '../../../shared/commands/condition';
 import {Failure} from '../../../shared/request/failure';
 import type {Report} from '../../../shared/action/report';
+import {parseTarget} from '../../../shared/view/target';
 import type {Call} from '../request/call';
 import {evaluateIfReadable, type Outcome} from '../view/conditions';
 import type {Proposal} from '../consent/authorize';
@@ -143,8 +144,8 @@ export function defineAction<Name extends CommandName, Subject extends Located |
       try {
         return refuseOrReturn(await run(call, definition, action));
       } catch (error) {
-        const wasRebuilt =
-          error instanceof Failure && error.code === 'STALE_REF' && !/^\s*@?e\d/i.test(target ?? '@e0');
+        const isBySelector = !!target && parseTarget(target).kind !== 'ref';
+        const wasRebuilt = isBySelector && error instanceof Failure && error.code === 'STALE_REF';
         if (call.sent || !wasRebuilt || tries >= REBUILT_TRIES) throw error;
       } finally {
         await cleanUp(action);

@@ -15,13 +15,13 @@ async function addBlockedWrites(call: Call, record: ActionRecord): Promise<strin
   record.onlyLooks = COMMANDS[call.command].group === 'Go' || call.facts.level === 'none';
   const blocked = await takeBlockedWrites(call, record.onlyLooks);
   if (!blocked) return [];
+  const {during, late, ...facts} = blocked;
   const known = record.requests ?? [];
-  const unseen = blocked.during.filter(
+  const unseen = during.filter(
     ({method, url}) => !known.some((each) => each.method === method && each.url === url && each.error === 'blocked'),
   );
-  record.blocksWrites = true;
-  record.requests = [...known, ...unseen];
-  return blocked.late;
+  Object.assign(record, facts, {blocksWrites: true, requests: [...known, ...unseen]});
+  return late;
 }
 
 function comparison({verdict, expect}: Judgement, {record, values, condition}: Gathered) {
@@ -47,7 +47,7 @@ export async function reportOn(call: Call, gathered: Gathered, earlierLate: stri
       status,
       error,
     })),
-    pending: record.pending,
+    pending: [...(record.held ?? []), ...(record.pending ?? [])],
   };
   const filled = Object.entries(details).filter(
     ([key, value]) => key === 'expected' || key === 'actual' || !Array.isArray(value) || value.length,

@@ -6,13 +6,13 @@ import {isWrite} from '../../../shared/action/requests';
 import {holdsWatch, isPending, task, type Progress, type Work} from '../../../shared/action/work';
 import type {Call} from '../request/call';
 import {canRead} from '../consent/reading';
+import {printChanges} from '../view/changes';
 import type {Located} from '../view/locate';
 import type {Frame} from '../tab/frames';
 import {noteStuck} from '../tab/page';
 import {injectAhead} from '../tab/world';
 import {signalFor, visibleFrames} from '../view/visible-frames';
 import {DRAWING_MS, workAside} from './aside';
-import {printChanges} from './late';
 import {Traffic} from './traffic';
 
 /** Observers, media queries and other frames answer a little later, and cannot be asked whether they will. */
@@ -73,7 +73,7 @@ export class Watch {
     await this.inEachFrame(async (frame, page) => {
       const meanwhile = await page.begin({target: frame === element?.frame ? element.handle : undefined, usesKeys});
       this.traffic.open(frame);
-      this.meanwhile.push(...printChanges(call.tab, frame, meanwhile));
+      this.meanwhile.push(...printChanges(call, frame, meanwhile));
     });
   }
 

@@ -1,6 +1,8 @@
 // One request while it runs: who asked, in which tab, by when, and what is known of it so far.
+import type {SentRunMark} from '../../../shared/flows/run-mark';
 import {described, type Activity} from '../../../shared/ledger/activity';
-import type {Args, CommandName} from '../../../shared/commands';
+import type {Args, CommandName, Request} from '../../../shared/commands';
+import type {Envelope} from '../../../shared/request/envelope';
 import {Failure} from '../../../shared/request/failure';
 import type {Result} from '../../../shared/commands/results';
 import type {Agent} from './agents';
@@ -24,6 +26,13 @@ export class Call<Name extends CommandName = CommandName> {
   readonly facts: Pick<Activity, 'level' | 'origin' | 'element' | 'destination'> = {};
   /** Settles once the intent is on record. Nothing is sent before. */
   recorded: Promise<unknown> = Promise.resolve();
+  /** What the user wrote with an answer. */
+  note?: string;
+  /** Set when the call is part of a flow's run. */
+  run?: SentRunMark;
+  /** Runs another request in this call's turn, with its own consent, record and reply. */
+  runStep: (step: Request) => Promise<Envelope> = () =>
+    Promise.reject(new Failure('INTERNAL', 'this call has no turn'));
   private hasSent = false;
 
   constructor(

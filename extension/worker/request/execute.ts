@@ -1,5 +1,6 @@
 // Runs one request: under the stop, on record, and with exactly one reply, in which secrets are masked.
 import {COMMANDS, type CommandName, type Request} from '../../../shared/commands';
+import type {SentRunMark} from '../../../shared/flows/run-mark';
 import type {Envelope} from '../../../shared/request/envelope';
 import {Failure, type ErrorCode} from '../../../shared/request/failure';
 import {answer, refusal} from '../../../shared/request/reply';
@@ -35,8 +36,10 @@ async function handle(call: Call): Promise<object> {
   }
 }
 
+const noteOf = ({note}: Call) => (note ? {note} : {});
+
 function asFailure(call: Call, error: unknown): Failure {
-  const failure = Failure.from(error);
+  const failure = call.note ? Failure.from(error).withEvidence(noteOf(call)) : Failure.from(error);
   if (!COMMANDS[call.command].acts) return failure;
   const next =
     !call.sent && MAY_RETRY.has(failure.code) ? 'retry' : /PERM_DENIED|ABORTED/.test(failure.code) ? 'stop' : 'inspect';
@@ -46,7 +49,7 @@ function asFailure(call: Call, error: unknown): Failure {
 /** Runs one request whose turn has come. */
 export async function execute(
   agent: Agent,
-  {command, args}: Request,
+  {command, args, run}: Request & {run?: SentRunMark},
   tab: Tab | undefined,
   cancelled: AbortSignal,
 ): Promise<Envelope> {
@@ -58,6 +61,8 @@ export async function execute(
     new Deadline(args.timeout_ms ?? COMMANDS[command].timeoutMs, cancelled),
     tab,
   );
+  call.run = run;
+  call.runStep = (step) => execute(agent, step, call.ownTab, call.signal);
   call.deadline.start();
   const intent = recordIntent(call);
   let reply: Envelope;
@@ -66,7 +71,7 @@ export async function execute(
     if (!EVEN_WHEN_STOPPED.has(command)) admit(call);
     refuseIfUserHasTab(call);
     const data = await handle(call);
-    reply = answer(command, data, started);
+    reply = answer(command, {...data, ...noteOf(call)}, started);
     if (reply.ok && ('view' in data || command === 'snapshot')) reply.snapshot_id = `s${++lastSnapshot}`;
   } catch (error) {
     reply = refusal(command, asFailure(call, error), started);

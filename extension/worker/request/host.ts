@@ -8,6 +8,7 @@ import type {Connection} from '../../../shared/popup/messages';
 import {HOST_NAME, VERSION} from '../../../shared/product';
 import type {Call, FromBrowser, HostServices, ToBrowser} from '../../../shared/request/wire';
 import type {Envelope} from '../../../shared/request/envelope';
+import {agentLeft} from './agents';
 
 type Serve = (call: Call, cancelled: AbortSignal) => Promise<Envelope>;
 
@@ -76,6 +77,9 @@ function connect(serve: Serve) {
         break;
       case 'cancel':
         cancel(running.get(message.call));
+        break;
+      case 'left':
+        agentLeft(message.agent);
         break;
       case 'answer':
         if (message.error) questions.reject(message.question, failureFrom(message.error));
