@@ -1,13 +1,16 @@
 import {parseAddress} from '../../../shared/request/address';
-import {Failure} from '../../../shared/request/failure';
+import {Failure, messageOf} from '../../../shared/request/failure';
 import {clip, quote} from '../../../shared/text';
 import type {Action} from '../action/action';
 import {defineAction} from '../action/pipeline';
 import type {Call} from '../request/call';
 import {blockIfDraft, isIsolated} from '../consent/authorize';
 import {canRead} from '../consent/reading';
-import {abortable, ignore} from '../request/deadline';
+import {abortable, ignore, sleep} from '../request/deadline';
+import {documentRequest} from '../tab/document-requests';
 import type {Method, Params} from '../tab/protocol';
+import {WarningPage} from '../tab/refusals';
+import {requireSiteAccess} from '../tab/site-access';
 
 function webAddress(written: string): URL {
   const url = parseAddress(written);
@@ -22,7 +25,19 @@ function webAddress(written: string): URL {
   });
 }
 
-const withoutFragment = (url: string) => url.split('#')[0];
+const withoutFragment = (url: string) => url.replace(/#.*/s, '');
+
+const history = ({tab, signal}: Call) => tab.session.send('Page.getNavigationHistory', undefined, {signal});
+
+/** On a Mac, Chrome often runs with no window. */
+async function newBlankTab(): Promise<number> {
+  const [url, inFront] = ['about:blank', await isIsolated()];
+  const tab = await chrome.tabs.create({url, active: inFront}).catch(async (error: unknown) => {
+    if (!messageOf(error).includes('No current window')) throw error;
+    return (await chrome.windows.create({url, focused: inFront}))?.tabs?.[0];
+  });
+  return tab?.id ?? 0;
+}
 
 /** The old page gets a baseline only when it may stay, as it does on a step within one document. */
 async function leave<Name extends Method>(
@@ -48,8 +63,29 @@ async function leave<Name extends Method>(
   if (!watch.frames.length) watch.blindSpots.push('the page, which stayed');
 }
 
-async function holdTab(call: Call): Promise<undefined> {
+/** The address of the warning that a call found in its tab. */
+const warnings = new WeakMap<Call, string>();
+
+/** Chrome refuses the debugger on a warning, so the tab is taken to a blank page, from which it can go anywhere. */
+async function stepOffWarning(call: Call) {
+  const {tab, signal} = call;
+  warnings.set(call, (await chrome.tabs.get(tab.id)).url ?? '');
+  await chrome.tabs.update(tab.id, {url: 'about:blank'});
+  const isBlank = ({url, status}: chrome.tabs.Tab) => url === 'about:blank' && status === 'complete';
+  while (!isBlank(await chrome.tabs.get(tab.id))) await sleep(10, signal);
   await call.attach();
+}
+
+async function holdTab(call: Call): Promise<undefined> {
+  try {
+    await call.attach();
+    // A debugger that was there before the warning stays attached, and only its commands are refused.
+    if (call.tab.main.failed) await history(call);
+  } catch (error) {
+    // Stepping off would drop the pages that lie ahead.
+    if (!(error instanceof WarningPage) || call.command === 'forward') throw error;
+    await stepOffWarning(call);
+  }
   const obstacle = call.tab.state === 'crashed' ? undefined : call.tab.obstacle();
   if (obstacle) throw obstacle;
   return undefined;
@@ -62,7 +98,7 @@ export async function goTo(action: Action, url: string) {
 
 export const open = defineAction<'open', undefined>({
   async subject(call) {
-    webAddress(call.args.url);
+    await requireSiteAccess(webAddress(call.args.url).origin);
     if (call.ownTab || (call.args.tab !== undefined && !call.args.new_tab)) await holdTab(call);
     return undefined;
   },
@@ -74,7 +110,7 @@ export const open = defineAction<'open', undefined>({
     if (!call.ownTab) {
       await abortable(call.recorded, call.signal);
       // It starts blank so that the debugger is there before the page's first script.
-      const {id = 0} = await chrome.tabs.create({url: 'about:blank', active: await isIsolated()});
+      const id = await newBlankTab();
       call.ownTab = call.agent.adopt(id);
       await blockIfDraft(call, webAddress(args.url).origin);
       action.contribute({report: {tab: {id, url: webAddress(args.url).href}}});
@@ -86,10 +122,9 @@ export const open = defineAction<'open', undefined>({
 });
 
 async function historyEntry(call: Call, step: number) {
-  const {currentIndex, entries} = await call.tab.session.send('Page.getNavigationHistory', undefined, {
-    signal: call.signal,
-  });
-  const entry = entries[currentIndex + step];
+  const {currentIndex, entries} = await history(call);
+  const ahead = step > 0 ? entries.slice(currentIndex + 1) : entries.slice(0, currentIndex).reverse();
+  const entry = ahead.find(({url}) => url !== 'about:blank' && url !== warnings.get(call));
   if (entry?.url.startsWith('http')) return entry;
   throw new Failure('NOT_ACTIONABLE', `there is no page to go ${step < 0 ? 'back' : 'forward'} to`, {
     hint: 'Use open.',
@@ -117,11 +152,11 @@ export const forward = stepThroughHistory<'forward'>(1);
 
 export const reload = defineAction<'reload', undefined>({
   subject: holdTab,
-  level: () => 'none',
-  async perform({action, call: {tab}}) {
-    const {method = 'GET'} = tab.requests.ofDocument(tab.main.loaderId) ?? {};
-    // Reloading the answer to a form would send the form again, so its address is opened afresh instead.
-    if (method === 'GET' && !tab.main.predatesHooks) await leave(action, 'Page.reload', {}, tab.main.url, false);
-    else await leave(action, 'Page.navigate', {url: withoutFragment(tab.main.url) ?? ''}, tab.main.url, false);
+  level: (_, call) => ({level: 'none', origin: URL.parse(warnings.get(call) ?? '')?.origin}),
+  async perform({action, call}) {
+    const url = warnings.get(call) ?? call.tab.main.url;
+    // Reloading the answer to a form would send the form again. Unless that is ruled out, the address is opened afresh.
+    if (documentRequest(call.tab)?.method === 'GET') await leave(action, 'Page.reload', {}, url, false);
+    else await leave(action, 'Page.navigate', {url: withoutFragment(url)}, url, false);
   },
 });

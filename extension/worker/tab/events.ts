@@ -2,10 +2,16 @@
 import {agentChanges, agents, agentsRestored, ownerOf, tabWithId} from '../request/agents';
 import {canRead, recordRead} from '../consent/reading';
 import {dropMootQuestions} from '../consent/queue';
+import {runningCalls} from '../consent/stop';
 import {ignore} from '../request/deadline';
 import {returnFocus} from './focus';
+import {keepDocumentRequest} from './document-requests';
 import {Download} from './downloads';
+import {noteOpener, returnToOpener} from './openers';
+import {hearTools} from './page-tools';
+import {hearChallenge, hearPrompts} from './prompts';
 import type {DebuggerEvent} from './protocol';
+import {followSiteAccess} from './site-access';
 import type {Tab} from './tab';
 
 /** By the address that each was opened with. */
@@ -17,7 +23,7 @@ async function adoptOpened({sourceTabId, tabId, url}: chrome.webNavigation.WebNa
   const opener = agent?.tabs.get(sourceTabId);
   // A tab that has been let go is in the user's hands, and so is what they open from it.
   if (!agent || !opener?.session.isAttached) return;
-  agent.adopt(tabId);
+  noteOpener(agent.adopt(tabId), opener);
   recentlyOpened.set(url, opener);
   setTimeout(() => recentlyOpened.delete(url), 30_000);
   opener.happenings.tabs.push(tabId);
@@ -44,7 +50,10 @@ function hear(tabId: number, event: DebuggerEvent) {
     if (canRead(agent, origin)) recordRead(agent, origin);
     else Object.assign(event.params, {message: '', defaultPrompt: ''});
   }
+  hearPrompts(tab, event);
+  hearTools(tab, event);
   tab.hear(event);
+  if (event.method === 'Page.frameNavigated') keepDocumentRequest(tab);
   if (event.method === 'Page.frameNavigated' || event.method === 'Page.frameDetached') dropMootQuestions();
 }
 
@@ -53,7 +62,30 @@ function filmHiddenTabs() {
     for (const {session} of tabs.values()) if (session.isAttached) void session.filmIfHidden();
 }
 
+function hearClosed(tabId: number) {
+  const agent = ownerOf(tabId);
+  const tab = agent?.tabs.get(tabId);
+  if (!agent || !tab) return;
+  agent.disown(tabId);
+  const wasAsked = runningCalls.values().some(({command, ownTab}) => command === 'close' && ownTab === tab);
+  if (!wasAsked) returnToOpener(agent, tab);
+  tab.state = 'closed';
+  tab.notify();
+}
+
+/** The debugger is not told that a page's request waits for a password. */
+function listenForChallenges() {
+  const hearRequest = ({tabId, type}: chrome.webRequest.OnAuthRequiredDetails) => {
+    const tab = tabWithId(tabId);
+    if (tab && type !== 'main_frame') hearChallenge(tab).catch(ignore);
+    return undefined;
+  };
+  chrome.webRequest.onAuthRequired.addListener(hearRequest, {urls: ['http://*/*', 'https://*/*']});
+}
+
 export function listenToTabs() {
+  followSiteAccess();
+  listenForChallenges();
   chrome.tabs.onActivated.addListener(filmHiddenTabs);
   chrome.windows.onFocusChanged.addListener(filmHiddenTabs);
   agentChanges.addEventListener('change', dropMootQuestions);
@@ -64,13 +96,7 @@ export function listenToTabs() {
   chrome.webNavigation.onCreatedNavigationTarget.addListener((details) => void adoptOpened(details));
   chrome.downloads.onCreated.addListener(claimDownload);
 
-  chrome.tabs.onRemoved.addListener((tabId) => {
-    const tab = tabWithId(tabId);
-    ownerOf(tabId)?.disown(tabId);
-    if (!tab) return;
-    tab.state = 'closed';
-    tab.notify();
-  });
+  chrome.tabs.onRemoved.addListener(hearClosed);
   chrome.tabs.onUpdated.addListener((tabId, {discarded}) => {
     const tab = tabWithId(tabId);
     if (!tab || !discarded) return;

@@ -1,31 +1,38 @@
 // Chrome brings a page's new tab or window to the front. When an agent caused it, the user is put back.
 import {ignore} from '../request/deadline';
 
-/** The latest two, newest last. */
-const focusedWindows: number[] = [];
+/** For each window, its latest two active tabs, newest last. */
 const activeTabs = new Map<number, number[]>();
+/** The windows as they were when an agent's latest call began. */
+let windowsBefore: chrome.windows.Window[] = [];
 
-function remember(recent: number[], id: number | undefined): number[] {
-  if (id !== undefined && id >= 0 && recent.at(-1) !== id) recent.push(id);
-  if (recent.length > 2) recent.shift();
-  return recent;
+function rememberTab(windowId: number, tabId?: number) {
+  const latest = activeTabs.get(windowId)?.at(-1);
+  if (tabId !== undefined && tabId !== latest) activeTabs.set(windowId, latest ? [latest, tabId] : [tabId]);
 }
-
-const rememberTab = (windowId: number, tabId?: number) =>
-  activeTabs.set(windowId, remember(activeTabs.get(windowId) ?? [], tabId));
 
 export function followFocus() {
   chrome.tabs.onActivated.addListener(({tabId, windowId}) => rememberTab(windowId, tabId));
-  chrome.windows.onFocusChanged.addListener((windowId) => remember(focusedWindows, windowId));
   chrome.windows.onRemoved.addListener((windowId) => activeTabs.delete(windowId));
-  void chrome.windows.getLastFocused().then(({id, focused}) => focused && remember(focusedWindows, id), ignore);
   void chrome.tabs.query({active: true}).then((tabs) => tabs.forEach(({windowId, id}) => rememberTab(windowId, id)));
 }
 
+/** No event says that a window was minimised, so they are looked at. Nothing waits for the answer. */
+export function noteWindows() {
+  chrome.windows.getAll().then((windows) => (windowsBefore = windows), ignore);
+}
+
 export async function returnFocus(openedId: number) {
+  const before = windowsBefore;
   const {windowId, active} = await chrome.tabs.get(openedId);
   const tab = activeTabs.get(windowId)?.findLast((id) => id !== openedId);
   if (active && tab) await chrome.tabs.update(tab, {active: true});
-  const window = focusedWindows.findLast((id) => id !== windowId);
-  if (!tab && window) await chrome.windows.update(window, {focused: true});
+
+  const focused = before.find((window) => window.focused)?.id;
+  if (focused === windowId) return;
+  const wasMinimised = before.some(({id, state}) => id === windowId && state === 'minimized');
+  if (wasMinimised) await chrome.windows.update(windowId, {state: 'minimized'});
+  if (focused) await chrome.windows.update(focused, {focused: true});
+  // Another app had the focus. It gets it back as the next window in line.
+  else if (!wasMinimised) await chrome.windows.update(windowId, {focused: false});
 }

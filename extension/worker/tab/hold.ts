@@ -1,20 +1,27 @@
 // Takes hold of a tab, waking it if Chrome has put it to sleep.
 import {Failure} from '../../../shared/request/failure';
 import {abortable, sleep, type Deadline} from '../request/deadline';
+import {noteWindows} from './focus';
 import type {Tab} from './tab';
 
 const ATTACH_MS = 2500;
 
 const isLoading = async ({id}: Tab) => (await chrome.tabs.get(id)).status !== 'complete';
 
+/** A page that printed before the hooks came is stopped until its print dialog closes. */
+async function notResponding(): Promise<Failure> {
+  const isPrinting = (await chrome.debugger.getTargets()).some(({url}) => url.startsWith('chrome://print/'));
+  const cause = isPrinting ? "The browser's print dialog is open" : 'It may show a dialog';
+  return new Failure('TIMEOUT', 'the page is not responding', {
+    hint: `${cause}, which only the user can answer: use ask_user. Otherwise close the tab.`,
+  });
+}
+
 async function attach(tab: Tab, signal: AbortSignal) {
   const attached = tab.session.attach().then(() => true);
   // A page that is on its way holds the debugger's commands, and is worth waiting for.
   while (!(await Promise.race([abortable(attached, signal), tab.until(() => tab.obstacle(), ATTACH_MS, signal)]))) {
-    if (await isLoading(tab)) continue;
-    throw new Failure('TIMEOUT', 'the page is not responding', {
-      hint: 'It may show a dialog that only the user can answer. Otherwise close the tab.',
-    });
+    if (!(await isLoading(tab))) throw await notResponding();
   }
 }
 
@@ -26,12 +33,13 @@ async function giveSize(tab: Tab, windowId: number, signal: AbortSignal) {
 }
 
 export async function takeHold(tab: Tab, deadline: Deadline) {
+  noteWindows();
   if (tab.state === 'discarded') tab.state = 'open';
   else if (tab.session.isAttached && tab.main.id) return;
   const {signal} = deadline;
   const {discarded, width, windowId} = await chrome.tabs.get(tab.id);
   if (discarded) await chrome.tabs.reload(tab.id);
   await attach(tab, signal);
-  if (!width && !tab.obstacle()) await giveSize(tab, windowId, signal);
+  if (!width && !tab.session.emulated?.width && !tab.obstacle()) await giveSize(tab, windowId, signal);
   while (discarded && deadline.spareMs && (await isLoading(tab))) await sleep(20, signal);
 }

@@ -1,9 +1,13 @@
 // The debugger's hold on one tab: attaching, sending with a deadline, and getting back after a detach.
+import type {Emulated} from '../../../shared/browser/devices';
+import {PROMPT_BINDING} from '../../../shared/browser/prompts';
 import {Failure, messageOf} from '../../../shared/request/failure';
 import hooks from '../../page/hooks/main.ts?source';
 import {abortable, ignore} from '../request/deadline';
+import {emulateInFrame, emulateScreen} from './emulation';
 import {clearForeignFrames, isForeignFrameError} from './foreign-frames';
 import type {DebuggerEvent, Method, Params, Returned} from './protocol';
+import {explainRefusal} from './refusals';
 
 export interface SendOptions {
   sessionId?: string;
@@ -17,6 +21,8 @@ const FILM = {format: 'jpeg', quality: 0, maxWidth: 2, maxHeight: 2, everyNthFra
 const wasNeverSent = (error: unknown) => /not attached/.test(messageOf(error)) || isForeignFrameError(error);
 
 export class Session {
+  /** It ends with each detach, and is put back when the agent returns. */
+  emulated?: Emulated;
   private attaching?: Promise<void>;
 
   /** `hear` also gets the frames that were there before attaching, as if they had just loaded. */
@@ -57,7 +63,7 @@ export class Session {
       try {
         return await abortable(this.post(method, params, sessionId), signal);
       } catch (error) {
-        if (!wasNeverSent(error)) throw error;
+        if (!wasNeverSent(error)) throw (await explainRefusal(this.tabId, error)) ?? error;
         if (this.attaching === attaching) this.lost();
         if (isForeignFrameError(error)) await clearForeignFrames(this.tabId, tries >= ATTACH_TRIES);
         else if (tries >= ATTACH_TRIES) throw error;
@@ -69,6 +75,16 @@ export class Session {
   async adopt(sessionId: string, type: string) {
     const ready = type === 'iframe' ? this.prepare(sessionId) : this.post('Network.enable', {}, sessionId);
     await Promise.allSettled([ready, this.post('Runtime.runIfWaitingForDebugger', undefined, sessionId)]);
+  }
+
+  /** `frameSessions` are those of the tab's cross-site frames. */
+  async emulate(emulated: Emulated, frameSessions: Iterable<string> = []) {
+    this.emulated = emulated;
+    await Promise.all([
+      emulateScreen(this.postTo(), emulated),
+      emulateInFrame(this.postTo(), emulated),
+      ...[...frameSessions].map((sessionId) => this.emulateIn(sessionId)),
+    ]);
   }
 
   /** A hidden tab draws about once a second unless something films it. One on show would only be drawn twice. */
@@ -87,6 +103,15 @@ export class Session {
     return chrome.debugger.sendCommand(target, method, params as Record<string, unknown>) as Promise<Returned<Name>>;
   }
 
+  private postTo(sessionId?: string) {
+    return <Name extends Method>(method: Name, params?: Params<Name>) => this.post(method, params, sessionId);
+  }
+
+  /** Frames that share a process share a locale and a time zone, which only the first of them can set. */
+  private emulateIn(sessionId: string) {
+    return this.emulated && emulateInFrame(this.postTo(sessionId), this.emulated).catch(ignore);
+  }
+
   private async open() {
     for (let tries = 1; ; tries++) {
       try {
@@ -98,11 +123,17 @@ export class Session {
         });
         // A tab in the background would otherwise have slow timers and no focus.
         const focusing = this.post('Emulation.setFocusEmulationEnabled', {enabled: true});
-        await Promise.all([this.prepare(), focusing, this.filmIfHidden()]);
+        const emulating = this.emulated && this.emulate(this.emulated).catch(ignore);
+        await Promise.all([this.prepare(), focusing, emulating, this.filmIfHidden()]);
         return;
       } catch (error) {
         const mayPass = wasNeverSent(error) || /Detached while/.test(messageOf(error));
-        if (!mayPass) throw new Failure('NOT_ACTIONABLE', `the tab cannot be controlled: ${messageOf(error)}`);
+        if (!mayPass) {
+          const unexplained = new Failure('NOT_ACTIONABLE', `the tab cannot be controlled: ${messageOf(error)}`, {
+            hint: 'Use open with new_tab.',
+          });
+          throw (await explainRefusal(this.tabId, error)) ?? unexplained;
+        }
         await clearForeignFrames(this.tabId, tries >= ATTACH_TRIES);
       }
     }
@@ -119,6 +150,8 @@ export class Session {
       this.post('Page.getFrameTree', undefined, sessionId).then(({frameTree}) => replay(frameTree)),
       this.post('Runtime.enable', undefined, sessionId),
       this.post('Network.enable', {maxPostDataSize: 65_536, maxTotalBufferSize: 20_000_000}, sessionId),
+      this.post('Runtime.addBinding', {name: PROMPT_BINDING}, sessionId),
+      sessionId && this.emulateIn(sessionId),
       this.post('Page.addScriptToEvaluateOnNewDocument', {source: hooks, runImmediately: true}, sessionId),
       this.post(
         'Target.setAutoAttach',
