@@ -21,11 +21,10 @@ const digest = (text: string) =>
   process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 16);
 const SOCKET_PATH_BYTES = 100;
 
-/** Where the host that was started with `folder` listens for the profile `id`. */
+/** Where the host that was started with `folder` listens for the profile `id`. On Windows it is a file that names a pipe. */
 export function socketPath(folder: string, id: string): string {
-  if (process.platform === 'win32') return `\\\\.\\pipe\\tabwitness-${digest(folder)}-${id}`;
   const path = join(folder, 'sockets', `${id}.sock`);
-  if (Buffer.byteLength(path) <= SOCKET_PATH_BYTES) return path;
+  if (process.platform === 'win32' || Buffer.byteLength(path) <= SOCKET_PATH_BYTES) return path;
 
   const short = privateFolder(`/tmp/tabwitness-${process.getuid?.() ?? 0}`);
   const {uid, mode} = lstatSync(short);

@@ -1,9 +1,12 @@
 import {EventEmitter} from 'node:events';
-import {createConnection, type Socket} from 'node:net';
+import type {Socket} from 'node:net';
+import {answerWith} from '../../shared/request/answer';
 import type {Envelope} from '../../shared/request/envelope';
 import {Pending} from '../../shared/request/pending';
 import {PING, type Call, type FromAgent, type Greeting, type Headline, type ToAgent} from '../../shared/request/wire';
 import {readLines} from '../lines';
+import {connect} from '../sockets';
+import {uploadServices} from '../uploads';
 
 /** How long the browser may take over something that needs no page. */
 const SILENCE_MS = 2500;
@@ -14,11 +17,12 @@ export class Link extends EventEmitter<{greeting: []; headline: [Headline]; clos
   greeting!: Greeting;
   private readonly calls = new Pending<Envelope>();
   private silence?: NodeJS.Timeout;
-  private readonly socket: Socket;
 
-  private constructor(readonly path: string) {
+  private constructor(
+    readonly path: string,
+    private readonly socket: Socket,
+  ) {
     super();
-    const socket = (this.socket = createConnection(path));
     let cause = new Error('the connection to the browser was lost');
     readLines(socket, (line) => {
       try {
@@ -40,8 +44,8 @@ export class Link extends EventEmitter<{greeting: []; headline: [Headline]; clos
   }
 
   /** Resolves once the host has greeted, so nothing is ever sent to a browser that already hangs. */
-  static open(path: string): Promise<Link> {
-    const link = new Link(path);
+  static async open(path: string): Promise<Link> {
+    const link = new Link(path, await connect(path));
     link.expectAnswer();
     return new Promise((resolve, reject) => link.once('greeting', () => resolve(link)).once('close', reject));
   }
@@ -104,6 +108,7 @@ export class Link extends EventEmitter<{greeting: []; headline: [Headline]; clos
   private hear(message: ToAgent) {
     if (message.type === 'reply') this.calls.resolve(message.call, message.envelope);
     if (message.type === 'headline') this.emit('headline', message.headline);
+    if (message.type === 'question') void answerWith(uploadServices, message).then((answer) => this.send(answer));
     if (message.type !== 'greeting') return;
     this.greeting = message;
     this.socket.unref();

@@ -36,7 +36,7 @@ export async function tryHost(launcher: string): Promise<string> {
   host.stdin.on('error', () => undefined).write(encodeFrame({type: 'hello', version: VERSION, profileId: 'trial'}));
 
   await new Promise((done) => host.once('close', done));
-  if (!isWindows) rmSync(socketPath(folder, 'isolated'), {force: true});
+  rmSync(socketPath(folder, 'isolated'), {force: true});
   rmSync(folder, {recursive: true, force: true});
   if (version && !problem) return version;
   throw new Error(problem || clip(/^\w*Error\b.*/m.exec(errors)?.[0] ?? errors.trim(), 300) || 'it gave no answer');

@@ -2,14 +2,13 @@
 // It ends with the agent's last tab, or when no call has come for a while. Its stdout says why it could not start.
 import {once} from 'node:events';
 import {closeSync, existsSync} from 'node:fs';
-import {createConnection} from 'node:net';
 import {pipeline} from 'node:stream';
 import {Failure} from '../../shared/request/failure';
 import {DEFAULT_TIMEOUT_MS, KEPT_MINUTES} from '../../shared/limits';
 import {Connection} from '../agent/connection';
 import {Link} from '../agent/link';
-import {listen} from '../native/server';
 import {keptSocketPath} from '../paths';
+import {connect, listen} from '../sockets';
 
 const [agent = '', mode] = process.argv.slice(2);
 const path = keptSocketPath(agent);
@@ -33,7 +32,8 @@ async function keep() {
   const server = listen(path, (caller) => {
     callers++;
     lastCall = Date.now();
-    pipeline(caller, createConnection(link.path), caller, () => undefined);
+    caller.on('error', () => caller.destroy());
+    connect(link.path).then((host) => pipeline(caller, host, caller, () => undefined), end);
     caller.once('close', () => {
       lastCall = Date.now();
       if (!--callers) endIfUnused().catch(end);
@@ -42,7 +42,7 @@ async function keep() {
   await once(server, 'listening');
   link.once('close', end);
   setInterval(() => {
-    const isUnreachable = process.platform !== 'win32' && !existsSync(path);
+    const isUnreachable = !existsSync(path);
     if (!callers && (isUnreachable || Date.now() - lastCall > KEPT_MINUTES * 60_000)) end();
   }, 1000);
 }

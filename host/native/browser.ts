@@ -1,9 +1,9 @@
 import {EventEmitter} from 'node:events';
 import type {Readable, Writable} from 'node:stream';
 import type {Activity, Decision} from '../../shared/ledger/activity';
+import {answerWith, type Answering} from '../../shared/request/answer';
 import {CHUNK_CHARS, joining, split} from '../../shared/request/chunks';
 import type {Envelope} from '../../shared/request/envelope';
-import {Failure} from '../../shared/request/failure';
 import {Pending} from '../../shared/request/pending';
 import {VERSION} from '../../shared/product';
 import type {Call, FromBrowser, HostServices, ToBrowser} from '../../shared/request/wire';
@@ -21,22 +21,26 @@ export class Browser extends EventEmitter<Events> {
   constructor(
     input: Readable,
     private readonly output: Writable,
-    private readonly services: HostServices,
+    private readonly services: Answering<HostServices>,
   ) {
     super();
     const hear = joining<FromBrowser>((message) => this.hear(message));
     readFrames(input, (message) => hear(message as FromBrowser));
   }
 
-  call({agent, command, args, secrets}: Omit<Call, 'type' | 'call'>, signal: AbortSignal): Promise<Envelope> {
+  call(request: Omit<Call, 'type' | 'call'>, signal: AbortSignal): Promise<Envelope> {
     let cancel: () => void;
     return this.calls
       .ask((call) => {
         cancel = () => this.send({type: 'cancel', call});
-        this.send({type: 'call', call, agent, command, args, secrets});
+        this.send({...request, type: 'call', call});
         signal.addEventListener('abort', cancel);
       })
       .finally(() => signal.removeEventListener('abort', cancel));
+  }
+
+  left(agent: string) {
+    this.send({type: 'left', agent});
   }
 
   private send(message: ToBrowser) {
@@ -56,15 +60,7 @@ export class Browser extends EventEmitter<Events> {
         this.calls.resolve(message.call, message.envelope);
         break;
       case 'question':
-        void this.answer(message);
-    }
-  }
-
-  private async answer({question, service, input}: Extract<FromBrowser, {type: 'question'}>) {
-    try {
-      this.send({type: 'answer', question, result: await Promise.resolve(this.services[service](input as never))});
-    } catch (error) {
-      this.send({type: 'answer', question, error: Failure.from(error).toJSON()});
+        void answerWith(this.services, message).then((answer) => this.send(answer));
     }
   }
 }

@@ -1,15 +1,18 @@
 // The native host. Chrome starts one for each profile and owns its stdin and stdout.
 import {ISOLATED} from '../../shared/ledger/records';
 import {Recorder} from '../ledger/recorder';
+import {pictureServices} from '../pictures/store';
 import {Browser} from './browser';
-import * as files from './files';
+import {uploadsFromCallers} from './callers';
+import {saveFile} from './files';
 import {serveProfile} from './profile';
 import {removeStopFile, watchStopFile} from './stop-file';
 
 process.umask(0o077);
 
 const recorder = new Recorder();
-const browser = new Browser(process.stdin, process.stdout, {...files, removeStopFile, ...recorder.services});
+const services = {saveFile, removeStopFile, ...uploadsFromCallers, ...pictureServices, ...recorder.services};
+const browser = new Browser(process.stdin, process.stdout, services);
 
 browser.once('hello', ({profileId}) => recorder.start(process.env.TABWITNESS_ISOLATED ? ISOLATED : profileId));
 browser.on('activity', (activity) => recorder.record(activity));

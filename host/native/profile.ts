@@ -6,8 +6,9 @@ import type {Headline} from '../../shared/request/wire';
 import {Link} from '../agent/link';
 import {homeFolder, socketPath} from '../paths';
 import {registerProfile} from '../profiles';
+import {listen} from '../sockets';
 import type {Browser} from './browser';
-import {listen, serveAgent, type Service} from './server';
+import {serveAgent, type Service} from './server';
 
 function headlineOf(activity: Activity | Decision): Headline {
   const {at, agent} = activity;
@@ -47,7 +48,7 @@ export function serveProfile(browser: Browser) {
   browser.once('hello', ({profileId, version}) => {
     const service: Service = {
       greeting: {type: 'greeting', host: VERSION, extension: version},
-      run: (call, signal) => browser.call(call, signal),
+      browser,
       headlines,
     };
     void socketFor(profileId).then((path) => listen(path, (socket) => serveAgent(socket, service)));

@@ -1,28 +1,45 @@
+// One agent's connection, as the native host sees it.
 import type {EventEmitter} from 'node:events';
-import {chmodSync, rmSync} from 'node:fs';
-import {createServer, type Socket} from 'node:net';
-import {dirname} from 'node:path';
-import type {Envelope} from '../../shared/request/envelope';
+import type {Socket} from 'node:net';
+import {failureFrom} from '../../shared/request/envelope';
+import {Failure} from '../../shared/request/failure';
 import {LIMITS} from '../../shared/limits';
+import {Pending} from '../../shared/request/pending';
 import {refusal} from '../../shared/request/reply';
 import {PING, type Call, type FromAgent, type Greeting, type Headline, type ToAgent} from '../../shared/request/wire';
 import {readLines} from '../lines';
-import {privateFolder} from '../paths';
+import type {Browser} from './browser';
+import {whileCalling, type AskAgent} from './callers';
 
 export interface Service {
   greeting: Greeting;
-  run: (call: Omit<Call, 'type' | 'call'>, signal: AbortSignal) => Promise<Envelope>;
+  browser: Browser;
   headlines: EventEmitter<{headline: [Headline]}>;
 }
 
-export function serveAgent(socket: Socket, {greeting, run, headlines}: Service) {
+/** For each open connection, the agents that stay connected through it until they end. */
+const staying = new Map<Socket, Set<string>>();
+
+function announceLeavers(socket: Socket, browser: Browser) {
+  const agents = staying.get(socket) ?? [];
+  staying.delete(socket);
+  for (const agent of agents) if (![...staying.values()].some((others) => others.has(agent))) browser.left(agent);
+}
+
+export function serveAgent(socket: Socket, {greeting, browser, headlines}: Service) {
   const running = new Map<number, AbortController>();
+  const questions = new Pending<unknown>();
   const send = (message: ToAgent) => socket.write(`${JSON.stringify(message)}\n`);
+  const ask: AskAgent = (service, input) =>
+    questions.ask((question) => send({type: 'question', question, service, input}));
+  staying.set(socket, new Set());
 
   const start = async (call: Call) => {
     const controller = new AbortController();
     running.set(call.call, controller);
-    const envelope = await run(call, controller.signal).catch((error: unknown) => refusal(call.command, error));
+    if (call.stays) staying.get(socket)?.add(call.agent);
+    const answered = whileCalling({agent: call.agent, ask}, () => browser.call(call, controller.signal));
+    const envelope = await answered.catch((error: unknown) => refusal(call.command, error));
     running.delete(call.call);
     send({type: 'reply', call: call.call, envelope});
   };
@@ -30,31 +47,30 @@ export function serveAgent(socket: Socket, {greeting, run, headlines}: Service) 
     // A watcher that has stopped reading must not fill the host's memory.
     if (socket.writableLength < LIMITS.lineBytes) send({type: 'headline', headline});
   };
-  const hear = (line: string) => {
+  const hear = (message: FromAgent) => {
+    if (message.type === 'call') void start(message);
+    else if (message.type === 'watch') headlines.off('headline', tell).on('headline', tell);
+    else if (message.type !== 'answer') running.get(message.call)?.abort();
+    else if (message.error) questions.reject(message.question, failureFrom(message.error));
+    else questions.resolve(message.question, message.result);
+  };
+  const hearLine = (line: string) => {
     try {
-      const message = JSON.parse(line) as FromAgent;
-      if (message.type === 'call') void start(message);
-      else if (message.type === 'watch') headlines.off('headline', tell).on('headline', tell);
-      else running.get(message.call)?.abort();
+      hear(JSON.parse(line) as FromAgent);
     } catch {
       socket.destroy();
     }
   };
 
-  readLines(socket, hear, {maxBytes: 2 * LIMITS.lineBytes, onTooLong: () => socket.destroy()});
+  readLines(socket, hearLine, {maxBytes: 2 * LIMITS.lineBytes, onTooLong: () => socket.destroy()});
   socket.on('error', () => socket.destroy());
-  // Nothing runs without a caller waiting.
-  socket.on('close', () => running.forEach((controller) => controller.abort()));
-  socket.on('close', () => headlines.off('headline', tell));
+  socket.on('close', () => {
+    // Nothing runs without a caller waiting.
+    running.forEach((controller) => controller.abort());
+    questions.rejectAll(new Failure('ABORTED', 'the agent went away'));
+    headlines.off('headline', tell);
+    announceLeavers(socket, browser);
+  });
   // No greeting comes from a browser that hangs, so the agent sends it nothing.
-  void run(PING, new AbortController().signal).then(() => send(greeting));
-}
-
-/** Listens on a socket that only this user can open. The caller has seen that nobody answers there. */
-export function listen(path: string, onConnection: (socket: Socket) => void) {
-  if (process.platform !== 'win32') {
-    chmodSync(privateFolder(dirname(path)), 0o700);
-    rmSync(path, {force: true});
-  }
-  return createServer(onConnection).listen(path);
+  void browser.call(PING, new AbortController().signal).then(() => send(greeting));
 }

@@ -2,6 +2,7 @@
 import type {SentRunMark} from '../flows/run-mark';
 import type {Activity, Decision} from '../ledger/activity';
 import type {LedgerServices} from '../ledger/services';
+import type {PictureServices} from '../secrets/services';
 import type {Envelope, ErrorBody} from './envelope';
 import type {SavedFile} from '../commands/results';
 
@@ -33,27 +34,42 @@ export interface Reply {
   envelope: Envelope;
 }
 
-/** What the extension may ask of the host, which has the disk. */
-export interface HostServices extends LedgerServices {
-  saveFile: (file: {name: string; content: string; encoding: 'utf8' | 'base64'}) => SavedFile;
+/** What the host passes on to the process of the agent that uploads. */
+export interface UploadServices {
   inspectFiles: (paths: string[]) => {path: string; name: string; bytes: number; modified: number}[];
   /** Base64. */
   readFile: (part: {path: string; from: number; bytes: number}) => string;
+}
+
+/** What the extension may ask of the host, which has the disk. */
+export interface HostServices extends LedgerServices, PictureServices, UploadServices {
+  saveFile: (file: {name: string; content: string; encoding: 'utf8' | 'base64'}) => SavedFile;
   removeStopFile: (nothing: null) => null;
 }
 
-export type ToBrowser =
-  | {type: 'hello'; version: string}
-  | Call
-  | Cancel
-  | {type: 'left'; agent: string}
-  | {type: 'answer'; question: number; result?: unknown; error?: ErrorBody};
+export interface Question<Services> {
+  type: 'question';
+  question: number;
+  service: keyof Services;
+  input: unknown;
+  /** The agent for whose call it is asked. */
+  agent?: string;
+}
+
+export interface Answer {
+  type: 'answer';
+  question: number;
+  result?: unknown;
+  error?: ErrorBody;
+}
+
+export type ToBrowser = {type: 'hello'; version: string} | Call | Cancel | {type: 'left'; agent: string} | Answer;
 
 export type FromBrowser =
   | {type: 'hello'; version: string; profileId: string}
   | Reply
   | {type: 'activity'; activity: Activity | Decision}
-  | {type: 'question'; question: number; service: keyof HostServices; input: unknown};
+  | Question<HostServices>;
 
 /** The host's first words to an agent. Its shape holds across versions, so that a mismatch can be told. */
 export interface Greeting {
@@ -72,5 +88,5 @@ export interface Headline {
   duration_ms?: number;
 }
 
-export type FromAgent = Call | Cancel | {type: 'watch'};
-export type ToAgent = Greeting | Reply | {type: 'headline'; headline: Headline};
+export type FromAgent = Call | Cancel | Answer | {type: 'watch'};
+export type ToAgent = Greeting | Reply | Question<UploadServices> | {type: 'headline'; headline: Headline};
