@@ -6,6 +6,7 @@ import {DEFAULT_TIMEOUT_MS, LIMITS} from '../../shared/limits';
 import {answer, refusal} from '../../shared/request/reply';
 import {lostReport} from '../../shared/action/verdict';
 import type {LocalContext} from '../local-context';
+import {withLinesRead} from './cli/steps';
 import {Connection, type BrowserChoice} from './connection';
 import {versionMismatch} from './hosts';
 import type {Link} from './link';
@@ -35,6 +36,7 @@ interface Sending {
 
 export type CallOptions = Pick<LocalContext, 'signal' | 'onProgress'>;
 type Args = Record<string, unknown>;
+type UncheckedStep = {command?: unknown; args?: Args} | null;
 
 export const TOO_LONG_HINT = 'Send less in one request. Files go by path, with upload.';
 
@@ -52,6 +54,17 @@ function checkedName(given: string): string {
   });
 }
 
+const cancellation = () => new Failure('ABORTED', 'the agent cancelled the call', {hint: 'Nothing was sent.'});
+
+/** A browser that is starting goes on doing so, for the next call. */
+function unlessCancelled(link: Promise<Link>, signal?: AbortSignal): Promise<Link> {
+  return new Promise((resolve, reject) => {
+    const cancel = () => reject(cancellation());
+    signal?.addEventListener('abort', cancel);
+    void link.then(resolve, reject).finally(() => signal?.removeEventListener('abort', cancel));
+  });
+}
+
 function checkSize(args: Args) {
   if (Buffer.byteLength(JSON.stringify(args)) <= LIMITS.lineBytes) return;
   throw new Failure('PROTOCOL', 'the request is over the limit of 16 MiB', {hint: TOO_LONG_HINT});
@@ -63,10 +76,17 @@ function withAbsolutePaths(command: unknown, args?: Args): Args | undefined {
   if (command === 'upload' && Array.isArray(files))
     return {...args, files: files.map((file: unknown) => (file && typeof file === 'string' ? resolve(file) : file))};
   if (command !== 'batch' || !Array.isArray(steps)) return args;
-  const resolved = (steps as ({command?: unknown; args?: Args} | null)[]).map((step) =>
+  const resolved = (steps as UncheckedStep[]).map((step) =>
     step?.args ? {...step, args: withAbsolutePaths(step.command, step.args)} : step,
   );
   return {...args, steps: resolved};
+}
+
+/** Whether the request, or one of its steps, writes records to a file that the agent names. */
+function namesFile(command: unknown, args?: Args): boolean {
+  if (command === 'extract') return typeof args?.file === 'string';
+  if (command !== 'batch' || !Array.isArray(args?.steps)) return false;
+  return (args.steps as UncheckedStep[]).some((step) => step?.command === 'extract' && namesFile('extract', step.args));
 }
 
 /** An agent's way to the browser. */
@@ -85,9 +105,15 @@ export class Session {
   }
 
   /** Always answers with an envelope. A call that was cut off is never sent again. */
-  call(command: string, args: Args = {}, options: CallOptions = {}): Promise<Envelope> {
-    if (command === 'stop') return this.stop(args).catch((error: unknown) => refusal(command, error));
-    const isLocal = command === 'commands' || LOCAL_COMMANDS.has(command);
+  call(command: string, given: Args = {}, options: CallOptions = {}): Promise<Envelope> {
+    if (command === 'stop') return this.stop(given).catch((error: unknown) => refusal(command, error));
+    let args: Args;
+    try {
+      args = command === 'batch' ? withLinesRead(given) : given;
+    } catch (error) {
+      return Promise.resolve(refusal(command, Failure.from(error).withEvidence({sent: false})));
+    }
+    const isLocal = command === 'commands' || LOCAL_COMMANDS.has(command) || namesFile(command, args);
     const run = () => (isLocal ? this.answerHere(command, args, options) : this.send(command, args, options));
 
     // The extension keeps a tab's calls in order, but it does not see those that are answered here.
@@ -115,6 +141,10 @@ export class Session {
         const {describeCommands} = await import('../../shared/commands/describe');
         return answer(command, describeCommands(request.args.name), started);
       }
+      if (request.command === 'extract' || request.command === 'batch') {
+        const {withNamedFiles} = await import('./files');
+        return await withNamedFiles(request, () => this.send(command, args, options));
+      }
       const {answerLocally} = await import('./local-commands');
       const toBrowser = (name: string, given: object, secrets?: string[]) => {
         if (definitionOf(name)?.acts) evidence &&= {sent: true};
@@ -139,10 +169,11 @@ export class Session {
     try {
       this.manner.check?.(command, args);
       checkSize(args);
-      link = over ?? (await this.connection.link(this.manner.check ? undefined : () => parse(command, args)));
+      const beforeWaiting = this.manner.check ? undefined : () => parse(command, args);
+      link = over ?? (await unlessCancelled(this.connection.link(beforeWaiting), signal));
       const mismatch = command !== 'stop' && versionMismatch(link.greeting);
       if (mismatch) throw mismatch;
-      if (signal?.aborted) throw new Failure('ABORTED', 'the agent cancelled the call', {hint: 'Nothing was sent.'});
+      if (signal?.aborted) throw cancellation();
     } catch (error) {
       // A mistake in the request is the first thing to mend, browser or no browser.
       const cause = await parse(command, args).then(
@@ -160,7 +191,7 @@ export class Session {
       if (reply.ok || reply.error.code !== 'PROTOCOL' || reply.error.evidence || !definition?.acts) return reply;
       return {...reply, error: {...reply.error, evidence: {sent: false}}};
     } catch (error) {
-      const mayHaveActed = definition?.acts || command === 'eval';
+      const mayHaveActed = definition?.acts || command === 'eval' || (command === 'extract' && !!args.next);
       const report = lostReport();
       return refuse(new Failure('INTERNAL', messageOf(error), {hint: mayHaveActed ? report.hint : undefined}), report);
     }

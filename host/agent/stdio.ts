@@ -4,7 +4,7 @@ import {Failure} from '../../shared/request/failure';
 import {LIMITS} from '../../shared/limits';
 import {refusal} from '../../shared/request/reply';
 import {leadingId, parseRequest, readRequestLine} from '../../shared/request/parse';
-import {readLines} from '../lines';
+import {notUtf8, readLines} from '../lines';
 import {Session, TOO_LONG_HINT, type SessionOptions} from './session';
 
 /** One JSON request a line in, one envelope a line out. Resolves once all that was read is answered. */
@@ -38,8 +38,9 @@ export async function serveStdio(options: SessionOptions) {
     const failure = new Failure('PROTOCOL', 'the line is over the limit of 16 MiB', {hint: TOO_LONG_HINT});
     write(refusal(undefined, failure), leadingId(start));
   };
+  const onNotUtf8 = (start: string) => write(refusal(undefined, notUtf8('the line')), leadingId(start));
 
-  readLines(stdin, onLine, {maxBytes: LIMITS.lineBytes, onTooLong});
+  readLines(stdin, onLine, {maxBytes: LIMITS.lineBytes, onTooLong, onNotUtf8});
   stdout.on('drain', regulate);
   await once(stdin, 'end');
   await Promise.all(inFlight);

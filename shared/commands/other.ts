@@ -2,25 +2,27 @@ import {LIMITS} from '../limits';
 import {z} from '../zod';
 import {budget, defineCommand} from './define';
 
-const step = z.strictObject({command: z.string(), args: z.record(z.string(), z.unknown()).optional()});
+const request = z.strictObject({command: z.string(), args: z.record(z.string(), z.unknown()).optional()});
+/** The agent's own process turns a command line into a request, before this check. */
+const step = z.union([z.string(), request]).pipe(request);
 
 export const batch = defineCommand({
   group: 'Other',
-  summary: 'Run steps in order, stopping at the first whose report does not say proceed.',
+  summary: 'Run steps in order, stopping at the first that does not say proceed. Gives one view, at the end.',
   level: 'by_target',
   acts: true,
   // Each step has its own time-out.
   timeoutMs: 600_000,
-  args: {steps: z.array(step).min(1).max(LIMITS.batchSteps).describe('Requests: {command, args}.')},
+  args: {
+    steps: z
+      .array(step)
+      .min(1)
+      .max(LIMITS.batchSteps)
+      .describe('Command lines, or requests as {command, args}. In a shell, - reads them from stdin.'),
+    max_chars: budget.max_chars.describe("The most for the view, and for each action's changes."),
+  },
   positional: ['steps'],
-  examples: [
-    {
-      steps: [
-        {command: 'fill', args: {target: 'searchbox "Search"', value: 'invoice'}},
-        {command: 'press', args: {keys: 'Enter'}},
-      ],
-    },
-  ],
+  examples: [{steps: ['fill @e4 invoice', 'press Enter']}, {steps: ['click @e7 --expect text=Saved', 'read']}],
 });
 
 const evalCommand = defineCommand({

@@ -41,7 +41,7 @@ export const get = defineCommand({
 
 export const read = defineCommand({
   ...reading,
-  summary: "The page's main content, or one part of it, as Markdown.",
+  summary: "The page's main content, or one part of it, as Markdown. Also a PDF's text.",
   args: {...part, ...budget, ...toFile},
   positional: ['target'],
   examples: [{}, {target: 'role:main', file: true}],
@@ -50,16 +50,21 @@ export const read = defineCommand({
 export const extract = defineCommand({
   ...reading,
   summary: 'A table, or a run of repeated items, as records.',
-  timeoutMs: PATIENT_TIMEOUT_MS,
+  level: 'by_target',
+  timeoutMs: 120_000,
   args: {
     ...part,
     scroll: z.boolean().default(false).describe('Scroll through a lazy or virtual list to collect it all.'),
+    next: target.optional().describe('Click this to turn the page, until it is gone or disabled, and join the pages.'),
     limit: z.int().min(1).max(1_000_000).default(100_000).describe('The most records to collect.'),
     ...budget,
-    ...toFile,
+    file: z
+      .union([z.boolean(), z.string().trim().min(1).max(4096)])
+      .default(false)
+      .describe('Write all of it to a file and return the path. It may name a new .csv or .json file.'),
   },
   positional: ['target'],
-  examples: [{}, {target: 'role:list', scroll: true}],
+  examples: [{}, {target: 'role:list', scroll: true}, {next: 'link "Next page"', file: 'orders.csv'}],
 });
 
 export const screenshot = defineCommand({
@@ -69,6 +74,7 @@ export const screenshot = defineCommand({
     ...part,
     full: z.boolean().default(false).describe('The whole page.'),
     labels: z.boolean().default(false).describe('Draw each ref on its element.'),
+    original: z.boolean().default(false).describe('Do not scale it down to 1,568 pixels and 700 KB.'),
   },
   positional: ['target'],
   examples: [{}, {labels: true}],

@@ -163,3 +163,17 @@ test('an isolated browser that cannot start is named', async () => {
 
   expect(ran).toMatchObject({code: 1, stderr: expect.stringContaining('/no/such/browser did not start')});
 });
+
+test('a batch takes command lines as words, or as a script with a mark, CRLF and comments', async () => {
+  const url = world.site.publish(ORDER);
+  const order = (name) => [`open ${url}`, `fill 'textbox "Name"' '${name}'`, `click 'button "Order"'`];
+  world.site.requests.length = 0;
+
+  const byWords = await world.cli(['batch', ...order('Ann')]);
+  const byScript = await world.cli(['batch', '-'], {input: `\ufeff# Zoë's\r\n\r\n${order('Zoë').join('\r\n')}\r\n`});
+  const misread = await world.cli(['batch', '-'], {input: Buffer.from(order('Zoë').join('\n'), 'latin1')});
+
+  expect([byWords.code, byScript.code, misread.code]).toEqual([0, 0, 1]);
+  expect(misread.stderr).toContain('not UTF-8');
+  expect(world.site.writes().map(({body}) => body)).toEqual(['who=Ann&size=Small', 'who=Zo%C3%AB&size=Small']);
+});

@@ -124,7 +124,7 @@ test('a picture that a model would refuse stays in its file', async () => {
   const {use} = await connect();
   await use('open', {url: world.site.publish('<div style="height:9000px;width:10px">Tall</div>')});
 
-  const {content} = await use('screenshot', {target: 'css:div'});
+  const {content} = await use('screenshot', {target: 'css:div', original: true});
 
   expect(content.map(({type}) => type)).toEqual(['text', 'text']);
   expect(content[1].text).toContain('too large');

@@ -15,6 +15,7 @@ test.each([
   ['a missing argument', '{"id":"a","command":"fill","args":{"target":"@e1"}}', 'a', 'value is required'],
   ['a key that cannot be mapped', '{"id":"a","command":"press","args":{"keys":"Hyper+x"}}', 'a', 'not a modifier'],
   ['a bad step', '{"id":"a","command":"batch","args":{"steps":[{"command":"back"},{"command":"x"}]}}', 'a', 'step 2'],
+  ['a bad command line', '{"id":"a","command":"batch","args":{"steps":["back","click"]}}', 'a', 'step 2'],
   ['deep JSON', `{"id":"a","command":"eval","args":${'['.repeat(70)}${']'.repeat(70)}}`, 'a', '64 deep'],
   ['an oversized line', `{"id":"a","command":"eval","args":{"js":"${'1'.repeat(17 << 20)}"}}`, 'a', '16 MiB'],
 ])('%s gets one PROTOCOL envelope, and the next request works', async (_, line, id, cause) => {
@@ -76,4 +77,14 @@ test('a browser that cannot be started is named', async () => {
 
   expect(reply.error).toMatchObject({code: 'INTERNAL', evidence: {sent: false}});
   expect(reply.error.message).toContain('/no/such/browser');
+});
+
+test('a line that is not UTF-8 is refused by name, and writes nothing', async () => {
+  await world.open('<input aria-label=Name id=who>');
+
+  world.agent.child.stdin.write('{"id":"a","command":"fill","args":{"target":"Name","value":"Zoë"}}', 'latin1');
+  const {error} = await world.agent.sendLine('', 'a');
+
+  expect(error).toMatchObject({code: 'PROTOCOL', message: 'the line is not UTF-8'});
+  expect(await world.inPage('who.value')).toBe('');
 });

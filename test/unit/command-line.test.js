@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import {shellWords} from '../../host/agent/cli/arguments';
 import {helpText, withSuggestion} from '../../host/agent/cli/help';
 import {exitCodeOf} from '../../host/agent/cli/output';
+import {commandLinesIn, wordsIn} from '../../host/agent/cli/script';
 import {USAGES} from '../../host/agent/cli/usage';
 import {readWords, UnknownWord} from '../../host/agent/cli/words';
 import {shellWord} from '../../shared/request/shell';
@@ -38,6 +39,11 @@ test.each([
   [['upload', '@e3', 'a b.pdf'], 'upload', {target: '@e3', files: ['a b.pdf']}],
   [['back', '--expect', 'target=x', '--expect', 'count=2'], 'back', {expect: {target: 'x', count: 2}}],
   [['back', '--expect', '{"text": "a=b"}'], 'back', {expect: {text: 'a=b'}}],
+  [['batch', 'click @e1', 'back'], 'batch', {steps: ['click @e1', 'back']}],
+  [['batch', '[{"command": "back"}]'], 'batch', {steps: [{command: 'back'}]}],
+  [['batch', "# Ann's\r\nfill @e1 'a\r\n# b'\r\n \r\nback"], 'batch', {steps: ["fill @e1 'a\n# b'", 'back']}],
+  [['extract', '--file', 'css:.rows'], 'extract', {file: true, target: 'css:.rows'}],
+  [['extract', '--file', 'my rows.csv', '@e1'], 'extract', {file: 'my rows.csv', target: '@e1'}],
   [['ask', 'user', 'Log in'], 'ask_user', {message: 'Log in'}],
   [['ask-user', 'Log in'], 'ask_user', {message: 'Log in'}],
 ])('%j', (words, command, args) => {
@@ -66,6 +72,17 @@ test.each([
     message: expect.stringContaining(message),
     hint: expect.stringContaining(hint),
   });
+});
+
+test('a script gives back the words that were quoted into it', () => {
+  const word = fc.string({unit: fc.constantFrom(...`a '"\\$#\n*é`)});
+  return holds(
+    fc.property(fc.array(fc.array(word)), (commands) => {
+      const lines = commands.map((words) => ['fill', ...words]);
+      const script = lines.map((words) => words.map(shellWord).join(' ')).join('\n');
+      expect(commandLinesIn(script).map(wordsIn)).toEqual(lines);
+    }),
+  );
 });
 
 test.each(USAGES.map((usage) => [usage.name, usage]))(

@@ -1,11 +1,12 @@
 import fc from 'fast-check';
+import {withLinesRead} from '../../host/agent/cli/steps';
 import {joining, split} from '../../shared/request/chunks';
 import {COMMANDS} from '../../shared/commands';
 import {parseRequest, readRequestLine} from '../../shared/request/parse';
 import {holds} from '../support/seeded';
 
 test.each(Object.keys(COMMANDS))("%s's examples are valid requests", (name) => {
-  expect(COMMANDS[name].examples.map((args) => parseRequest(name, args).command)).toContain(name);
+  expect(COMMANDS[name].examples.map((args) => parseRequest(name, withLinesRead(args)).command)).toContain(name);
 });
 
 test('any arguments to any command are a request or a PROTOCOL refusal', () => {

@@ -49,6 +49,15 @@ describe('lines', () => {
     );
   });
 
+  test('one that is not UTF-8 is reported, and its neighbours are kept', async () => {
+    const heard = [];
+    const input = Readable.from([Buffer.from('Zoë\n'), Buffer.from('Zoë\nend', 'latin1')]);
+    readLines(input, (line) => heard.push(line), {onNotUtf8: () => heard.push('not UTF-8')});
+    await once(input, 'end');
+
+    expect(heard).toEqual(['Zoë', 'not UTF-8', 'end']);
+  });
+
   test('one past the limit is reported once, and its neighbours are kept', () =>
     holds(
       fc.asyncProperty(fc.array(fc.integer({min: 1, max: 30})), cuts, async (lengths, places) => {

@@ -6,15 +6,16 @@ import {refusal} from '../../../shared/request/reply';
 import {parseRequest} from '../../../shared/request/parse';
 import type {Call as WireCall} from '../../../shared/request/wire';
 import {agentNamed, agentsRestored, Agent} from './agents';
-import {runBatch} from '../commands/batch';
+import {runBatch, stepsOf} from '../commands/batch';
 import {carryRestored} from '../consent/carry';
 import {blocksRestored} from '../consent/write-block';
 import {grantsRestored} from '../consent/grants';
 import {stopRestored} from '../consent/stop';
-import {ignore} from './deadline';
+import {abortable, ignore} from './deadline';
 import {execute, TABLESS} from './execute';
 import {refsRestored} from '../view/refs';
 import type {Tab} from '../tab/tab';
+import {Turn} from '../tab/turn';
 import {withhold} from '../record/withheld';
 
 /** Settles once all that outlives the worker has been read back. */
@@ -30,32 +31,45 @@ export const restored = Promise.all([
 const opensTab = (agent: Agent, {command, args}: Request) =>
   command === 'open' && (args.new_tab || (args.tab === undefined && !agent.tabs.has(agent.current ?? 0)));
 
-/** `held` is a tab whose queue the caller is already at the head of. */
-function runInTurn(agent: Agent, request: Request, cancelled: AbortSignal, held?: Tab): Promise<Envelope> {
-  const {command, args} = request;
-  const tab =
-    TABLESS.has(command) || opensTab(agent, request) ? undefined : agent.tabs.get(args.tab ?? agent.current ?? 0);
-  const run = () =>
-    request.command === 'batch'
-      ? runBatch(request.args, (step) => runInTurn(agent, step, cancelled, tab))
-      : execute(agent, request, tab, cancelled);
+/** The tab that a request runs in, if it needs one that exists. */
+function tabOf(agent: Agent, request: Request): Tab | undefined {
+  if (TABLESS.has(request.command) || opensTab(agent, request)) return undefined;
+  return agent.tabs.get(request.args.tab ?? agent.current ?? 0);
+}
+
+/** A batch takes its place in every tab that it names at once, so that no later call overtakes its steps. */
+function tabsNamedIn(agent: Agent, steps: Request[]): Tab[] {
+  const ids = steps.flatMap(({command, args}) => [args.tab, command === 'tabs' ? args.use : undefined]);
+  return ids.flatMap((id) => agent.tabs.get(id ?? 0) ?? []);
+}
+
+async function runInTurn(agent: Agent, request: Request, cancelled: AbortSignal, turn: Turn): Promise<Envelope> {
+  const tab = tabOf(agent, request);
+  if (request.command === 'batch') {
+    await turn.include([...(tab ? [tab] : []), ...tabsNamedIn(agent, stepsOf(request.args))], cancelled);
+    return runBatch(request.args, cancelled, (step, signal) => runInTurn(agent, step, signal, turn));
+  }
   // Closing is the way out of a tab that has hung, so it must not wait behind a page that never answers.
-  const jumpsQueue = command === 'close' && !!tab?.main.stuck;
-  return !tab || tab === held || jumpsQueue ? run() : tab.enqueue(run);
+  const jumpsQueue = request.command === 'close' && !!tab?.main.stuck;
+  if (tab && !jumpsQueue) await turn.include([tab], cancelled);
+  // A request that was cancelled in the queue is refused at once, and leaves the tab to the call that has it.
+  return execute(agent, request, cancelled.aborted ? undefined : tab, cancelled);
 }
 
 const maySwitchTab = (agent: Agent, request: Request): boolean =>
   opensTab(agent, request) ||
   (request.command === 'tabs' && request.args.use !== undefined) ||
   request.command === 'close' ||
-  (request.command === 'batch' &&
-    request.args.steps.some(({command, args}) => maySwitchTab(agent, parseRequest(command, args))));
+  (request.command === 'batch' && stepsOf(request.args).some((step) => maySwitchTab(agent, step)));
 
 /** A request for the current tab waits while an earlier one may still change which tab that is. */
 async function route(agent: Agent, request: Request, cancelled: AbortSignal): Promise<Envelope> {
-  if (request.args.tab === undefined) while (agent.switching) await agent.switching;
-  const switches = request.args.tab === undefined && maySwitchTab(agent, request);
-  const reply = runInTurn(agent, request, cancelled);
+  const isForCurrentTab = request.args.tab === undefined;
+  while (isForCurrentTab && agent.switching && !cancelled.aborted)
+    await abortable(agent.switching, cancelled).catch(ignore);
+  const switches = isForCurrentTab && !cancelled.aborted && maySwitchTab(agent, request);
+  const turn = new Turn();
+  const reply = runInTurn(agent, request, cancelled, turn).finally(() => turn.end());
   if (switches) agent.switching = reply.catch(ignore).then(() => (agent.switching = undefined));
   return reply;
 }

@@ -21,7 +21,11 @@ const saved = new Map<string, Saved>();
 const prefix = Math.random().toString(36).slice(2, 4);
 let last = 0;
 
-export function cursorFor<Result>(call: Call, command: string, next: Continuation<Result>): string {
+export function cursorFor<Result>(
+  call: Pick<Call, 'agent' | 'tab'>,
+  command: string,
+  next: Continuation<Result>,
+): string {
   const cursor = `c${++last}${prefix}`;
   saved.set(cursor, {agent: call.agent.name, command, frame: call.tab.main, next});
   if (saved.size > KEPT) saved.delete(saved.keys().next().value ?? '');
@@ -59,7 +63,10 @@ export function pageThrough<Item, Result>(
 ): Result & {subject: Subject; cursor?: string} {
   const {items, noun, excluded = [], shape, size = (item) => JSON.stringify(item).length + 1} = paging;
   let to = from;
-  for (let used = 0; to < items.length && ((used += size(items[to] as Item)) <= maxChars || to === from);) to++;
+  for (let used = 0; to < items.length; to++) {
+    used += size(items[to] as Item);
+    if (used > maxChars && to > from) break;
+  }
   const part = shape(items.slice(from, to));
   if (to >= items.length) return {...part, subject: subjectOf(excluded)};
   const cursor = cursorFor(call, call.command, (next, chars) => Promise.resolve(pageThrough(next, paging, chars, to)));

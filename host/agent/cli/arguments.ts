@@ -1,25 +1,27 @@
 // A command's arguments as a shell gives them, and back. All of it follows from the command's JSON Schema.
-import {readFileSync} from 'node:fs';
 import type {Schema} from '../../../shared/commands/describe';
 import {Failure} from '../../../shared/request/failure';
 import {shellWord} from '../../../shared/request/shell';
 import {count} from '../../../shared/text';
+import {commandLinesIn} from './script';
 import type {Usage} from './usage';
 
 type Args = Record<string, unknown>;
+/** Gives the text that `-` stands for, as the value of the named argument. */
+export type ReadInput = (name: string) => string;
 
 export const spokenName = (command: string) => command.replaceAll('_', ' ');
 export const flagOf = (argument: string) => `--${argument.replaceAll('_', '-')}`;
 export const typesOf = ({type = [], anyOf = []}: Schema): string[] => [type, ...anyOf.map(typesOf)].flat();
-export const isSwitch = (schema: Schema) => schema.type === 'boolean';
+export const isSwitch = (schema: Schema) => typesOf(schema).includes('boolean');
 const itemsOf = (schema: Schema): Schema | undefined => schema.items ?? schema.anyOf?.map(itemsOf).find(Boolean);
-const takesWords = (schema: Schema = {}) => itemsOf(schema)?.type === 'string';
+const takesWords = (schema: Schema = {}) => typesOf(itemsOf(schema) ?? {}).includes('string');
 
 const mistake = (message: string, hint: string) => new Failure('PROTOCOL', message, {hint});
 
 function fromJson(name: string, text: string): unknown {
   try {
-    return JSON.parse((text === '-' ? readFileSync(0, 'utf8') : text).trim());
+    return JSON.parse(text.trim());
   } catch {
     throw mistake(`${name} is not valid JSON`, 'Put the JSON in single quotes, or give - and pipe it in.');
   }
@@ -28,28 +30,39 @@ function fromJson(name: string, text: string): unknown {
 /** A word of the wrong kind stays as it is, for the command's own check to name. */
 function scalar(schema: Schema, word: string): unknown {
   const types = typesOf(schema);
-  if (types.includes('string')) return word;
   if (types.includes('boolean') && /^(true|false)$/i.test(word)) return word.toLowerCase() === 'true';
+  if (types.includes('string')) return word;
   return types.some((type) => type === 'integer' || type === 'number') && /^-?\d*\.?\d+$/.test(word) ? +word : word;
 }
 
-function objectFrom(name: string, schema: Schema, words: string[]): Args {
+function objectFrom(name: string, schema: Schema, words: string[], readInput: ReadInput): Args {
   const parts = words.map((word) => {
     const [, key, value = ''] = /^([^={]+)=(.*)$/s.exec(word) ?? [];
     if (key) return {[key]: scalar(schema.properties?.[key] ?? {}, value)};
-    if (word === '-' || word.trimStart().startsWith('{')) return fromJson(name, word) as Args;
+    if (word === '-') return fromJson(name, readInput(name)) as Args;
+    if (word.trimStart().startsWith('{')) return fromJson(name, word) as Args;
     throw mistake(`${name} is neither key=value nor JSON`, `Write ${flagOf(name)} key=value, once for each key.`);
   });
   return parts.reduce((all, part) => ({...all, ...part}), {});
 }
 
-function valueFrom(name: string, schema: Schema, words: string[]): unknown {
+/** A batch's steps: a word for each, or else one text that holds a JSON list or a command on each line. */
+function stepsFrom(words: string[], readInput: ReadInput): unknown {
+  if (words.length > 1) return words;
+  const [word = ''] = words;
+  const text = word === '-' ? readInput('steps') : word;
+  return text.trimStart().startsWith('[') ? fromJson('steps', text) : commandLinesIn(text);
+}
+
+function valueFrom(name: string, schema: Schema, words: string[], readInput: ReadInput): unknown {
   const types = typesOf(schema);
   const [word = ''] = words;
+  if (name === 'steps') return stepsFrom(words, readInput);
   if (takesWords(schema)) return words.length === 1 && types.includes('string') ? word : words;
-  if (types.includes('object') && !types.includes('string')) return objectFrom(name, schema, words);
+  if (types.includes('object') && !types.includes('string')) return objectFrom(name, schema, words, readInput);
   if (words.length > 1) throw mistake(`${flagOf(name)} is given ${count(words.length, 'time')}`, 'Give it once.');
-  return types.includes('array') ? fromJson(name, word) : scalar(schema, word);
+  if (!types.includes('array')) return scalar(schema, word);
+  return fromJson(name, word === '-' ? readInput(name) : word);
 }
 
 /** `flags` holds each flag's words by argument name. Loose words go to the positional arguments that are left. */
@@ -57,6 +70,7 @@ export function argsFrom(
   command: Pick<Usage, 'name' | 'args' | 'positional'>,
   flags: Record<string, string[]>,
   loose: string[],
+  readInput: ReadInput,
 ): Args {
   const {properties = {}} = command.args;
   const given = {...flags};
@@ -70,7 +84,10 @@ export function argsFrom(
       `Quote an argument that has spaces, as in 'button "Save"'. See \`tabwitness ${spokenName(command.name)} --help\`.`,
     );
   }
-  const entries = Object.entries(given).map(([name, words]) => [name, valueFrom(name, properties[name] ?? {}, words)]);
+  const entries = Object.entries(given).map(([name, words]) => [
+    name,
+    valueFrom(name, properties[name] ?? {}, words, readInput),
+  ]);
   return Object.fromEntries(entries) as Args;
 }
 

@@ -1,8 +1,10 @@
 // Reads a command line. A parsing library would take a third of the time that a call from a shell may add.
+import {readFileSync} from 'node:fs';
 import type {Schema} from '../../../shared/commands/describe';
 import {Failure} from '../../../shared/request/failure';
 import {clip, quote} from '../../../shared/text';
-import {argsFrom, flagOf, isSwitch} from './arguments';
+import {textFrom} from '../../lines';
+import {argsFrom, flagOf, isSwitch, typesOf, type ReadInput} from './arguments';
 import {COMMON_FLAGS, USAGES, type CommonFlags, type Usage} from './usage';
 
 /** A word that names nothing. Whoever reports it can suggest the nearest of `known`. */
@@ -20,6 +22,16 @@ const SHORT: Partial<Record<string, string>> = {'-h': '--help', '-v': '--version
 const looksLikeFlag = (word: string) => /^--?[a-z][\w-]*(=|$)/i.test(word);
 const keyOf = (word: string) => word.toLowerCase().replaceAll('-', '_');
 
+const isBoolean = (word: string) => /^(true|false)$/i.test(word);
+const looksLikeFileName = (word: string) => /\.\w+$/.test(word) && !/^(css|id|name|role):/i.test(word);
+
+/** Whether the word after a flag is its value. A switch that may also name a file, as --file may, takes only that. */
+function isValueOf(schema: Schema, word?: string): boolean {
+  if (word === undefined || looksLikeFlag(word)) return false;
+  if (!isSwitch(schema)) return true;
+  return isBoolean(word) || (typesOf(schema).includes('string') && looksLikeFileName(word));
+}
+
 /** Takes the first flag off `left`, with its value, and adds it to `flags`. */
 function takeFlag(left: string[], schemas: Record<string, Schema>, flags: Record<string, string[]>) {
   const word = left.shift() ?? '';
@@ -27,17 +39,18 @@ function takeFlag(left: string[], schemas: Record<string, Schema>, flags: Record
   const key = keyOf(flag).replace(/^__/, '');
   const [name, schema] =
     Object.entries(schemas).find(([each, schema]) => each === key || (isSwitch(schema) && `no_${each}` === key)) ?? [];
-  if (!name || !schema || (name !== key && joined !== undefined))
+  const isNegated = name !== key;
+  if (!name || !schema || (isNegated && joined !== undefined))
     throw new UnknownWord('flag', flag, Object.keys(schemas).map(flagOf));
 
-  const [next] = left;
-  const isOwn = next !== undefined && (isSwitch(schema) ? /^(true|false)$/i.test(next) : !looksLikeFlag(next));
-  const value = name === key ? (joined ?? (isOwn ? left.shift() : isSwitch(schema) ? 'true' : undefined)) : 'false';
+  let value = isNegated ? 'false' : joined;
+  if (value === undefined && isValueOf(schema, left[0])) value = left.shift();
+  if (isSwitch(schema)) value ??= 'true';
   if (value === undefined)
     throw new Failure('PROTOCOL', `${flag} needs a value`, {
       hint: `For one that starts with a hyphen, write ${flag}=VALUE.`,
     });
-  if (isSwitch(schema) && !/^(true|false)$/i.test(value))
+  if (schema.type === 'boolean' && !isBoolean(value))
     throw new Failure('PROTOCOL', `${flag} is true or false`, {hint: `Write ${flag} or ${flagOf(`no_${name}`)}.`});
   (flags[name] ??= []).push(value);
 }
@@ -57,7 +70,12 @@ function takeCommand(left: string[]): Usage {
   );
 }
 
-export function readWords(words: string[]): {usage?: Usage; args: Record<string, unknown>; flags: CommonFlags} {
+const readStdin: ReadInput = (name) => textFrom(readFileSync(0), `the input for ${name}`);
+
+export function readWords(
+  words: string[],
+  readInput = readStdin,
+): {usage?: Usage; args: Record<string, unknown>; flags: CommonFlags} {
   const left = [...words];
   const given: Record<string, string[]> = {};
   while (left[0] === 'help' || looksLikeFlag(left[0] ?? '')) {
@@ -75,6 +93,11 @@ export function readWords(words: string[]): {usage?: Usage; args: Record<string,
 
   // An argument with the name of a common flag is both.
   const only = (schemas: object) => Object.fromEntries(Object.entries(given).filter(([name]) => name in schemas));
-  const flags = argsFrom({name: '', args: {properties: COMMON_FLAGS}, positional: []}, only(COMMON_FLAGS), []);
-  return {usage, flags, args: usage && !flags.help ? argsFrom(usage, only(own), loose) : {}};
+  const flags = argsFrom(
+    {name: '', args: {properties: COMMON_FLAGS}, positional: []},
+    only(COMMON_FLAGS),
+    [],
+    readInput,
+  );
+  return {usage, flags, args: usage && !flags.help ? argsFrom(usage, only(own), loose, readInput) : {}};
 }

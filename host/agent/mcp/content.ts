@@ -20,7 +20,7 @@ async function pictureOf({path, bytes, width, height}: Result<'screenshot'>): Pr
   if (bytes > MOST.bytes || Math.max(width, height) > MOST.pixels)
     return said('The picture is too large to attach. It is at path; for a smaller one, give a target.');
   return readFile(path, 'base64').then(
-    (data) => ({type: 'image', mimeType: 'image/png', data}),
+    (data) => ({type: 'image', mimeType: path.endsWith('.jpg') ? 'image/jpeg' : 'image/png', data}),
     (error: unknown) => said(`The picture could not be attached: ${messageOf(error)}`),
   );
 }
