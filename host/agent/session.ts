@@ -34,7 +34,7 @@ interface Sending {
   secrets?: string[];
 }
 
-export type CallOptions = Pick<LocalContext, 'signal' | 'onProgress'>;
+export type CallOptions = Pick<LocalContext, 'signal' | 'onProgress'> & {stopBy?: number};
 type Args = Record<string, unknown>;
 type UncheckedStep = {command?: unknown; args?: Args} | null;
 

@@ -6,7 +6,7 @@ import {shellWord} from '../../shared/request/shell';
 import {COMMANDS} from '../../shared/commands';
 import {BIN, runProgram} from '../support/agent';
 import {COUNTER} from '../support/site';
-import {useAllowingBrowser} from '../support/world';
+import {ORDER, useAllowingBrowser} from '../support/world';
 import {eventually} from '../support/personal';
 import {refIn} from '../support/refs';
 

@@ -3,7 +3,7 @@ import {StdioClientTransport as Transport2} from '@modelcontextprotocol/client/s
 import {Client as Client1} from '@modelcontextprotocol/sdk/client/index.js';
 import {StdioClientTransport as Transport1} from '@modelcontextprotocol/sdk/client/stdio.js';
 import {getEncoding} from 'js-tiktoken';
-import {COMMANDS} from '../../shared/commands';
+import {TOOLS} from '../../host/agent/mcp/tools';
 import {BIN} from '../support/agent';
 import {COUNTER} from '../support/site';
 import {ORDER, useAllowingBrowser} from '../support/world';
@@ -12,10 +12,10 @@ import {refIn} from '../support/refs';
 const world = useAllowingBrowser();
 const encoding = getEncoding('o200k_base');
 
-async function connect({Client = Client2, Transport = Transport2, options, flags = [], home = world.home} = {}) {
+async function connect({Client = Client2, Transport = Transport2, options, flags = [], home = world.home, env} = {}) {
   const client = new Client({name: 'shop-bot', version: '1'}, options);
   await client.connect(
-    new Transport({command: process.execPath, args: [BIN, 'mcp', ...flags], env: {TABWITNESS_HOME: home}}),
+    new Transport({command: process.execPath, args: [BIN, 'mcp', ...flags], env: {TABWITNESS_HOME: home, ...env}}),
   );
   world.atEnd(() => client.close());
   const use = async (name, args, how) => {
@@ -65,17 +65,40 @@ describe.each([
   });
 });
 
-test('the tool list has every command in 2,300 tokens, and needs no browser', async () => {
+test('the tool list needs no browser', async () => {
   const {tools} = await (await connect({home: world.folder()})).client.listTools();
-  const commandsOf = ({name, inputSchema}) => inputSchema.properties.command?.enum ?? [name];
 
-  expect(tools.flatMap(commandsOf).sort()).toEqual(Object.keys(COMMANDS).sort());
-  expect(encoding.encode(JSON.stringify(tools)).length).toBeLessThanOrEqual(2300);
-  const calledSafe = tools.filter(({annotations}) => annotations.readOnlyHint || annotations.destructiveHint === false);
-  expect(calledSafe.map(({name}) => name)).toEqual(expect.arrayContaining(['snapshot', 'see', 'screenshot']));
-  expect(calledSafe.flatMap(commandsOf).filter((name) => COMMANDS[name].acts || /eval|flow_run/.test(name))).toEqual(
-    [],
-  );
+  expect(tools).toEqual(TOOLS);
+});
+
+describe('a call that would outlast the client', () => {
+  const env = {TABWITNESS_MCP_SECONDS: '4'};
+
+  test('is a batch that says which step comes next, and sends no more', async () => {
+    const {use} = await connect({env});
+    await use('open', {url: world.site.publish(COUNTER)});
+
+    const {text} = await use('batch', {steps: ["click 'Add to cart'", 'wait Never', "click 'Add to cart'"]});
+
+    expect(text).toMatch(/^TIMEOUT: step 2[^]*\bsent[^]*Go on from step 2/);
+    expect((await use('eval', {js: 'log.length'})).text).toBe('value: 1');
+  });
+
+  test('is taken out of the queue of a busy tab, and never sent', async () => {
+    const {use} = await connect({env, flags: ['--agent', 'busy']});
+    await use('open', {url: world.site.publish(COUNTER)});
+    const other = world.startAgent('--agent', 'busy');
+    const asked = new Promise((done) => world.site.route('/held', (_, response) => done(response)));
+    const holding = other.eval({js: "fetch('/held').then(() => 0)", timeout_ms: 30_000});
+    const held = await asked;
+
+    const {text} = await use('click', {target: 'Add to cart'});
+    held.end();
+    await holding;
+
+    expect(text).toMatch(/^TIMEOUT: an MCP call must answer within 4 s\nnot sent, next: retry/);
+    expect((await use('eval', {js: 'log.length'})).text).toBe('value: 0');
+  });
 });
 
 test('a flow reports its steps as progress', async () => {

@@ -5,8 +5,9 @@ import {VERSION} from '../../../shared/product';
 import {oneLine} from '../../../shared/request/render';
 import {refusal} from '../../../shared/request/reply';
 import {parseRequest} from '../../../shared/request/parse';
-import {freshAgentName, Session, type SessionOptions} from '../session';
+import {freshAgentName, Session, type CallOptions, type SessionOptions} from '../session';
 import {toolResult} from './content';
+import {callInTime, limitMsFrom} from './time-limit';
 import {INSTRUCTIONS, requestFrom, TOOLS} from './tools';
 
 const PROGRESS_EVERY_MS = 2000;
@@ -21,27 +22,25 @@ function agentNameFor({server}: McpServer, {mcpReq}: ServerContext): string {
 /** Tells the client that the call is alive, so that it does not give up on a long wait. */
 async function callWithProgress(
   session: Session,
-  command: string,
-  args: Record<string, unknown>,
+  request: ReturnType<typeof requestFrom>,
   {mcpReq}: ServerContext,
+  limitMs: number,
 ) {
   const {signal, _meta: {progressToken} = {}} = mcpReq;
-  if (progressToken === undefined) return session.call(command, args, {signal});
+  if (progressToken === undefined) return callInTime(session, request, {signal}, limitMs);
 
   let progress = 0;
-  let message = `Waiting for ${command}`;
+  let message = `Waiting for ${request.command}`;
   const tell = () => {
     const params = {progressToken, progress: ++progress, message};
     if (!signal.aborted) mcpReq.notify({method: 'notifications/progress', params}).catch(() => undefined);
   };
   const timer = setInterval(tell, PROGRESS_EVERY_MS);
-  const reply = await session.call(command, args, {
-    signal,
-    onProgress(step) {
-      message = `[${step.done}/${step.total}] ${oneLine(step.message)}`;
-      tell();
-    },
-  });
+  const onProgress: CallOptions['onProgress'] = (step) => {
+    message = `[${step.done}/${step.total}] ${oneLine(step.message)}`;
+    tell();
+  };
+  const reply = await callInTime(session, request, {signal, onProgress}, limitMs);
   clearInterval(timer);
   return reply;
 }
@@ -51,6 +50,7 @@ export function serveMcp(options: SessionOptions) {
   const start = (agent?: string) => new Session({...options, agent}, {check: parseRequest, isConfined: true});
   // Made at once, so that a wrong flag is refused at the start.
   let session = start(options.agent);
+  const limitMs = limitMsFrom(process.env.TABWITNESS_MCP_SECONDS);
   let isNamed = options.agent !== undefined;
 
   const makeServer = () => {
@@ -62,8 +62,8 @@ export function serveMcp(options: SessionOptions) {
       if (!isNamed) session = start(agentNameFor(mcp, context));
       isNamed = true;
       try {
-        const {command, args} = requestFrom(params.name, params.arguments);
-        return await toolResult(await callWithProgress(session, command, args, context));
+        const request = requestFrom(params.name, params.arguments);
+        return await toolResult(await callWithProgress(session, request, context, limitMs));
       } catch (error) {
         return toolResult(refusal(undefined, error));
       }
