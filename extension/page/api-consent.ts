@@ -1,16 +1,15 @@
 // What the worker asks of this document in order to put a question to the user.
 import {MASK} from '../../shared/view/outline';
 import type {NamedValue} from '../../shared/consent/question';
-import {clip, TIMES} from '../../shared/text';
+import {clip} from '../../shared/text';
 import {inspect} from './act/element';
 import {fieldKind} from './act/fields';
-import {Describer} from './describe';
+import {Describer, steadyTextOf} from './describe';
 import {closest, matches} from './dom';
 import {elementOf, findElement} from './handles';
 import {observer} from './observer';
 import {secrets} from './secrets';
 import {checkedState, valueOf} from './view/facts';
-import {textOf} from './view/names';
 import {ancestry, collect, type ViewNode} from './view/tree';
 
 const MOST_FIELDS = 30;
@@ -63,7 +62,7 @@ export const consenting = {
     const form = ((element as HTMLInputElement).form ?? closest(element, 'form')) as HTMLFormElement | undefined;
     const fields = [...new Set(surroundings(element, form))];
     const frame = form ?? closest(element, 'dialog, [role=dialog], [role=alertdialog]');
-    const wording = frame && textOf(new Describer().nodeOf(frame)).replace(TIMES, '');
+    const wording = frame && steadyTextOf(new Describer().nodeOf(frame));
     const destination = form && destinationOf(element, form);
     const values = fields.map((field) => [heldBy(field), (field as HTMLInputElement).value]);
     return {

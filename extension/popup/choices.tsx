@@ -17,6 +17,7 @@ const REACH_WORDS: Record<Reach, string> = {
   minutes: `For ${GRANTED_MINUTES} minutes`,
   agent: 'For this agent',
   always: 'Always',
+  harmless: 'Always send these',
 };
 
 function ReachButtons({question: {reaches}, reply, isArmed, access}: Choosing & {access?: Access}) {

@@ -3,15 +3,23 @@ import type {Access, Power} from '../../shared/consent/policy';
 
 export const ACCESS_WORDS: Record<Access, {name: string; meaning: string}> = {
   never: {name: 'Never', meaning: 'Agents cannot open or read this site, and you are not asked again.'},
-  read: {name: 'Read', meaning: 'Reads, scrolls and follows links. No click or key reaches the page.'},
+  read: {
+    name: 'Read',
+    meaning:
+      'Reads, scrolls and follows links. No click or key reaches the page, and Chrome blocks its writing requests.',
+  },
   draft: {
     name: 'Draft',
     meaning:
-      'Edits and clicks while Chrome blocks writing requests. That cannot stop a GET with side effects or a queue that the site sends later, and it breaks sites that read by POST.',
+      'Edits and clicks while Chrome blocks writing requests, and leaves the sending to you. That cannot stop a GET with side effects.',
+  },
+  review: {
+    name: 'Review',
+    meaning: 'Clicks and types freely. Whatever the page would send waits until you have seen it and allowed it.',
   },
   ask: {
     name: 'Ask',
-    meaning: 'Reads and types freely, and asks before each click or Enter. Sites may autosave what is typed.',
+    meaning: 'Reads and types freely, and asks before each click, Enter or submit. Sites may autosave what is typed.',
   },
   act: {
     name: 'Act',
@@ -31,5 +39,9 @@ export const POWER_WORDS: Record<Power, {name: string; warning: string}> = {
     warning: 'This reads the headers and bodies of a request, with credentials masked.',
   },
   upload: {name: 'Uploading files', warning: 'This gives the site files from your computer.'},
+  harmless: {
+    name: 'Sent without asking',
+    warning: 'Requests like this one are sent without asking, whatever they hold.',
+  },
   address: {name: 'Opening composed addresses', warning: 'The agent wrote this address itself.'},
 };

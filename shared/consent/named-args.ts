@@ -11,6 +11,7 @@ const INCIDENTAL = new Set([
   'expect',
   'verdict',
   'max_chars',
+  'view',
   'new_tab',
 ]);
 const USUAL = new Set(['button left', 'count 1', 'modifiers ', 'failed false']);

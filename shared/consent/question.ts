@@ -5,37 +5,53 @@ import {formatLine} from '../view/outline';
 import type {Access, Power} from './policy';
 import {clip} from '../text';
 
-/** How far a yes reaches. `minutes` lets the agent act on the site for a while. */
-export type Reach = 'once' | 'minutes' | 'agent' | 'always';
+/** How far a yes reaches. `minutes` lets the agent act on the site for a while. `harmless` covers requests of one kind. */
+export type Reach = 'once' | 'minutes' | 'agent' | 'always' | 'harmless';
 export const GRANTED_MINUTES = 15;
 
 export interface NamedValue {
   name: string;
   value: string;
+  /** The value without its mask, which the user can choose to see. It never leaves the popup. */
+  unmasked?: string;
+  /** The page does not show this field. */
+  isHidden?: boolean;
 }
 
 export interface Question {
   id: string;
   at: number;
-  /** `site`: which access it gets. `action`: whether one call may run. `handover`: the user is wanted in the tab. */
-  kind: 'site' | 'action' | 'handover';
+  /**
+   * `site`: which access it gets. `action`: whether one call may run. `write`: whether a request that the page holds
+   * may be sent. `handover`: the user is wanted in the tab.
+   */
+  kind: 'site' | 'action' | 'write' | 'handover';
   agent: string;
   origin: string;
   tab?: number;
+  /** For a `write`, the call that caused it. Empty if none did. */
   command: string;
   level: Level;
   power?: Power;
   element?: Described;
   destination?: Described;
-  /** The call's own arguments, with secrets masked. */
+  /** What the page says is at stake: the target's row, its group, the form's total. */
+  stakes?: NamedValue[];
+  /** The call's own arguments. */
   args: NamedValue[];
-  /** The fields around the target, with secrets masked. */
+  /** The fields around the target, or those of the request. */
   fields?: NamedValue[];
-  /** The method and address of the target's form. */
+  /** The method and address of the target's form, or of the request. */
   form?: string;
+  /** The kind of request that a `harmless` answer covers. */
+  request?: string;
+  /** When the very same request was last sent from this tab. */
+  sentBeforeAt?: number;
+  /** The call would close or leave a page that the user handed over. */
+  leavesUsersPage?: boolean;
   /** The sites whose text the address could carry. */
   carriesFrom?: string[];
-  /** The site has draft access, but its page loaded before the block. */
+  /** The site's writes are blocked, but its page loaded before the block. */
   predatesBlock?: boolean;
   /** What `ask_user` wants done. */
   message?: string;
@@ -53,7 +69,8 @@ export interface Answer {
   note?: string;
 }
 
-/** Such as `click button "Pay"`. */
-export function describeCall({command, element}: Pick<Question, 'command' | 'element'>): string {
+/** Such as `click button "Pay"`, or `send POST https://shop.example/orders`. */
+export function describeCall({kind, command, element, request = ''}: Question): string {
+  if (kind === 'write') return `send ${request}`;
   return element ? `${command} ${formatLine({...element, name: clip(element.name, 80)})}` : command;
 }

@@ -13,14 +13,16 @@ test.each([
   ['never', 'deny deny deny deny'],
   ['read', 'allow deny deny deny'],
   ['draft', 'allow allow allow deny'],
+  ['review', 'allow allow allow ask'],
   ['ask', 'allow allow ask ask'],
   ['act', 'allow allow allow ask'],
 ])('%s access rules: %s', (access, row) => {
   expect(rulings(granted({access})).join(' ')).toBe(row);
 });
 
-test('draft access on a page that predates the block asks before a click, and still runs no script', () => {
-  expect(rulings(granted({access: 'draft'}), {isSealed: false})).toEqual(['allow', 'allow', 'ask', 'deny']);
+test('on a page that predates the block all input is asked about, and draft access still runs no script', () => {
+  expect(rulings(granted({access: 'draft'}), {isSealed: false})).toEqual(['allow', 'ask', 'ask', 'deny']);
+  expect(rulings(granted({access: 'review'}), {isSealed: false})).toEqual(['allow', 'ask', 'ask', 'ask']);
 });
 
 test.each(['http://shop.example', 'https://shop.example:8443', 'https://www.shop.example', 'https://shop.example.net'])(
@@ -38,14 +40,14 @@ test('a remembered power holds under act access alone, for itself alone, and nev
   const ruling = (access, remembered, power = remembered) =>
     rule(withAllowance(granted({access}), {origin, power: remembered}), {agent, origin, level: 'process', power});
 
-  expect(ACCESSES.map((access) => ruling(access, 'eval'))).toEqual(['deny', 'deny', 'deny', 'ask', 'allow']);
+  expect(ACCESSES.map((access) => ruling(access, 'eval'))).toEqual(['deny', 'deny', 'deny', 'ask', 'ask', 'allow']);
   expect([ruling('act', 'eval', 'clipboard'), ruling('act', 'upload')]).toEqual(['ask', 'ask']);
 });
 
 test('an address that may carry data is asked about unless the site has act access', () => {
   const ruling = (access) => rule(granted({access}), {agent, origin, level: 'none', power: 'address'});
 
-  expect(ACCESSES.map(ruling)).toEqual(['deny', 'ask', 'ask', 'ask', 'allow']);
+  expect(ACCESSES.map(ruling)).toEqual(['deny', 'ask', 'ask', 'ask', 'ask', 'allow']);
 });
 
 test('granted minutes lapse to what was there, are for one agent, and go with the grant beneath them', () => {
@@ -58,6 +60,28 @@ test('granted minutes lapse to what was there, are for one agent, and go with th
 
 test('widening a site for everyone leaves an agent that was given less', () => {
   expect(accessOf(granted({access: 'never', agent}, {access: 'act'}), agent, origin)).toBe('never');
+});
+
+test("a rule for every agent keeps each agent's own, and lowers only one that is wider", () => {
+  const policy = granted({access: 'never', agent}, {access: 'act', agent: 'bob'}, {access: 'never'}, {access: 'ask'});
+  const narrowed = granted({access: 'read', agent}, {access: 'act', agent: 'bob'}, {access: 'draft'});
+
+  expect([agent, 'cy'].map((name) => accessOf(policy, name, origin))).toEqual(['never', 'ask']);
+  expect(narrowed.grants.map((each) => `${each.agent} ${each.access}`)).toEqual([
+    'ann read',
+    'bob draft',
+    'undefined draft',
+  ]);
+});
+
+test("a client's rule covers each of its sessions, and a session's own rule overrides it", () => {
+  const policy = granted({access: 'read', agent: 'cli#0000000a'}, {access: 'ask', agent: 'cli'});
+
+  expect(['cli#0000000a', 'cli#0000000b', 'cli2'].map((name) => accessOf(policy, name, origin))).toEqual([
+    'read',
+    'ask',
+    undefined,
+  ]);
 });
 
 test('forgetting a site forgets its powers', () => {

@@ -33,8 +33,7 @@ export async function handOver(tabId: number, name: string) {
   if (!isSite(url)) throw new Failure('PERM_DENIED', 'only http and https pages can be handed over');
   if (ownerOf(tabId)) throw new Failure('NOT_ACTIONABLE', 'an agent already has that tab');
   const agent = agentNamed(name);
-  const tab = agent.adopt(tabId, {group: false});
-  if (agent.current === undefined) agent.use(tab);
+  agent.use(agent.adopt(tabId, {group: false}));
 }
 
 /** The tab is the user's again, and may write again. */

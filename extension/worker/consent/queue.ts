@@ -32,12 +32,26 @@ const WAIT_MS = 45_000;
 const LAPSE_MS = 5 * 60_000;
 /** By key, oldest first. */
 const entries = new Map<string, Entry>();
-const unclaimed = new Map<string, {answer: Answer; until: number}>();
+const unclaimed = new Map<string, {question: Question; answer: Answer; until: number}>();
+/** By agent: what the user wrote with a yes, until a reply carries it. */
+const notes = new Map<string, string>();
 
 export const questions = () => [...entries.values()].map(({question}) => question);
 export const entryWithId = (id: string) => [...entries.values()].find(({question}) => question.id === id);
 export const isAsked = (key: string) => entries.has(key);
 export const forgetAnswer = (key: string) => unclaimed.delete(key);
+
+const joined = (first: string | undefined, second: string) => (first ? `${first}\n${second}` : second);
+
+export function leaveNote(agent: string, note?: string) {
+  if (note) notes.set(agent, joined(notes.get(agent), note));
+}
+
+export function deliverNotes(call: Call) {
+  const note = notes.get(call.agent.name);
+  notes.delete(call.agent.name);
+  if (note) call.note = joined(call.note, note);
+}
 
 export function denial({note}: Answer, what = 'the user denied it'): Failure {
   return new Failure('PERM_DENIED', note ? `${what}: ${quote(note)}` : what, {evidence: {approval: 'denied', note}});
@@ -56,8 +70,9 @@ export function settle(entry: Entry, answer: Answer) {
   for (const [key, {until}] of unclaimed) if (until < Date.now()) unclaimed.delete(key);
   // A yes that is remembered lives in the site access, and must go when that is taken away.
   const isRemembered = answer.allow && (answer.reach ?? 'once') !== 'once';
-  if (!entry.waiters.size && !isRemembered && !answer.access)
-    unclaimed.set(entry.key, {answer, until: Date.now() + LAPSE_MS});
+  const {key, question, waiters} = entry;
+  if (!waiters.size && (isRemembered || answer.access)) leaveNote(question.agent, answer.note);
+  else if (!waiters.size) unclaimed.set(key, {question, answer, until: Date.now() + LAPSE_MS});
   if (answer.allow) entry.onAllow?.();
   remove(entry, ({resolve}) => resolve(answer));
 }
@@ -71,6 +86,14 @@ export function clearQueue() {
   for (const entry of entries.values()) refuse(entry, 'the question was withdrawn');
 }
 
+export function withdrawQuestionsOf(agent: string) {
+  notes.delete(agent);
+  for (const [key, {question}] of unclaimed) if (question.agent === agent) unclaimed.delete(key);
+  // A write waits in its page, not in a call, so the user can still send it.
+  const open = [...entries.values()].filter(({question}) => question.agent === agent && question.kind !== 'write');
+  for (const entry of open) refuse(entry, 'the question was withdrawn');
+}
+
 /** The agent has made the same call with other values, so nobody will come for the earlier answer. */
 const isOutdatedBy = (fresh: Question, {question, waiters}: Entry) =>
   !waiters.size &&
@@ -82,6 +105,8 @@ const isOutdatedBy = (fresh: Question, {question, waiters}: Entry) =>
 function enter(asking: Asking): Entry {
   const question = {...asking.question, id: crypto.randomUUID(), at: Date.now(), isAwaited: true};
   const entry = entries.get(asking.key) ?? {...asking, question, waiters: new Set<Waiter>()};
+  // With a new id, a press that was meant for the earlier message answers nothing.
+  if (entry.question.message !== question.message) entry.question = question;
   if (entry.waiters.size && question.kind === 'action')
     throw denial({allow: false}, 'the same call is already waiting for the user, and one yes runs one call');
   for (const each of entries.values()) if (each !== entry && isOutdatedBy(question, each)) remove(each, ignore);
@@ -107,14 +132,37 @@ function unanswered({sent}: Call): Failure {
   });
 }
 
-/** Resolves to the user's answer, or to nothing if the question became moot. No answer is not a yes. */
-export async function ask(call: Call, asking: Asking): Promise<Answer | undefined> {
-  const kept = unclaimed.get(asking.key);
-  unclaimed.delete(asking.key);
-  if (kept && kept.until > Date.now()) return kept.answer;
-
+/** Waits 45 s, which do not count against the call, or for as long as its own `timeout_ms` allows. */
+export async function waitForUser<Result>(call: Call, answered: Promise<Result>): Promise<Result> {
   const {deadline, signal, args} = call;
-  signal.throwIfAborted();
+  const {promise: timeUp, reject} = Promise.withResolvers<never>();
+  const timer = setTimeout(() => reject(unanswered(call)), args.timeout_ms ? deadline.spareMs : WAIT_MS);
+  try {
+    const waiting = abortable(Promise.race([answered, timeUp]), signal);
+    return await (args.timeout_ms ? waiting : deadline.pausedFor(waiting));
+  } catch (error) {
+    throw signal.aborted && Failure.from(error).code === 'TIMEOUT' ? unanswered(call) : error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Asks on behalf of a page, which waits for as long as the question is open. */
+export function askWithoutCall(asking: Asking): Promise<Answer | undefined> {
+  const waiter: Waiter = Promise.withResolvers();
+  enter(asking).waiters.add(waiter);
+  announceChange();
+  return waiter.promise;
+}
+
+function takeKeptAnswer({key, question}: Asking): Answer | undefined {
+  const kept = unclaimed.get(key);
+  unclaimed.delete(key);
+  return kept && kept.until > Date.now() && kept.question.message === question.message ? kept.answer : undefined;
+}
+
+async function waitInQueue(call: Call, asking: Asking): Promise<Answer | undefined> {
+  call.signal.throwIfAborted();
   const entry = enter(asking);
   const waiter: Waiter = Promise.withResolvers();
   const noteWaiters = () => {
@@ -123,15 +171,17 @@ export async function ask(call: Call, asking: Asking): Promise<Answer | undefine
   };
   entry.waiters.add(waiter);
   noteWaiters();
-  const timer = setTimeout(() => waiter.reject(unanswered(call)), args.timeout_ms ? deadline.spareMs : WAIT_MS);
   try {
-    const answered = abortable(waiter.promise, signal);
-    return await (args.timeout_ms ? answered : deadline.pausedFor(answered));
-  } catch (error) {
-    throw signal.aborted && Failure.from(error).code === 'TIMEOUT' ? unanswered(call) : error;
+    return await waitForUser(call, waiter.promise);
   } finally {
-    clearTimeout(timer);
     entry.waiters.delete(waiter);
     noteWaiters();
   }
+}
+
+/** Resolves to the user's answer, or to nothing if the question became moot. No answer is not a yes. */
+export async function ask(call: Call, asking: Asking): Promise<Answer | undefined> {
+  const answer = takeKeptAnswer(asking) ?? (await waitInQueue(call, asking));
+  if (answer?.allow && answer.note) call.note = joined(call.note, answer.note);
+  return answer;
 }

@@ -9,7 +9,7 @@ import {ignore} from '../request/deadline';
 import {askHost} from '../request/host';
 import {release} from '../tab/release';
 import {announceChange} from './changes';
-import {clearQueue} from './queue';
+import {clearQueue, deliverNotes} from './queue';
 
 export const runningCalls = new Set<Call>();
 export let stopped: Stop | undefined;
@@ -26,6 +26,7 @@ const stopFailure = ({by}: Stop) => new Failure('ABORTED', `every agent was stop
 export function admit(call: Call) {
   if (stopped) throw stopFailure(stopped);
   runningCalls.add(call);
+  deliverNotes(call);
   agentChanges.dispatchEvent(new Event('change'));
 }
 

@@ -94,6 +94,8 @@ export async function expectWindows({id}: Tab) {
   await (wasExpected ? enforced : enforce());
 }
 
+export const isBlocked = (tabId: number) => blocks.has(tabId);
+
 export const isSealed = ({id}: Tab) => !!blocks.get(id)?.isSealed;
 
 export async function liftBlock(tabId: number) {

@@ -1,11 +1,20 @@
 // Carries out what the user does in the popup. Nothing else can widen access, answer a question or end a stop.
 import {Failure} from '../../../shared/request/failure';
-import {withAllowance, withGrant, withoutAllowance, withoutGrant, type Grant} from '../../../shared/consent/policy';
-import type {Orders} from '../../../shared/popup/messages';
+import {
+  withAllowance,
+  withGrant,
+  withoutAllowance,
+  withoutGrant,
+  type Allowance,
+  type Grant,
+} from '../../../shared/consent/policy';
+import type {Orders} from '../../../shared/consent/orders';
 import {describeCall, GRANTED_MINUTES, type Answer, type Question} from '../../../shared/consent/question';
+import {lastingName} from '../../../shared/request/agent-names';
 import {quote} from '../../../shared/text';
 import {recordDecision} from '../record/activity';
 import {ownerOf} from '../request/agents';
+import {unlistBlocked} from '../consent/blocked-requests';
 import {liftBlock} from '../consent/write-block';
 import {policy, setPolicy} from '../consent/grants';
 import {handOver, takeBack} from '../consent/ownership';
@@ -22,16 +31,21 @@ async function grant(given: Grant, changed = policy) {
   await saved;
 }
 
-function remember({agent: asker, origin, power, kind}: Question, {reach, access = 'act'}: Answer) {
-  const agent = reach === 'always' ? undefined : asker;
-  if (kind === 'action' && power) {
-    const summary = `Allowed ${power} on ${origin} for ${whom(agent)}.`;
-    recordDecision({decision: 'access_set', summary, agent, origin});
-    return setPolicy(withAllowance(policy, {origin, agent, power}));
-  }
-  if (reach === 'minutes') return grant({origin, agent, access, until: Date.now() + GRANTED_MINUTES * 60_000});
-  // The asker's own grant would otherwise speak before one for everyone.
-  const grants = policy.grants.filter((each) => each.origin !== origin || each.agent !== asker);
+function allow(allowance: Allowance) {
+  const {origin, agent, power, request} = allowance;
+  const summary = `Allowed ${request ?? power} on ${origin} for ${whom(agent)}.`;
+  recordDecision({decision: 'access_set', summary, agent, origin});
+  return setPolicy(withAllowance(policy, allowance));
+}
+
+function remember({agent: asker, origin, power, request, kind}: Question, {reach, access = 'act'}: Answer) {
+  if (reach === 'harmless') return allow({origin, power: 'harmless', request});
+  if (reach === 'minutes') return grant({origin, agent: asker, access, until: Date.now() + GRANTED_MINUTES * 60_000});
+  const agent = reach === 'always' ? undefined : lastingName(asker);
+  if (kind === 'action' && power) return allow({origin, agent, power});
+  // The asker's own rule would otherwise override the answer.
+  const isAskers = (each: Grant) => each.origin === origin && [asker, lastingName(asker)].includes(each.agent ?? '');
+  const grants = policy.grants.map((each) => (isAskers(each) ? {...each, access} : each));
   return grant({origin, agent, access}, {...policy, grants});
 }
 
@@ -41,6 +55,7 @@ function record(question: Question, {allow, note}: Answer) {
   const what = {
     site: `access to ${origin}`,
     action: `${describeCall(question)} on ${origin}`,
+    write: `the page on ${origin} to ${describeCall(question)}`,
     handover: `the tab on ${origin}`,
   };
   const summary = `${verb} ${what[kind]}${note ? `: ${quote(note)}` : '.'}`;
@@ -71,6 +86,13 @@ export const orders: Orders = {
     const summary = `Forgot ${'power' in gone ? gone.power : gone.access} on ${origin} for ${whom(agent)}.`;
     recordDecision({decision: 'access_removed', summary, agent, origin});
   },
+
+  async allowRequest({origin, request}) {
+    await allow({origin, power: 'harmless', request});
+    unlistBlocked({origin, request});
+  },
+
+  dismissRequests: () => Promise.resolve(unlistBlocked()),
 
   async handOver({tab, agent}) {
     await handOver(tab, agent);

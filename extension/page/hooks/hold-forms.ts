@@ -1,0 +1,129 @@
+// Stops a form before the page is left, so that it stays as it was filled. After a yes, a copy of its data is sent.
+import type {Field, Write} from '../../../shared/consent/holding';
+import {carriesTypedText, controlsOf, settingOf, targetOfForm} from '../consent/forms';
+import {hold, mode} from './held';
+import {addEventListener, Element, Object, Reflect, WeakSet} from './natives';
+import {prototypeOf, wrapMethod} from './wrap';
+
+const {DataTransfer, FormData, HTMLFormElement, JSON} = window;
+const {navigation} = window as Partial<Window>;
+const setTimeout = window.setTimeout.bind(window);
+const [submit, requestSubmit] = ['submit', 'requestSubmit'].map(
+  (name) => Reflect.get(HTMLFormElement.prototype, name) as () => void,
+) as [() => void, () => void];
+
+/** A form is sent in a task of its own, shortly after it is submitted. */
+const SENDING_MS = 1000;
+/** The forms that are on their way after a yes. */
+const allowed = new WeakSet<HTMLFormElement>();
+
+export function fieldsOf(data: FormData, form?: HTMLFormElement): Field[] {
+  const controls = form ? controlsOf(form) : [];
+  const unseen = controls.filter(({type}) => type === 'hidden' || type === 'password');
+  const types = Object.fromEntries(unseen.map(({name, type}) => [name, type as Field['type']]));
+  return [...data].map(([name, value]) => ({
+    name,
+    value: typeof value === 'string' ? value : value.name && `the file ${value.name} (${value.size} bytes)`,
+    type: Object.hasOwn(types, name) ? types[name] : undefined,
+  }));
+}
+
+function inputFor(name: string, value: FormDataEntryValue) {
+  if (typeof value === 'string') return Object.assign(document.createElement('input'), {type: 'hidden', name, value});
+  const chosen = new DataTransfer();
+  if (value.name) chosen.items.add(value);
+  return Object.assign(document.createElement('input'), {type: 'file', name, files: chosen.files});
+}
+
+function copyOf(form: HTMLFormElement, submitter: Element | null, data: FormData) {
+  const copy = document.createElement('form');
+  for (const name of ['action', 'method', 'enctype', 'target', 'accept-charset', 'rel']) {
+    const value = settingOf(form, submitter, name);
+    if (value !== null) copy.setAttribute(name, value);
+  }
+  copy.append(...[...data].map(([name, value]) => inputFor(name, value)));
+  return copy;
+}
+
+function sendCopy(copy: HTMLFormElement) {
+  // In a shadow root the page's listeners do not hear of the copy, and so cannot add to it.
+  const host = Object.assign(document.createElement('div'), {hidden: true});
+  host.attachShadow({mode: 'closed'}).append(copy);
+  document.documentElement.append(host);
+  allowed.add(copy);
+  Reflect.apply(submit, copy, []);
+  setTimeout(() => host.remove(), SENDING_MS);
+}
+
+const windowNameOf = (form: HTMLFormElement, submitter: Element | null) =>
+  settingOf(form, submitter, 'target') ?? document.querySelector('base[target]')?.getAttribute('target') ?? '';
+
+function leavesThisDocument(form: HTMLFormElement, submitter: Element | null): boolean {
+  const ownNames = ['', '_self', window.name, ...(window.parent === window ? ['_parent', '_top'] : [])];
+  return ownNames.includes(windowNameOf(form, submitter));
+}
+
+function describe(form: HTMLFormElement, submitter: Element | null, data: FormData): Write {
+  const opensWindow = !leavesThisDocument(form, submitter);
+  return {type: 'Document', ...targetOfForm(form, submitter), fields: fieldsOf(data, form), opensWindow};
+}
+
+function mustHold(form: HTMLFormElement, submitter: Element | null): boolean {
+  if (mode === 'off' || allowed.has(form)) return false;
+  const {method, url} = targetOfForm(form, submitter);
+  return url.startsWith('http') && (method === 'POST' || (method === 'GET' && carriesTypedText(form)));
+}
+
+function holdForm(form: HTMLFormElement, submitter: HTMLElement | null, given?: FormData | null) {
+  const data = given ?? new FormData(form, submitter);
+  const copy = copyOf(form, submitter, data);
+  void hold(describe(form, submitter, data)).then((send) => send && sendCopy(copy));
+}
+
+function onNavigate(event: NavigateEvent) {
+  const {sourceElement: source} = event;
+  const submitter = source instanceof HTMLFormElement ? null : (source as HTMLButtonElement | null);
+  const form = submitter ? submitter.form : source;
+  // A form that another document aims at this frame has been held there.
+  if (!(form instanceof HTMLFormElement) || !event.cancelable || event.defaultPrevented) return;
+  if (!leavesThisDocument(form, submitter) || !mustHold(form, submitter)) return;
+  event.preventDefault();
+  holdForm(form, submitter, event.formData);
+}
+
+/** No `navigate` event comes here for a form that is aimed at another window or frame. */
+function onSubmitElsewhere(event: SubmitEvent) {
+  const {target: form, submitter} = event;
+  if (!(form instanceof HTMLFormElement) || event.defaultPrevented || !event.isTrusted) return;
+  if (leavesThisDocument(form, submitter) || !mustHold(form, submitter)) return;
+  event.preventDefault();
+  holdForm(form, submitter);
+}
+
+/** Where only forms are held, the page's own handler must wait too, since it may send the form by script. */
+function onSubmitFirst(event: SubmitEvent) {
+  const {target: form, submitter} = event;
+  if (mode !== 'forms' || !(form instanceof HTMLFormElement) || !mustHold(form, submitter)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  const describeNow = () => describe(form, submitter, new FormData(form, submitter));
+  const shown = describeNow();
+  void hold(shown).then((send) => {
+    if (!send || JSON.stringify(describeNow()) !== JSON.stringify(shown)) return;
+    allowed.add(form);
+    Reflect.apply(requestSubmit, form, submitter instanceof Element ? [submitter] : []);
+    setTimeout(() => allowed.delete(form), SENDING_MS);
+  });
+}
+
+export function holdForms(signal: AbortSignal) {
+  navigation?.addEventListener('navigate', onNavigate, {signal});
+  addEventListener('submit', onSubmitFirst, {signal, capture: true});
+  // Added at the last moment, it runs after the page's own listeners, which may cancel the event.
+  const listenLast = () => addEventListener('submit', onSubmitElsewhere, {signal, once: true});
+  addEventListener('submit', listenLast, {signal, capture: true});
+  wrapMethod(prototypeOf('HTMLFormElement'), 'submit', (proceed, _, form: HTMLFormElement) => {
+    if (leavesThisDocument(form, null) || !mustHold(form, null)) proceed();
+    else holdForm(form, null);
+  });
+}
