@@ -1,4 +1,6 @@
 // All that is known of one action, as plain data. The watch writes it, and only the judge draws conclusions from it.
+import type {Json} from './answers';
+import type {Mark} from './marks';
 import type {DownloadSummary, RequestSummary} from './report';
 import type {Kept} from './values';
 
@@ -25,8 +27,17 @@ export interface RecordedRequest extends RequestSummary {
   shownUrl?: string;
   done: boolean;
   contentType?: string;
+  /** It carries a token, or asks for cookies to be sent to another site. */
   hasCredentials?: boolean;
+  /** It was sent in a way that lets the page forget it: as a beacon, with `keepalive` or with `no-cors`. */
+  ignoresAnswer?: boolean;
+  /** Missing if there is none, or if Chrome does not give it, as with a file. */
   body?: string;
+  hasBody?: boolean;
+  /** The top of its JSON answer. */
+  answer?: Json;
+  /** The page made it by itself during the watch, and had not been making it before. */
+  isUnattributed?: boolean;
   /** It began in a document that has since been replaced. */
   beforeArrival?: boolean;
 }
@@ -38,6 +49,39 @@ export interface Arrival {
   failed?: boolean;
   error?: string;
   isUnread?: boolean;
+  /** Its address has the path of the page before, as when a form comes back. */
+  isSamePath?: boolean;
+  wasRedirected?: boolean;
+  hasQuery?: boolean;
+  /** It is a frame's document, not the tab's. */
+  inFrame?: boolean;
+  /** It is about to go to another page by itself. */
+  isMovingOn?: boolean;
+}
+
+/** Text that came with the action. */
+export interface Message {
+  text: string;
+  marks: Mark[];
+  /** There are fields close to it. */
+  atForm?: boolean;
+  /** It is one detail of a new row or card, such as the state of an order. */
+  inRecord?: boolean;
+  /** It came and went. */
+  hasGone?: boolean;
+  /** The page before showed it too, and not as a refusal. */
+  isStanding?: boolean;
+}
+
+/** The messages of one document. */
+export interface Messages {
+  list: Message[];
+  /** How many lines with no marks came with them. */
+  otherLines: number;
+  isNewPage?: boolean;
+  openedDialog?: boolean;
+  /** The target was a tab, or something that unfolds, so what came was already there. */
+  wasDisclosed?: boolean;
 }
 
 /** What a field holds after a write. */
@@ -73,7 +117,12 @@ export interface ActionRecord {
   rewritten?: {field: string; withheld: boolean};
   /** For a control that is not text: it does not hold what was chosen. */
   notKept?: 'value_reverted' | 'value_rewritten';
-  /** The action's own requests, in order. */
+  messages?: Messages[];
+  /** The fields that turned invalid, in words. */
+  invalidFields?: string[];
+  /** What each frame that went to an error page says. */
+  errorPages?: string[];
+  /** In order. What the page keeps requesting by itself is left out. */
   requests?: RecordedRequest[];
   /** The site's access makes Chrome block the tab's writes. */
   blocksWrites?: boolean;
@@ -94,6 +143,8 @@ export interface ActionRecord {
   churn?: boolean;
   /** Where something could have changed unseen. */
   blindSpots?: string[];
+  /** An earlier action failed after its reply, and the agent is only now being told. */
+  followsLateFailure?: boolean;
   /** `holds` is missing if the page could not be asked afterwards. */
   expectation?: {heldBefore: boolean; holds?: boolean};
 }

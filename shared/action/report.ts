@@ -56,6 +56,8 @@ export interface Report {
   changes?: string[];
   /** Changes during the watch whose cause could not be told. */
   unattributed?: string[];
+  /** An earlier action failed after its reply. `late` starts with that. */
+  failed_late?: true;
   /** Effects of the tab's previous action that landed after its reply. */
   late?: string[];
   /** The app's own words, when it said no. */

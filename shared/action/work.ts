@@ -1,13 +1,15 @@
 /** Something that an action started and that has not finished. */
 export interface Work {
   /** A `chance` seldom bears on the outcome, so it counts only while there is nothing else to show. */
-  kind: 'request' | 'task' | 'timer' | 'animation' | 'chance';
+  kind: 'request' | 'task' | 'timer' | 'animation' | 'chance' | 'navigation';
   label: string;
   /** A timer's whole delay, or an animation's whole length. */
   delayMs: number;
   dueInMs: number;
   /** An interval, or a timer or frame that keeps asking for another. */
   repeats: boolean;
+  /** It may never end, and has been waited for long enough. */
+  isOverdue?: boolean;
 }
 
 export const task = (label: string): Work => ({kind: 'task', label, delayMs: 0, dueInMs: 0, repeats: false});
@@ -19,27 +21,33 @@ export interface Progress {
   loading?: boolean;
   /** The new document shows next to nothing yet. */
   isBare?: boolean;
+  /** How long it is since the action last changed the page. */
+  quietMs?: number;
   elapsedMs: number;
   remainingMs: number;
 }
 
-const LONG_MS = 1000;
+export const LONG_MS = 1000;
+const TWO_FRAMES_MS = 35;
 /** Beyond this a timer is housekeeping, such as a session's expiry. */
-const HOUSEKEEPING_MS = 30_000;
+export const HOUSEKEEPING_MS = 30_000;
 
 /** Whether the action's outcome may still depend on this work. */
 export function isPending({kind, delayMs, repeats}: Work, {changed, loading, isBare = false}: Progress): boolean {
   if (kind === 'chance') return !changed || isBare;
-  if (kind === 'request' || kind === 'task') return true;
-  if (loading && (repeats || kind === 'animation')) return false;
-  if (changed) return delayMs < LONG_MS && !repeats;
-  return delayMs <= HOUSEKEEPING_MS;
+  if (kind === 'request' || kind === 'task' || kind === 'navigation') return true;
+  if (repeats || (loading && kind === 'animation')) return false;
+  return changed ? delayMs < LONG_MS : delayMs <= HOUSEKEEPING_MS;
+}
+
+/** A scripted animation ends soon. A stopwatch or a poll never does, and only time tells them apart. */
+function mayEndSoon({delayMs, dueInMs}: Work, {changed, loading, elapsedMs, quietMs = 0}: Progress): boolean {
+  const onlyPolls = changed && quietMs > delayMs + TWO_FRAMES_MS;
+  return !loading && !onlyPolls && elapsedMs + dueInMs < LONG_MS;
 }
 
 /** Whether the watch should go on for this work. */
 export function holdsWatch(work: Work, progress: Progress): boolean {
-  if (work.dueInMs > progress.remainingMs) return false;
-  // A scripted animation ends soon; a stopwatch never does, and only time tells them apart.
-  const mayEndSoon = work.repeats && !progress.loading && progress.elapsedMs + work.dueInMs < LONG_MS;
-  return mayEndSoon || isPending(work, progress);
+  if (work.isOverdue || work.dueInMs > progress.remainingMs) return false;
+  return work.repeats ? mayEndSoon(work, progress) : isPending(work, progress);
 }

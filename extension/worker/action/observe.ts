@@ -59,7 +59,7 @@ async function gatherArrival(call: Call, watch: Watch, frame: Frame, {record, re
   if (frame.failed) return;
 
   const loading = watch.pending.length ? [`what is still loading: ${watch.pending.join(', ')}`] : [];
-  const wantsView = !('view' in call.args) || call.args.view;
+  const wantsView = !('view' in call.args) || call.args.view !== false;
   if (wantsView)
     report.view = await viewAfterNavigation(call, loading).catch((failure: unknown) => {
       // The document has changed whether or not the new one can be read.

@@ -34,26 +34,28 @@ export async function reportOn(call: Call, gathered: Gathered, earlierLate: stri
   const lateBlocks = await addBlockedWrites(call, record);
   const judgement = judge({...record, sent: call.sent, blocked: blocked?.blocked});
 
-  const {verdict, reason, next, hint, expect} = judgement;
+  const {verdict, reason, next, hint, expect, refusal} = judgement;
   const details: Partial<Report> = {
     ...report,
     // A menu that opened under the pointer is no effect of the click, but the agent should know of it.
     unattributed: next === 'confirm' && meanwhile.length ? meanwhile : report.unattributed,
     late: [...new Set([...earlierLate, ...report.late, ...lateBlocks])],
     errors: record.errors,
-    requests: notableRequests(record).map(({method, shownUrl = '', status, error}) => ({
-      method,
-      url: shownUrl,
-      status,
-      error,
-    })),
+    requests: notableRequests(record, judgement.verdict !== 'changed' && judgement.verdict !== 'navigated').map(
+      ({method, shownUrl = '', status, error}) => ({
+        method,
+        url: shownUrl,
+        status,
+        error,
+      }),
+    ),
     pending: [...(record.held ?? []), ...(record.pending ?? [])],
   };
   const filled = Object.entries(details).filter(
     ([key, value]) => key === 'expected' || key === 'actual' || !Array.isArray(value) || value.length,
   );
   return {
-    ...{verdict, reason, sent: call.sent, next, hint},
+    ...{verdict, reason, sent: call.sent, next, hint, refusal},
     blocker: blocked && formatLine(blocked.blocker, showRef(call.tab, blocked.frame, blocked.blocker)),
     ...Object.fromEntries(filled),
     ...comparison(judgement, gathered),

@@ -1,0 +1,90 @@
+// Whether the app said no, and in which words. Signs that need no language come first, and words only add to them.
+import {clip, fold} from '../text';
+import {refusalInAnswer} from './answers';
+import type {Mark} from './marks';
+import type {ActionRecord, Message, Messages} from './record';
+import {finishedWrites, hasWritten} from './requests';
+
+/** With more new lines than this beside it, a message is part of a new view rather than an answer. */
+const FEW_LINES = 5;
+const MOST_QUOTED = 5;
+
+const FAILURE_WORDS = new RegExp(
+  [
+    /^\W*(error|oops|sorry)\s*([:!,.]|\d|$)|\ban error\b|went wrong/,
+    /\b(could ?n[o']t|can ?n[o']t|can't|unable to)\b(?! be (undone|reversed))/,
+    /(?<!\b(0|no|none) (\w+ )?)\b(failed|invalid|incorrect)\b/,
+    /\bnot (been )?(saved|sent|allowed|permitted|valid|authori[sz]ed)\b|\bis required\b/,
+    /\balready (exists|taken|in use)\b|\b(access|permission|card|payment) (was )?(denied|declined)\b/,
+    /fehlgeschlagen|ungültig|échou|\béchec|invalide|inválid|no se pudo|não foi possível|не удалось|失败|失敗|실패/,
+  ]
+    .map(({source}) => source)
+    .join('|'),
+);
+const SUCCESS_WORDS = /\b(success(fully)?|saved|sent|created|updated|added|deleted|removed|published)\b/;
+
+const has = ({marks}: Message, mark: Mark) => marks.includes(mark);
+const soundsLikeFailure = ({text}: Message) => FAILURE_WORDS.test(fold(text));
+const isSuccess = (message: Message) => (has(message, 'success') || has(message, 'green')) && !has(message, 'red');
+
+/** Red also marks prices, labels and things that are merely dangerous, but those are seldom a phrase. */
+function looksLikeError(message: Message): boolean {
+  const isPhrase = /\p{L}{2,}\P{L}+\p{L}{2,}|[^\P{L}\p{LC}]{4}/u.test(message.text);
+  return has(message, 'red') && (isPhrase || message.atForm === true || soundsLikeFailure(message));
+}
+
+const saysError = (message: Message) => has(message, 'error') || (has(message, 'notice') && soundsLikeFailure(message));
+
+/** After a write, nearly any new error is the app's answer to it. */
+function answersWrite(message: Message, shown: Messages, record: ActionRecord): boolean {
+  if (saysError(message)) return true;
+  if (shown.list.some((each) => isSuccess(each) && !each.isStanding)) return false;
+  const isSamePlace = !shown.isNewPage || !!record.arrival?.isSamePath;
+  const standsOut = shown.otherLines <= FEW_LINES;
+  if (looksLikeError(message))
+    return standsOut || has(message, 'notice') || !!message.atForm || (!!shown.isNewPage && isSamePlace);
+  if (has(message, 'warning') && has(message, 'notice')) return isSamePlace && !SUCCESS_WORDS.test(fold(message.text));
+  const wasTyped = (record.requests ?? []).some(({body = ''}) =>
+    [message.text, message.text.replaceAll(' ', '+'), encodeURI(message.text)].some((text) => body.includes(text)),
+  );
+  return standsOut && soundsLikeFailure(message) && !wasTyped;
+}
+
+/** A link or a search may be refused too, but most pages that a link leads to only happen to show an error. */
+function answersVisit(message: Message, shown: Messages, {arrival}: ActionRecord): boolean {
+  const askedForSomething = !!arrival?.wasRedirected || !!arrival?.hasQuery || shown.otherLines <= 1;
+  const isBanner = saysError(message) || (has(message, 'notice') && looksLikeError(message));
+  return askedForSomething && isBanner;
+}
+
+/** With no write, the page itself has to have turned the action down. */
+function answersInput(message: Message, shown: Messages): boolean {
+  if (shown.otherLines > FEW_LINES || shown.wasDisclosed || message.hasGone) return false;
+  // A new dialog with a red warning is asking, not refusing.
+  if (shown.openedDialog) return saysError(message);
+  const isAlone = shown.otherLines === 0 && shown.list.length === 1;
+  return (saysError(message) || looksLikeError(message)) && (has(message, 'notice') || !!message.atForm || isAlone);
+}
+
+function isRefusal(message: Message, shown: Messages, record: ActionRecord): boolean {
+  if (message.isStanding || message.inRecord || has(message, 'badge') || isSuccess(message)) return false;
+  const wasReplaced = message.hasGone && (shown.otherLines > 0 || shown.list.some(({hasGone}) => !hasGone));
+  if (wasReplaced) return false;
+  if (hasWritten(record)) return answersWrite(message, shown, record);
+  return shown.isNewPage ? answersVisit(message, shown, record) : answersInput(message, shown);
+}
+
+/** The app's own words for no. Empty if it did not refuse. */
+export function refusalsIn(record: ActionRecord): string[] {
+  if (record.onlyLooks) return [];
+  const shown = (record.messages ?? []).flatMap((messages) =>
+    messages.list.filter((message) => isRefusal(message, messages, record)).map(({text}) => text),
+  );
+  const answered = finishedWrites(record).flatMap(
+    ({request, answer}) => refusalInAnswer(answer.answer, request.body) ?? [],
+  );
+  const isFormAnswer = !record.arrival || hasWritten(record);
+  const fields = isFormAnswer ? (record.invalidFields ?? []) : [];
+  const words = [...shown, ...answered, ...(record.errorPages ?? []), ...(shown.length ? [] : fields)];
+  return [...new Set(words.map((text) => clip(text, 300)))].slice(0, MOST_QUOTED);
+}
