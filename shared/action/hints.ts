@@ -9,6 +9,7 @@ export const HINTS: Partial<Record<string, string>> = {
   connection_lost: `The connection to the page was lost. ${DO_NOT_REPEAT}`,
   page_unresponsive: `The page stopped answering; reload or close the tab if it stays so. ${DO_NOT_REPEAT}`,
   tab_closed: `The tab closed. ${DO_NOT_REPEAT}`,
+  back_at_opener: 'The window closed itself, and the tab that opened it is the current one again. Look at that.',
   read_failed: `The page could not be read afterwards. ${DO_NOT_REPEAT}`,
   navigation_failed: 'The page did not load.',
   value_reverted: 'The page put the earlier value back.',

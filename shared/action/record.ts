@@ -1,4 +1,5 @@
 // All that is known of one action, as plain data. The watch writes it, and only the judge draws conclusions from it.
+import type {Prompt} from '../browser/prompts';
 import type {Json} from './answers';
 import type {Mark} from './marks';
 import type {DownloadSummary, RequestSummary} from './report';
@@ -130,8 +131,12 @@ export interface ActionRecord {
   denied?: boolean;
   /** Its writes that wait for the user's answer, in words. */
   held?: string[];
-  /** One of the browser's own prompts is open. `hint` names it and the way out. */
-  prompt?: {kind: string; hint: string};
+  /** One of the browser's own prompts, which the action raised. */
+  prompt?: Prompt;
+  /** What a page's tool answered. */
+  tool?: {error?: string; onlyReads?: boolean};
+  /** The tab closed, and the one that had opened it is now the current tab. */
+  isBackAtOpener?: boolean;
   /** It only opens or looks at a page, so a write that the page makes is not what was asked for. */
   onlyLooks?: boolean;
   /** The action's uncaught exceptions. */

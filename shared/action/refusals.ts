@@ -85,6 +85,12 @@ export function refusalsIn(record: ActionRecord): string[] {
   );
   const isFormAnswer = !record.arrival || hasWritten(record);
   const fields = isFormAnswer ? (record.invalidFields ?? []) : [];
-  const words = [...shown, ...answered, ...(record.errorPages ?? []), ...(shown.length ? [] : fields)];
+  const words = [
+    ...shown,
+    ...answered,
+    ...(record.errorPages ?? []),
+    ...(record.tool?.error ? [record.tool.error] : []),
+    ...(shown.length ? [] : fields),
+  ];
   return [...new Set(words.map((text) => clip(text, 300)))].slice(0, MOST_QUOTED);
 }

@@ -79,6 +79,8 @@ export interface Report {
   expect?: 'met' | 'already_true' | 'not_met';
   /** What the user wrote with their answer to a question. */
   note?: string;
+  /** What a page's tool answered. */
+  result?: string;
   at_end?: boolean;
   watched_ms?: number;
 }

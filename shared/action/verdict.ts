@@ -1,4 +1,5 @@
 // The judge: from an action's record to its verdict, its reason, what to do next and a hint. Nothing rewrites them.
+import {hintFor} from '../browser/prompts';
 import {HINTS} from './hints';
 import {EFFECTS, type ActionRecord, type Arrival} from './record';
 import {refusalsIn} from './refusals';
@@ -43,6 +44,7 @@ function judgeArrival(record: ActionRecord, arrival: Arrival, isRefused: boolean
 function judgeStillness(record: ActionRecord): Judgement {
   const {sent, delivered, pending = [], churn, watchedMs = 0} = record;
   if (pending.length) return is('unknown', 'still_pending', 'wait');
+  if (record.tool?.onlyReads) return is('unchanged', 'tool_answered', 'proceed');
   const hasStrayRequest = record.requests?.some(({isUnattributed}) => isUnattributed);
   if (churn || hasStrayRequest) return is('unknown', 'unattributed_churn', 'inspect');
   const blindSpots = new Set(record.blindSpots);
@@ -100,11 +102,14 @@ function judgeOutcome(record: ActionRecord, isRefused: boolean): Judgement {
   if (record.blocked) return is('intercepted', record.blocked, 'dismiss');
   if (record.alreadySatisfied && !record.sent) return is('unchanged', 'already_satisfied', 'proceed');
   if (record.dialogOpen) return is('changed', 'dialog_opened', 'dismiss');
-  if (record.denied) return is(record.arrival ? 'navigated' : 'changed', 'write_denied', 'stop');
-  if (record.held?.length) return is(record.arrival ? 'navigated' : 'changed', 'write_held', 'wait');
-  if (record.prompt) return is('changed', 'browser_prompt', 'inspect', record.prompt.hint);
+  const landed = record.arrival ? 'navigated' : 'changed';
+  if (record.denied) return is(landed, 'write_denied', 'stop');
+  if (record.held?.length) return is(landed, 'write_held', 'wait');
+  const hasFailedWrite = finishedWrites(record).some(({answer}) => hasFailed(answer));
+  if (record.prompt && !hasFailedWrite) return is(landed, 'browser_prompt', 'inspect', hintFor(record.prompt));
   if (record.unwatched && wasBlocked(record) && !record.onlyLooks) return is('changed', 'write_blocked', 'inspect');
   if (record.unwatched) return is('not_checked', 'reporting_disabled', 'proceed');
+  if (record.isBackAtOpener) return is('unknown', 'tab_closed', 'inspect', HINTS.back_at_opener);
   if (record.lost) return is('unknown', record.lost, 'inspect');
   const outcome = record.arrival ? judgeArrival(record, record.arrival, isRefused) : judgeChanges(record, isRefused);
   const isCutShort = record.keysCutShort && outcome.next === 'proceed';

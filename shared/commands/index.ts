@@ -5,10 +5,11 @@ import * as consent from './consent';
 import * as evidence from './evidence';
 import * as go from './go';
 import * as other from './other';
+import * as page from './page';
 import * as see from './see';
 
 /** The one table from which stdio, MCP, the CLI, the client and the reference are derived. */
-export const COMMANDS = {...go, ...see, ...act, ...check, ...evidence, ...other, ...consent};
+export const COMMANDS = {...go, ...see, ...act, ...check, ...evidence, ...page, ...other, ...consent};
 
 export type CommandName = keyof typeof COMMANDS;
 /** Arguments as a handler gets them, with defaults filled in. */

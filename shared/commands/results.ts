@@ -1,3 +1,4 @@
+import type {Emulated} from '../browser/devices';
 import type {Condition} from './condition';
 import type {Envelope} from '../request/envelope';
 import type {FlowRun, SavedFlow} from '../flows/results';
@@ -80,9 +81,21 @@ interface Results {
   /** `sent` and `next` sum up the steps; `skipped` counts those that did not run. */
   batch: Pick<Report, 'sent' | 'next'> & {steps: Envelope[]; skipped?: number};
   ask_user: {url: string; note?: string; view?: Snapshot};
+  emulate: {emulated: Emulated};
+  page_tools: Budgeted & {
+    tools: {name: string; description: string; input_schema?: unknown; frame?: string}[];
+    hint?: string;
+  };
   stop: {stopped: true};
   eval: {value?: unknown; path?: string; bytes?: number};
-  status: {version: string; agent: string; isolated: boolean; stopped?: boolean; tab?: TabSummary};
+  status: {
+    version: string;
+    agent: string;
+    isolated: boolean;
+    stopped?: boolean;
+    tab?: TabSummary;
+    limited_site_access?: boolean;
+  };
   commands: {commands: {name: string; group: string; summary: string; level: string; args: object}[]};
 }
 

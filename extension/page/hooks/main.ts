@@ -1,4 +1,4 @@
-// Runs in the page's own world, only in tabs that an agent uses. It reports; it changes no behaviour.
+// Runs in the page's own world, only in tabs that an agent uses. It reports, and keeps the browser's own windows shut.
 import {followAsyncWork} from './async-work';
 import * as causes from './causes';
 import {ASK, askHooks, channel, PROBE, TELL, type Questions} from './channel';
@@ -6,6 +6,7 @@ import {answerForCodeEditors} from './editors';
 import {standInForFilePickers} from './file-pickers';
 import {markOwnMotion} from './motion';
 import {addEventListener, CustomEvent, Element, Error, ErrorEvent} from './natives';
+import {followPrompts} from './prompts';
 import {followTimers} from './timers';
 import {counts, traceSilentChanges} from './traces';
 import {prototypeOf, unwrapAll, whileInstalled, wrapMethod, wrapSetter} from './wrap';
@@ -74,6 +75,7 @@ function install() {
     channel.dispatchEvent(new CustomEvent(TELL, {detail: answers[name]()}));
   };
   channel.addEventListener(ASK, answer, whileInstalled);
+  followPrompts();
   listen();
   followTimers();
   followAsyncWork();

@@ -8,6 +8,7 @@ import type {ActionRecord, Arrival} from '../../../shared/action/record';
 import type {Call} from '../request/call';
 import {addressFor, canRead, recordRead} from '../consent/reading';
 import {ignore} from '../request/deadline';
+import {promptSince} from '../tab/prompts';
 import {viewAfterNavigation} from '../view/arrival';
 import {givenBudget, printChanges, printNewFrame, withinBudget} from '../view/changes';
 import type {Located} from '../view/locate';
@@ -157,6 +158,16 @@ async function gatherAside(call: Call, watch: Watch, {record, report}: Gathered)
   );
 }
 
+/** When a popup closes itself, the tab that opened it becomes the current one. */
+async function gatherOpener(call: Call, {record, report}: Gathered) {
+  const {current = 0, tabs} = call.agent;
+  const opener =
+    call.tab.state === 'closed' && tabs.get(current)?.state === 'open' && (await summariseTab(call, current));
+  if (!opener) return;
+  record.isBackAtOpener = true;
+  report.tab = {...opener, current: true};
+}
+
 export async function gather(action: Action, watch: Watch, element?: Located): Promise<Gathered> {
   const {call, contribution} = action;
   const {tab} = call;
@@ -207,6 +218,8 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   record.dialogOpen = !!tab.dialog;
   record.lost ??= tab.state === 'closed' ? 'tab_closed' : tab.state === 'open' ? watch.lost : 'read_failed';
   record.pending = tab.dialog ? [] : watch.pending;
+  record.prompt = await promptSince(tab, watch.bornAt);
+  await gatherOpener(call, gathered);
   report.changes = withinBudget(call, report.changes);
   return gathered;
 }

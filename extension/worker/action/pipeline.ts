@@ -1,11 +1,12 @@
 // The one path of every action: find, authorize, act, watch, judge.
-import type {Args, CommandName} from '../../../shared/commands';
+import {COMMANDS, type Args, type CommandName} from '../../../shared/commands';
 import type {Level} from '../../../shared/commands/define';
 import type {Condition} from '../../../shared/commands/condition';
 import {Failure} from '../../../shared/request/failure';
 import type {Report} from '../../../shared/action/report';
 import {parseTarget} from '../../../shared/view/target';
 import type {Call} from '../request/call';
+import {refuseIfCovered} from '../tab/prompts';
 import {evaluateIfReadable, type Outcome} from '../view/conditions';
 import type {Proposal} from '../consent/authorize';
 import {ignore} from '../request/deadline';
@@ -98,6 +99,7 @@ async function run<Name extends CommandName, Subject extends Located | undefined
     !call.tab.main.failed &&
     call.originOf(call.tab.main).startsWith('http');
   const heldBefore = !!isAnswerable && (await evaluateIfReadable(call, condition)).holds;
+  if (COMMANDS[call.command].group !== 'Go' && call.ownTab) await refuseIfCovered(call.tab, call.signal);
   const late = call.ownTab ? await takeLate(call.agent, call.tab) : [];
   try {
     await definition.perform({action, element, args: call.args, call});

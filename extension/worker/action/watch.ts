@@ -6,6 +6,7 @@ import {isWrite} from '../../../shared/action/requests';
 import {holdsWatch, isPending, task, type Progress, type Work} from '../../../shared/action/work';
 import type {Call} from '../request/call';
 import {canRead} from '../consent/reading';
+import {waitsForSignIn} from '../tab/prompts';
 import {printChanges} from '../view/changes';
 import type {Located} from '../view/locate';
 import type {Frame} from '../tab/frames';
@@ -36,7 +37,7 @@ export class Watch {
   startedAt = performance.now();
   /** It takes up a navigation that a dialog of the new page interrupted. */
   resumesArrival = false;
-  private readonly bornAt = performance.now();
+  readonly bornAt = performance.now();
   private parsedAt?: number;
   private hasContent = false;
   private lookedAt = 0;
@@ -105,7 +106,7 @@ export class Watch {
   async settle(isMet?: () => Promise<boolean>) {
     const {tab, deadline} = this.call;
     this.startedAt = performance.now();
-    for (let askedAt = 0; !tab.obstacle();) {
+    for (let askedAt = 0; !tab.obstacle() && !waitsForSignIn(tab, this.bornAt);) {
       const stepStarted = performance.now();
       try {
         const isQuiet = (await this.step()) || this.remainingMs <= 0;

@@ -5,6 +5,7 @@ import type {Args, CommandName, Request} from '../../../shared/commands';
 import type {Envelope} from '../../../shared/request/envelope';
 import {Failure} from '../../../shared/request/failure';
 import type {Result} from '../../../shared/commands/results';
+import {refuseIfPromptInPlaceOfPage} from '../tab/prompts';
 import type {Agent} from './agents';
 import {authorize, type Proposal} from '../consent/authorize';
 import type {Deadline} from './deadline';
@@ -84,6 +85,7 @@ export class Call<Name extends CommandName = CommandName> {
       await this.authorize({level: 'none', origin: this.originOf(frame)});
       const obstacle = tab.obstacle();
       if (obstacle) throw obstacle;
+      refuseIfPromptInPlaceOfPage(tab);
       if (frame.failed)
         throw new Failure('NOT_ACTIONABLE', `${frame.url} did not load`, {hint: 'Use reload, back or open.'});
       if (frame.alive) return frame;

@@ -34,10 +34,11 @@ export function tellHost(message: FromBrowser, to = port) {
 export function askHost<Service extends keyof HostServices>(
   service: Service,
   input: Parameters<HostServices[Service]>[0],
+  agent?: string,
 ) {
   const answered = questions.ask((question) => {
     if (!port) throw new Failure('INTERNAL', 'the native host is not connected');
-    tellHost({type: 'question', question, service, input});
+    tellHost({type: 'question', question, service, input, agent});
   });
   return answered as Promise<Awaited<ReturnType<HostServices[Service]>>>;
 }

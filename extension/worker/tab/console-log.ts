@@ -26,7 +26,10 @@ function printed({type, value, description, unserializableValue, preview}: Proto
   return description ?? unserializableValue ?? String(value);
 }
 
-export function describeException({exception, text}: Protocol.Runtime.ExceptionDetails): string {
+export function describeException({
+  exception,
+  text,
+}: Pick<Protocol.Runtime.ExceptionDetails, 'exception' | 'text'>): string {
   return (exception ? printed(exception) : text).replace(/\n\s+at [^]*/, '');
 }
 

@@ -5,6 +5,7 @@ import observerFile from '../../page/main.ts?file';
 import {ignore} from '../request/deadline';
 import {describeException} from './console-log';
 import type {Context, Frame} from './frames';
+import {requireSiteAccess} from './site-access';
 import type {Tab} from './tab';
 
 /** The debugger can tell of a new document before the browser knows of it, and then the first goes to the old one. */
@@ -28,6 +29,7 @@ export function injectAhead(tab: Tab, frame: Frame) {
 
 /** Returns why it failed, if it says. */
 async function injectAndWait(tab: Tab, frame: Frame, signal: AbortSignal): Promise<string> {
+  await requireSiteAccess(tab.frames.originOf(tab.main));
   const world = () => tab.frames.ownWorlds.get(frame.id);
   const before = world();
   const {sessionId} = tab.frames.pageWorlds.get(frame.id) ?? {};
