@@ -1,13 +1,19 @@
 // Who has which tab, and tabs changing hands.
-import {useState} from 'preact/hooks';
-import {LIMITS} from '../../shared/limits';
 import type {PopupState, TabState} from '../../shared/popup/messages';
+import {HandOver} from './hand-over';
 import {Empty} from './parts';
-import {order} from './worker';
+import {offerUndo} from './undo';
+import {askWorker, order, reportFailure} from './worker';
 
-function TabLine({id: tab, title, url, agent, isCurrent, isBlocked, isDraft}: TabState) {
+async function takeBack({id: tab, title, url, agent = ''}: TabState) {
+  await askWorker('takeBack', {tab});
+  offerUndo(`Took back “${title || url}”.`, () => askWorker('handOver', {tab, agent}));
+}
+
+function TabLine(state: TabState) {
+  const {id: tab, title, url, agent, isCurrent, isBlocked, isDraft} = state;
   return (
-    <li class="spread">
+    <li class="spread wrapping">
       <div>
         <button class="link clipped" onClick={() => order('show', {tab})}>
           {title || url}
@@ -18,7 +24,9 @@ function TabLine({id: tab, title, url, agent, isCurrent, isBlocked, isDraft}: Ta
       </div>
       {isBlocked && !isDraft && <button onClick={() => order('unblock', {tab})}>Unblock</button>}
       {agent && (
-        <button onClick={() => order('takeBack', {tab})}>{isBlocked ? 'Take back and unblock' : 'Take back'}</button>
+        <button onClick={() => reportFailure(takeBack(state))}>
+          {isBlocked ? 'Take back and unblock' : 'Take back'}
+        </button>
       )}
     </li>
   );
@@ -46,69 +54,22 @@ function TabList({title, remark, tabs}: {title: string; remark?: string; tabs: T
   );
 }
 
-function HandOver({tabs, names}: {tabs: TabState[]; names: string[]}) {
-  const [chosen, choose] = useState<number>();
-  const [typed, type] = useState<string>();
-  const agent = typed ?? names[0] ?? '';
-  const tab = tabs.find(({id}) => id === chosen) ?? tabs.find(({isCurrent}) => isCurrent) ?? tabs[0];
-  const submit = (event: Event) => {
-    event.preventDefault();
-    if (tab) order('handOver', {tab: tab.id, agent: agent.trim()});
-  };
-  return (
-    <form class="card" onSubmit={submit}>
-      <h3>Hand over a tab</h3>
-      <p class="muted">An agent sees only the tabs that it opened and those that you hand to it.</p>
-      {tab ? (
-        <>
-          <select aria-label="Tab" value={tab.id} onChange={({currentTarget}) => choose(Number(currentTarget.value))}>
-            {tabs.map(({id, title, url}) => (
-              <option key={id} value={id}>
-                {title} ({URL.parse(url)?.host})
-              </option>
-            ))}
-          </select>
-          <div class="buttons">
-            <input
-              aria-label="Agent"
-              placeholder="The agent's name"
-              list="agent-names"
-              required
-              pattern=".*\S.*"
-              maxLength={LIMITS.agentNameChars}
-              value={agent}
-              onInput={({currentTarget}) => type(currentTarget.value)}
-            />
-            <button class="primary">Hand over</button>
-          </div>
-          <datalist id="agent-names">
-            {names.map((name) => (
-              <option key={name} value={name} />
-            ))}
-          </datalist>
-        </>
-      ) : (
-        <p>You have no web page of your own open.</p>
-      )}
-    </form>
-  );
-}
-
 export function AgentsView({agents, tabs}: PopupState) {
+  const names = agents.map(({name}) => name);
   const own = tabs.filter(({agent}) => agent === undefined);
   const blocked = own.filter(({isBlocked}) => isBlocked);
+  const leftOpen = tabs.filter(({agent}) => agent !== undefined && !names.includes(agent));
   return (
     <>
-      {!agents.length && (
-        <Empty title="No agent has connected yet">Each appears here with the tabs that it holds.</Empty>
-      )}
+      {!agents.length && <Empty title="No agent is connected">Each appears here with the tabs that it holds.</Empty>}
       {agents.map(({name, running}) => {
         const held = tabs.filter(({agent}) => agent === name);
-        const remark = running.length ? `running ${running.join(', ')}` : held.length ? 'idle' : 'no tabs';
+        const remark = running.length ? 'working' : held.length ? 'idle' : 'no tabs';
         return <TabList key={name} title={name} remark={remark} tabs={held} />;
       })}
-      {blocked.length > 0 && <TabList title="Opened from a draft" tabs={blocked} />}
-      <HandOver tabs={own} names={agents.map(({name}) => name)} />
+      {leftOpen.length > 0 && <TabList title="Left open by agents that have ended" tabs={leftOpen} />}
+      {blocked.length > 0 && <TabList title="Opened from a blocked tab" tabs={blocked} />}
+      <HandOver tabs={own} names={names} />
     </>
   );
 }

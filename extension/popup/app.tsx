@@ -1,6 +1,7 @@
 import type {ComponentChildren} from 'preact';
 import {useState} from 'preact/hooks';
 import type {PopupState} from '../../shared/popup/messages';
+import {ActivityView} from './activity/view';
 import {AgentsView} from './agents';
 import {CommandsView} from './commands';
 import {ClaimsView} from './evidence/claims';
@@ -9,12 +10,11 @@ import {Header, Notices} from './header';
 import {Queue} from './queue';
 import {useRevealedQuestions} from './reveal-questions';
 import {SitesView} from './sites';
-import {TimelineView} from './timeline';
 import {UndoBar} from './undo';
 import {ViewTabs} from './view-tabs';
 
 const VIEWS = {
-  Activity: () => <TimelineView />,
+  Activity: (state) => <ActivityView {...state} />,
   Claims: () => <ClaimsView />,
   Agents: (state) => <AgentsView {...state} />,
   Sites: (state) => <SitesView {...state} />,

@@ -3,7 +3,9 @@
 /** The usual limit of a double click on Windows, macOS and Linux. */
 const DOUBLE_CLICK_MS = 500;
 
-const buttonOf = ({target}: Event) => (target as Element).closest('button:not([role=tab])');
+/** Tabs and toggles only change what is shown, so they may be pressed as fast as the user likes. */
+const buttonOf = ({target}: Event) =>
+  (target as Element).closest('button:not([role=tab], [aria-expanded], [aria-pressed])');
 
 function swallow(event: Event) {
   event.preventDefault();

@@ -4,6 +4,7 @@ const PATHS = {
   terminal: 'm3 4.5 3.5 3.5L3 11.5M8.5 12H13',
   archive: 'M2 3h12v3H2zM3 6v7h10V6M6.5 9h3',
   chevron: 'm6 3.5 4.5 4.5L6 12.5',
+  order: 'M5 13V3M2.5 5.5 5 3l2.5 2.5M11 3v10M8.5 10.5 11 13l2.5-2.5',
   good: 'm3.5 8.5 3 3 6-7',
   warn: 'M8 3.5V9M8 12v.1',
   bad: 'm4.5 4.5 7 7M11.5 4.5l-7 7',

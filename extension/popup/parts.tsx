@@ -2,11 +2,12 @@
 import type {ComponentChildren} from 'preact';
 import {useState} from 'preact/hooks';
 import type {Described} from '../../shared/ledger/activity';
+import type {Tone} from '../../shared/ledger/rows/types';
 import type {NamedValue} from '../../shared/consent/question';
 
 import {IN_PACKAGE, useInstalledCommand} from './installation';
 
-export type Tone = 'good' | 'warn' | 'bad' | 'plain';
+export {Time} from './time';
 
 /** A word that `tones` does not know is shown as itself, unstyled, so that it cannot pass for one that it does. */
 export function Word({word, tones}: {word: string; tones: Record<string, Tone>}) {
@@ -27,7 +28,8 @@ const LEVEL_TONES = {
 export const Level = ({level}: {level: string}) => <Word word={level} tones={LEVEL_TONES} />;
 
 /** Only plain http keeps its scheme, as in the address bar. */
-export const Site = ({origin}: {origin: string}) => <bdi class="site">{origin.replace(/^https:\/\//, '')}</bdi>;
+export const shortSite = (origin: string) => origin.replace(/^https:\/\//, '');
+export const Site = ({origin}: {origin: string}) => <bdi class="site">{shortSite(origin)}</bdi>;
 
 export function Target({element: {role, name, hint}}: {element: Described}) {
   const words = name || hint;
@@ -93,17 +95,5 @@ export function ShellCommand({args}: {args: string}) {
         {isCopied ? 'Copied' : 'Copy'}
       </button>
     </div>
-  );
-}
-
-const twoDigits = (number: number) => `${number}`.padStart(2, '0');
-
-/** Today's are given without the date, and without Intl, whose first use is slow enough to see. */
-export function Time({at}: {at: number}) {
-  const date = new Date(at);
-  const clock = [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(':');
-  const day = date.toDateString();
-  return (
-    <time dateTime={date.toJSON()}>{day === new Date().toDateString() ? clock : `${day.slice(4, 10)}, ${clock}`}</time>
   );
 }

@@ -1,12 +1,12 @@
 // Site access: what was granted to whom, and changing it.
 import {useState} from 'preact/hooks';
-import {parseAddress} from '../../shared/request/address';
-import {ACCESSES, isSite, type Access, type Allowance, type Grant} from '../../shared/consent/policy';
+import {ACCESSES, type Access, type Allowance, type Grant} from '../../shared/consent/policy';
 import type {PopupState} from '../../shared/popup/messages';
-import {fold} from '../../shared/text';
-import {Empty, Search, Site, Time, Values} from './parts';
+import {siteMatches, typedSite} from '../../shared/popup/typed-site';
+import {Empty, Search, shortSite, Site, Time, Values} from './parts';
+import {offerUndo} from './undo';
 import {ACCESS_WORDS, POWER_WORDS} from './wording';
-import {order} from './worker';
+import {askWorker, order, reportFailure} from './worker';
 
 const SEARCHABLE_FROM = 6;
 const whom = ({agent}: Grant | Allowance) => agent ?? 'Every agent';
@@ -23,13 +23,23 @@ function AccessSelect({label, value, choose}: {label: string; value: Access; cho
   );
 }
 
+const allowedBy = (rule: Grant | Allowance) =>
+  'power' in rule
+    ? [POWER_WORDS[rule.power].name, rule.request].filter(Boolean).join(': ')
+    : ACCESS_WORDS[rule.access].name;
+
+async function forget(rule: Grant | Allowance) {
+  const gone = await askWorker('forgetUndoably', rule);
+  offerUndo(`Forgot “${allowedBy(rule)}” on ${shortSite(rule.origin)}.`, () => askWorker('restoreRules', gone));
+}
+
 function RuleLine({rule}: {rule: Grant | Allowance}) {
   const label = `${whom(rule)} on ${rule.origin}`;
   return (
-    <li class="spread">
+    <li class="spread rule">
       <bdi class="clipped">{whom(rule)}</bdi>
       {'power' in rule ? (
-        <span class="muted">{POWER_WORDS[rule.power].name}</span>
+        <span class="muted">{allowedBy(rule)}</span>
       ) : rule.until ? (
         <span class="muted">
           {ACCESS_WORDS[rule.access].name} until <Time at={rule.until} />
@@ -41,7 +51,10 @@ function RuleLine({rule}: {rule: Grant | Allowance}) {
           choose={(access) => order('grant', {...rule, access})}
         />
       )}
-      <button aria-label={`Forget: ${label}`} onClick={() => order('forget', rule)}>
+      <button
+        aria-label={`Forget: ${'power' in rule && rule.request ? `${rule.request} for ` : ''}${label}`}
+        onClick={() => reportFailure(forget(rule))}
+      >
         Forget
       </button>
     </li>
@@ -50,11 +63,11 @@ function RuleLine({rule}: {rule: Grant | Allowance}) {
 
 function AddSite() {
   const [written, write] = useState('');
-  const [access, setAccess] = useState<Access>('ask');
+  const [access, setAccess] = useState<Access>('review');
   const [problem, setProblem] = useState('');
   const submit = (event: Event) => {
     event.preventDefault();
-    const origin = siteIn(written.trim());
+    const origin = typedSite(written);
     setProblem(origin ? '' : 'Give one http or https site, such as example.com or localhost:3000.');
     if (!origin) return;
     order('grant', {origin, access});
@@ -78,21 +91,20 @@ function AddSite() {
           {problem}
         </p>
       )}
-      <Values values={Object.values(ACCESS_WORDS).map(({name, meaning}) => ({name, value: meaning}))} />
+      <p class="muted">{ACCESS_WORDS[access].meaning}</p>
+      <details>
+        <summary class="muted">What each kind of access allows</summary>
+        <Values values={ACCESSES.map((each) => ({name: ACCESS_WORDS[each].name, value: ACCESS_WORDS[each].meaning}))} />
+      </details>
     </form>
   );
-}
-
-/** A pattern would be stored as a host that no page has, and so would grant or forbid nothing. */
-function siteIn(written: string): string | undefined {
-  const origin = parseAddress(written)?.origin ?? '';
-  return isSite(origin) && !/[*%]/.test(origin) ? origin : undefined;
 }
 
 export function SitesView({policy: {grants, allowances}}: PopupState) {
   const [search, setSearch] = useState('');
   const rules = [...grants.filter(({until = Infinity}) => until > Date.now()), ...allowances];
   const sites = [...Map.groupBy(rules, ({origin}) => origin)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const found = sites.filter(([origin, own]) => siteMatches(search, origin, [...own.map(whom), ...own.map(allowedBy)]));
   return (
     <>
       {!sites.length && (
@@ -101,22 +113,23 @@ export function SitesView({policy: {grants, allowances}}: PopupState) {
       {(sites.length >= SEARCHABLE_FROM || search) && (
         <Search label="Search sites" value={search} onSearch={setSearch} />
       )}
-      {sites
-        .filter(([origin]) => origin.includes(fold(search)))
-        .map(([origin, own]) => (
-          <section key={origin} class="card">
-            <h3>
-              <Site origin={origin} />
-            </h3>
-            <ul class="rows">
-              {own
-                .toSorted((a, b) => (whom(a) < whom(b) ? -1 : 1))
-                .map((rule) => (
-                  <RuleLine key={JSON.stringify({...rule, access: undefined})} rule={rule} />
-                ))}
-            </ul>
-          </section>
-        ))}
+      {sites.length > 0 && !found.length && (
+        <Empty title="Nothing matches">Search by site, agent or kind of access.</Empty>
+      )}
+      {found.map(([origin, own]) => (
+        <section key={origin} class="card">
+          <h3>
+            <Site origin={origin} />
+          </h3>
+          <ul class="rows">
+            {own
+              .toSorted((a, b) => (whom(a) < whom(b) ? -1 : 1))
+              .map((rule) => (
+                <RuleLine key={JSON.stringify({...rule, access: undefined})} rule={rule} />
+              ))}
+          </ul>
+        </section>
+      ))}
       <AddSite />
     </>
   );

@@ -1,5 +1,6 @@
 // The line at the foot of the popup that says what was just removed, and takes it back.
 import {useEffect, useState} from 'preact/hooks';
+import {UNDO_MS} from '../../shared/popup/undo';
 import {reportFailure} from './worker';
 
 interface Offer {
@@ -7,7 +8,6 @@ interface Offer {
   undo: () => Promise<unknown>;
 }
 
-const OFFER_MS = 20_000;
 let show: ((offer?: Offer) => void) | undefined;
 
 /** `done` is a sentence, such as "Forgot bank.test." A new offer replaces the last. */
@@ -17,7 +17,7 @@ export function UndoBar() {
   const [offer, setOffer] = useState<Offer>();
   show = setOffer;
   useEffect(() => {
-    const timer = setTimeout(() => setOffer(undefined), OFFER_MS);
+    const timer = setTimeout(() => setOffer(undefined), UNDO_MS);
     return () => clearTimeout(timer);
   }, [offer]);
   const undo = ({undo: run}: Offer) => {

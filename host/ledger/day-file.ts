@@ -10,6 +10,7 @@ import {inLedger, newerFormat} from './folder';
 
 /** Where a line starts, and where it ends, before its line break. */
 export type Span = [from: number, to: number];
+export type Place = [file: string, ...Span];
 /** A blank line has neither a record nor a reason. */
 export interface Line {
   span: Span;
@@ -123,5 +124,15 @@ export class DayFile {
       await yieldTurn();
     }
     yield this.line([0, lineEnd]);
+  }
+}
+
+/** Undefined if the file has gone. */
+export async function lineAt([name, ...span]: Place, excluded: Exclusions): Promise<Line | undefined> {
+  const file = await DayFile.open(name, excluded);
+  try {
+    return file?.line(span);
+  } finally {
+    file?.close();
   }
 }

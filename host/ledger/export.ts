@@ -1,10 +1,10 @@
 // History as JSON lines or CSV.
-import {stringify} from 'csv-stringify/sync';
 import type {Args} from '../../shared/commands';
 import {Failure} from '../../shared/request/failure';
 import type {Entry, HistoryPage} from '../../shared/ledger/entries';
 import {LEDGER_LIMITS} from '../../shared/ledger/terms';
 import type {Result} from '../../shared/commands/results';
+import {CSV_MARK, csvText} from '../csv';
 import {Exclusions} from './day-file';
 import {extensionOf, outputPath, writeNew} from './output';
 
@@ -20,18 +20,16 @@ const COLUMNS: (keyof Entry)[] = [
 function cellOf(entry: Entry, column: keyof Entry): string {
   const value = entry[column];
   const isLines = Array.isArray(value) && column !== 'requests';
-  const text = isLines ? (value as string[]).join('\n') : typeof value === 'string' ? value : JSON.stringify(value);
-  // A spreadsheet runs a cell that starts with one of these. One that splits at semicolons or tabs starts cells there.
-  return ((text as string | undefined) ?? '').replace(/(^|[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])/g, "$1'");
+  if (isLines) return (value as string[]).join('\n');
+  if (value === undefined) return '';
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }
-
-const csvOf = (rows: string[][]) => stringify(rows, {record_delimiter: 'windows', quoted_match: /[;\s]/});
 
 export const FORMATS = {
   jsonl: {head: '', body: (entries: Entry[]) => entries.map((entry) => `${JSON.stringify(entry)}\n`).join('')},
   csv: {
-    head: csvOf([COLUMNS]),
-    body: (entries: Entry[]) => csvOf(entries.map((entry) => COLUMNS.map((column) => cellOf(entry, column)))),
+    head: csvText([COLUMNS]),
+    body: (entries: Entry[]) => csvText(entries.map((entry) => COLUMNS.map((column) => cellOf(entry, column)))),
   },
 };
 
@@ -48,8 +46,7 @@ export async function exportHistory(
   let exported = 0;
 
   async function* pieces() {
-    // Without the mark, Excel reads a file in the system's old code page.
-    yield path && chosen === 'csv' ? `\ufeff${head}` : head;
+    yield path && chosen === 'csv' ? CSV_MARK + head : head;
     do {
       const page = await read({...query, cursor, limit: Math.min(PAGE, most - exported)});
       for (const name of page.subject.excluded) excluded.add(name);

@@ -7,7 +7,8 @@ import {homeFolder} from '../paths';
 
 export const ledgerFolder = () => join(homeFolder(), 'ledger');
 export const inLedger = (...names: string[]) => join(ledgerFolder(), ...names);
-export const fileFor = (at: number) => `${isoTime(at).slice(0, 10)}.jsonl`;
+export const dayOf = (at: number) => isoTime(at).slice(0, 10);
+export const fileFor = (at: number) => `${dayOf(at)}.jsonl`;
 export const catalogPath = (file: string) => inLedger('catalog', `${file}.json`);
 
 /** Oldest first. */

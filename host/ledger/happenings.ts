@@ -1,7 +1,7 @@
 // Walks the ledger from the newest record back, pairing each action's outcome with its intent and its amendments.
 import {Failure} from '../../shared/request/failure';
 import {amended} from '../../shared/ledger/amendments';
-import {ANOTHER_SITE, hasIntent, plainWordsIn, type Happening} from '../../shared/ledger/entries';
+import {ANOTHER_SITE, hasIntent, plainWordsIn, type Happening, type RecordedCall} from '../../shared/ledger/entries';
 import type {Stored} from '../../shared/ledger/records';
 import {KINDS} from '../../shared/ledger/terms';
 import {formatLine} from '../../shared/view/outline';
@@ -9,8 +9,8 @@ import {refusal} from '../../shared/request/reply';
 import {lostReport} from '../../shared/action/verdict';
 import {z} from '../../shared/zod';
 import {catalogOf} from './catalog';
-import {DayFile, Exclusions, type Span} from './day-file';
-import {fileFor, ledgerFiles} from './folder';
+import {DayFile, Exclusions, lineAt, type Place} from './day-file';
+import {dayOf, ledgerFiles} from './folder';
 
 const offset = z.int().min(0);
 const cursorParts = z.tuple([
@@ -22,7 +22,6 @@ const cursorParts = z.tuple([
   // The places of the amendments already seen whose actions are still to come.
   z.array(z.tuple([z.string(), offset, offset])).default([]),
 ]);
-type Place = [file: string, ...Span];
 /** Intents are written as calls start, so one that is this much older means that the awaited one never was. */
 const INTENT_LAG_MS = 60_000;
 
@@ -34,7 +33,7 @@ function parseCursor(cursor: string) {
   }
 }
 
-function unfinished(intent: Stored<'intent'>): Happening & {type: 'call'} {
+export function unfinished(intent: Stored<'intent'>): RecordedCall {
   const {hint, ...evidence} = lostReport();
   const failure = new Failure('INTERNAL', 'no outcome is recorded: it was cut off, or is still running', {
     hint,
@@ -73,8 +72,8 @@ export class Happenings {
   private readonly amendments = new Map<string, {record: Stored<'amendment'>; place: Place}[]>();
   private readonly carried: Place[];
 
-  /** `since`, `profile` and `search` only spare work: other records may still be given. */
-  constructor(private readonly from: {cursor?: string; since?: number; profile?: string; search?: string} = {}) {
+  /** `since` and `search` only spare work: other records may still be given. */
+  constructor(private readonly from: {cursor?: string; since?: number; search?: string} = {}) {
     const [file, end, awaited, carried = []] = from.cursor === undefined ? [] : parseCursor(from.cursor);
     this.file = file;
     this.end = end ?? Infinity;
@@ -90,7 +89,7 @@ export class Happenings {
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Happening> {
     const {file: first, end} = this;
-    const oldest = fileFor(Math.max(0, this.from.since ?? 0));
+    const oldest = dayOf(Math.max(0, this.from.since ?? 0));
     const names = ledgerFiles();
     for (const place of this.carried) if (names.includes(place[0])) await this.readAmendment(place);
     for (const name of names.reverse()) {
@@ -135,10 +134,9 @@ export class Happenings {
 
   /** What a line must hold to be worth parsing. A search has to name unreadable lines, so skips none in such a file. */
   private async markFor(file: DayFile): Promise<RegExp | undefined> {
-    const {search, profile} = this.from;
+    const {search} = this.from;
     const word = search && storedWordIn(search);
-    if (word && !(await catalogOf(file)).excluded.total) return new RegExp(word, 'i');
-    return profile ? new RegExp(profile.replace(/\W/g, '.')) : undefined;
+    return word && !(await catalogOf(file)).excluded.total ? new RegExp(word, 'i') : undefined;
   }
 
   private holdAmendment(record: Stored<'amendment'>, place: Place) {
@@ -146,14 +144,8 @@ export class Happenings {
   }
 
   private async readAmendment(place: Place) {
-    const [name, ...span] = place;
-    const file = await DayFile.open(name, this.excluded);
-    try {
-      const record = file?.line(span).record;
-      if (record?.type === 'amendment') this.holdAmendment(record, place);
-    } finally {
-      file?.close();
-    }
+    const record = (await lineAt(place, this.excluded))?.record;
+    if (record?.type === 'amendment') this.holdAmendment(record, place);
   }
 
   private withAmendments(call: Stored<'call'>): Happening {

@@ -1,16 +1,15 @@
 // The ledger as a native host keeps it for one profile.
 import type {Activity, Decision} from '../../shared/ledger/activity';
 import {Failure} from '../../shared/request/failure';
-import {searchFor} from '../../shared/ledger/entries';
 import type {LedgerRecord} from '../../shared/ledger/records';
-import type {LedgerServices, TimelineQuery} from '../../shared/ledger/services';
+import type {LedgerServices} from '../../shared/ledger/services';
 import {mirrorAccess} from './access';
+import {ActivityIndex} from './activity-index';
 import {updateCatalog} from './catalog';
 import {readDossier, readDossiers} from './dossier';
 import {fileFor} from './folder';
-import {Happenings} from './happenings';
 import {readHistory} from './history';
-import {applyRetention, clearLedger, describeLedger, setRetention} from './retention';
+import {applyRetention, clearLedger, describeLedger, setRetention, undoRemoval} from './retention';
 import {withAllDays} from './all-days';
 import {LedgerWriter} from './writer';
 
@@ -25,7 +24,7 @@ const ignore = () => undefined;
 export class Recorder {
   private started?: LedgerWriter;
   private uncatalogued = 0;
-  private latestSearch?: string;
+  private index?: ActivityIndex;
   private upkeep: Promise<unknown> = Promise.resolve();
   /** Outcomes, amendments and decisions that the disk would not take. They go in ahead of the next record. */
   private readonly unwritten: [type: LedgerRecord['type'], fields: object][] = [];
@@ -41,11 +40,15 @@ export class Recorder {
     },
     readDossier,
     readHistory: ({agent, query}) => readHistory(agent, query),
-    readTimeline: (query) => this.readTimeline(query),
+    readActivity: ({query, running}) => {
+      this.index ??= new ActivityIndex(this.writer.profile);
+      return this.index.read(query, running);
+    },
     readDossiers: ({agents}) => readDossiers(this.writer.profile, agents),
     describeLedger,
     setRetention: (days) => setRetention(days).then(() => null),
     clearLedger: () => clearLedger().then(() => null),
+    undoRemoval: () => undoRemoval().then(() => null),
   };
 
   start(profile: string) {
@@ -72,17 +75,6 @@ export class Recorder {
   private get writer(): LedgerWriter {
     if (!this.started) throw new Failure('INTERNAL', 'the extension has not said which profile it is');
     return this.started;
-  }
-
-  private async readTimeline({limit, search, cursor}: TimelineQuery) {
-    const isHit = searchFor(search);
-    this.latestSearch = search;
-    const page = await new Happenings({cursor, search, profile: this.writer.profile}).page(limit, (happening) => {
-      // Each key that the user types starts a search, and a long ledger outlasts the next one.
-      if (search && search !== this.latestSearch) throw new Failure('ABORTED', 'another search has taken its place');
-      return happening.profile === this.writer.profile && isHit(happening) ? happening : undefined;
-    });
-    return {entries: page.entries as (Activity | Decision)[], cursor: page.cursor};
   }
 
   private catchUp() {

@@ -17,6 +17,17 @@ const MEANINGS = {
 const PROVEN_EVENT = 'Its check passed at the time given, which is all that a claim about a moment needs.';
 export type ClaimState = keyof typeof MEANINGS;
 
+/** For a person. */
+export const STATE_WORDS: Record<ClaimState, string> = {
+  no_test: 'No check',
+  unrunnable: 'Cannot be checked',
+  not_run: 'Not checked yet',
+  failing: 'Check failed',
+  stale: 'Out of date',
+  inputs_unchanged: 'Still holds',
+  proven: 'Proven',
+};
+
 export interface Filed {
   claim: Claim;
   /** Whether the reader still has access to the site. */

@@ -59,7 +59,7 @@ export interface History extends Partial<HistoryPage> {
 /** Whether the command is recorded before it is sent, as well as after. */
 export const hasIntent = (command: string) => isCommand(command) && (COMMANDS[command].acts || command === 'eval');
 
-function kindOf(command: string): Entry['kind'] {
+export function kindOf(command: string): Entry['kind'] {
   if (hasIntent(command)) return 'action';
   return isCommand(command) && COMMANDS[command].group === 'Check' ? 'check' : 'reading';
 }

@@ -13,18 +13,19 @@ const words = (...parts: Lines) => parts.filter(Boolean).join(' ');
 const leftOut = ({excluded}: Subject) => excluded.map((name) => `left out: ${name}`);
 const named = (word: string) => (/^[\w.:-]+$/.test(word) ? word : quote(word));
 
-export function describeCondition({text, url, target, within, value, state, count: amount, absent}: Condition): string {
-  const subject = target ?? (text === undefined ? undefined : `the text ${quote(text)}`);
+export function describeCondition(condition: Condition, inQuotes: (text: string) => string = quote): string {
+  const {text, url, target, within, value, state, count: amount, absent} = condition;
+  const subject = target ?? (text === undefined ? undefined : `the text ${inQuotes(text)}`);
   const qualities = [
-    target && text !== undefined && `the text ${quote(text)}`,
-    value !== undefined && `the value ${quote(value)}`,
+    target && text !== undefined && `the text ${inQuotes(text)}`,
+    value !== undefined && `the value ${inQuotes(value)}`,
     state && `the state ${state}`,
   ].filter(Boolean);
   const presence = absent ? 'is not there' : amount === undefined ? 'is there' : `is there ${count(amount, 'time')}`;
   const parts = [
     subject &&
       words(subject, !!qualities.length && `with ${qualities.join(' and ')}`, presence, within && `in ${within}`),
-    url !== undefined && `the address ${absent && !subject ? 'lacks' : 'has'} ${quote(url)}`,
+    url !== undefined && `the address ${absent && !subject ? 'lacks' : 'has'} ${inQuotes(url)}`,
   ];
   return parts.filter(Boolean).join(', and ');
 }

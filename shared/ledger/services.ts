@@ -1,10 +1,11 @@
-import type {Activity, Decision, Intent} from './activity';
+import type {Intent} from './activity';
 import type {Amendment} from './amendments';
 import type {Args} from '../commands';
 import type {Grant} from '../consent/policy';
 import type {Dossier} from './claims';
 import type {HistoryPage} from './entries';
 import type {Claim, Execution} from './records';
+import type {ActivityPage, ActivityQuery} from './rows/types';
 
 export interface AccessCopy {
   grants: Grant[];
@@ -16,12 +17,6 @@ export interface DossierQuery {
   agent: string;
   claim?: string;
   check?: string;
-}
-
-export interface TimelineQuery {
-  limit: number;
-  search?: string;
-  cursor?: string;
 }
 
 export interface LedgerFacts {
@@ -47,10 +42,13 @@ export interface LedgerServices {
   readHistory: (asked: {agent: string; query: Args<'history'>}) => Promise<HistoryPage>;
 
   // The rest are the user's, and are asked only on behalf of the popup.
-  readTimeline: (query: TimelineQuery) => Promise<{entries: (Activity | Decision)[]; cursor?: string}>;
+  /** `running` has the ids of the actions that are still going on. */
+  readActivity: (asked: {query: ActivityQuery; running: string[]}) => Promise<ActivityPage>;
   /** Those of the agents that last made a claim in this profile. */
   readDossiers: (query: {agents: number}) => Promise<{dossiers: Dossier[]; more: number}>;
   describeLedger: (nothing: null) => Promise<LedgerFacts>;
   setRetention: (days: number | null) => Promise<null>;
   clearLedger: (nothing: null) => Promise<null>;
+  /** Undoes the latest `setRetention` or `clearLedger`. */
+  undoRemoval: (nothing: null) => Promise<null>;
 }

@@ -1,11 +1,15 @@
 // What the worker and the popup say to each other, on a port that only the extension's own pages can open.
-import type {Activity, Decision} from '../ledger/activity';
 import type {EvidenceReport} from '../ledger/claims';
-import type {LedgerFacts, TimelineQuery} from '../ledger/services';
+import type {ActivityPage, ActivityQuery} from '../ledger/rows/types';
+import type {LedgerFacts} from '../ledger/services';
 import type {Allowance, Grant, Policy} from '../consent/policy';
-import type {Answer, Question} from '../consent/question';
-import type {Reading} from '../request/read-reply';
+import type {Orders} from '../consent/orders';
+import type {Question} from '../consent/question';
+import type {BlockedRequest} from '../consent/writes';
 import type {Result} from '../commands/results';
+import type {PictureOrders} from '../secrets/services';
+
+export type {Orders};
 
 export const POPUP_PORT = 'popup';
 
@@ -34,7 +38,7 @@ export interface TabState {
   isCurrent: boolean;
   /** Its writing requests are blocked. */
   isBlocked: boolean;
-  /** Its agent has draft access to the site that it shows. */
+  /** Its agent's access to the site that it shows keeps writes blocked. */
   isDraft: boolean;
 }
 
@@ -43,26 +47,13 @@ export interface PopupState {
   isolated: boolean;
   stopped?: Stop;
   questions: Question[];
+  blockedRequests: BlockedRequest[];
   policy: Policy;
   policyProblem?: string;
+  /** Those that are still there, oldest first. */
   agents: {name: string; running: string[]}[];
   /** The agents' tabs, and those of the user's that could be handed over. */
   tabs: TabState[];
-}
-
-export type TimelineRow = Decision | (Omit<Activity, 'reply'> & {reading: Reading});
-
-export interface Orders {
-  answer: (order: {id: string; answer: Answer}) => Promise<void>;
-  grant: (grant: Grant) => Promise<void>;
-  forget: (gone: Grant | Allowance) => Promise<void>;
-  handOver: (order: {tab: number; agent: string}) => Promise<void>;
-  takeBack: (order: {tab: number}) => Promise<void>;
-  unblock: (order: {tab: number}) => Promise<void>;
-  /** Brings a tab to the front, and a question's target into view. */
-  show: (order: {tab: number; question?: string}) => Promise<void>;
-  stop: (order: null) => Promise<void>;
-  resume: (order: null) => Promise<void>;
 }
 
 export interface LedgerOrders {
@@ -71,10 +62,21 @@ export interface LedgerOrders {
   facts: (nothing: null) => Promise<LedgerFacts>;
   keep: (days: number | null) => Promise<null>;
   clear: (nothing: null) => Promise<null>;
+  /** Undoes the latest `keep` or `clear`. */
+  undoRemoval: (nothing: null) => Promise<null>;
 }
 
-export interface PopupServices extends Orders, LedgerOrders {
-  timeline: (query: TimelineQuery) => Promise<{rows: TimelineRow[]; cursor?: string}>;
+type Rules = Pick<Policy, 'grants' | 'allowances'>;
+
+export interface UndoableOrders {
+  /** Answers with all that went with the rule. */
+  forgetUndoably: (rule: Grant | Allowance) => Promise<Rules>;
+  /** Leaves out those that the user has replaced since. */
+  restoreRules: (rules: Rules) => Promise<void>;
+}
+
+export interface PopupServices extends Orders, UndoableOrders, LedgerOrders, PictureOrders {
+  activity: (query: ActivityQuery) => Promise<ActivityPage>;
   commands: (query: null) => Promise<Result<'commands'>>;
 }
 

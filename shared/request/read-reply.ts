@@ -16,6 +16,8 @@ const body = z.object({
   blocker: text,
   path: text,
   note: text,
+  approval: text,
+  status: z.number().optional(),
   changes: lines,
   unattributed: lines,
   late: lines,
@@ -32,7 +34,7 @@ const body = z.object({
   actual: z.unknown().optional(),
 });
 const report = body.required({verdict: true, reason: true, sent: true, next: true});
-const batchSummary = body.required({sent: true, next: true});
+const summary = body.required({sent: true, next: true});
 
 const frame = z.object({version: z.literal('1'), ok: z.boolean(), duration_ms: z.number()});
 const answer = z.object({command: z.string()});
@@ -53,7 +55,12 @@ function wrongShape({issues: [issue]}: z.ZodError): Reading {
   return {outcome: 'unreadable', problem: `${field}: ${issue?.message}`};
 }
 
-const shapeOf = (kind: CommandName) => (kind === 'batch' ? batchSummary : COMMANDS[kind].acts ? report : body);
+const ANSWERS = {summary: z.object({data: summary}), report: z.object({data: report}), other: z.object({data: body})};
+
+function shapeOf(kind: CommandName) {
+  if (kind === 'batch') return ANSWERS.summary;
+  return COMMANDS[kind].acts && kind !== 'flow_run' ? ANSWERS.report : ANSWERS.other;
+}
 
 export function readReply(given: unknown): Reading {
   const common = frame.safeParse(given);
@@ -72,7 +79,7 @@ export function readReply(given: unknown): Reading {
   const kind = named.data.command;
   if (!isCommand(kind))
     return {outcome: 'unreadable', problem: `unknown kind ${quote(clip(kind, 60))}: update the extension to read it`};
-  const answered = z.object({data: shapeOf(kind)}).safeParse(given);
+  const answered = shapeOf(kind).safeParse(given);
   return answered.success
     ? {outcome: 'answer', kind, body: answered.data.data, duration_ms}
     : wrongShape(answered.error);

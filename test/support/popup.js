@@ -3,7 +3,13 @@ import {chromium} from 'playwright-core';
 import {EXTENSION_URL} from './personal';
 
 export const POPUP_URL = `${EXTENSION_URL}/extension/popup/index.html`;
-const REACHES = {once: 'Allow once', minutes: 'For 15 minutes', agent: 'For this agent', always: 'Always'};
+const REACHES = {
+  once: 'Allow once',
+  minutes: 'For 15 minutes',
+  agent: 'For this agent',
+  always: 'Always',
+  harmless: 'Always send these',
+};
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** Opens the real popup's page in a browser from `startPersonalBrowser`, and works it by clicks as a person does. */

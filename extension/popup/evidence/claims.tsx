@@ -1,9 +1,10 @@
 // What each agent says it did, and whether that stands.
 import {useState} from 'preact/hooks';
-import {findingsFirst, isFinding, verdictOn} from '../../../shared/ledger/claims';
+import {findingsFirst, isFinding, STATE_WORDS, verdictOn} from '../../../shared/ledger/claims';
 import type {ClaimState, EvidenceReport, JudgedClaim} from '../../../shared/ledger/claims';
 import {describeCondition} from '../../../shared/ledger/render';
-import {Empty, ShellCommand, Time, Values, Word, type Tone} from '../parts';
+import type {Tone} from '../../../shared/ledger/rows/types';
+import {Empty, ShellCommand, Time, Values} from '../parts';
 import {askWorker} from '../worker';
 import {Unreadable} from './unreadable';
 import {useFresh} from '../use-fresh';
@@ -27,15 +28,16 @@ function ClaimRow({claim}: {claim: JudgedClaim}) {
     page: execution?.url ?? claim.site,
     found: execution?.actual,
     'since then': changed.join('\n'),
+    state,
   };
-  const tones = isFinding(claim) ? {...TONES, not_run: 'warn' as const, no_test: 'warn' as const} : TONES;
+  const tone = isFinding(claim) && TONES[state] === 'plain' ? 'warn' : TONES[state];
   return (
     <li>
       <details>
         <summary>
           <span class="spread">
             <bdi>{claim.claim}</bdi>
-            <Word word={state} tones={tones} />
+            <span class={`chip ${tone}`}>{STATE_WORDS[state]}</span>
           </span>
           <span class="spread muted">
             <span class="clipped">

@@ -2,7 +2,7 @@
 import browser, {type Runtime} from 'webextension-polyfill';
 import {describeCommands} from '../../../shared/commands/describe';
 import {messageOf} from '../../../shared/request/failure';
-import {accessOf, isSite} from '../../../shared/consent/policy';
+import {accessOf, blocksWrites, isSite} from '../../../shared/consent/policy';
 import {
   POPUP_PORT,
   type FromPopup,
@@ -10,12 +10,12 @@ import {
   type PopupState,
   type ToPopup,
 } from '../../../shared/popup/messages';
-import {readReply} from '../../../shared/request/read-reply';
 import {maskAddresses} from '../../../shared/secrets';
 import {clip} from '../../../shared/text';
-import {agentChanges, agents, ownerOf} from '../request/agents';
+import {agentChanges, onAgentLeft, ownerOf, presentAgents} from '../request/agents';
 import {consentChanges} from '../consent/changes';
-import {blocks} from '../consent/write-block';
+import {blockedRequests} from '../consent/blocked-requests';
+import {isBlocked} from '../consent/write-block';
 import {isolated, policy, policyProblem} from '../consent/grants';
 import {orders} from './orders';
 import {questions} from '../consent/queue';
@@ -23,23 +23,18 @@ import {runningCalls, stopped} from '../consent/stop';
 import {restored} from '../request/dispatch';
 import {ledgerOrders} from './ledger-orders';
 import {connection, connectionChanges} from '../request/host';
-import {readTimeline, timelineChanges} from '../record/timeline';
+import {readActivity, timelineChanges} from '../record/timeline';
+import {cleanUpAfter} from './departures';
+import {undoableOrders} from './undoable-orders';
 
 /** An agent can act many times a second, and a person cannot read that fast. */
 const REDRAW_MS = 60;
 
 const servicesUntil = (closed: AbortSignal): PopupServices => ({
   ...orders,
+  ...undoableOrders,
   ...ledgerOrders(closed),
-  async timeline(query) {
-    const {entries, cursor} = await readTimeline(query);
-    const rows = entries.map((entry) => {
-      if ('decision' in entry) return entry;
-      const {reply, ...rest} = entry;
-      return {...rest, reading: readReply(reply)};
-    });
-    return {rows, cursor};
-  },
+  activity: readActivity,
   commands: () => Promise.resolve(describeCommands()),
 });
 
@@ -50,7 +45,7 @@ async function tabsNow(): Promise<PopupState['tabs']> {
   ]);
   return open.flatMap(({id = 0, title = '', url = ''}) => {
     const agent = ownerOf(id);
-    if (!agent && !blocks.has(id) && !isSite(url)) return [];
+    if (!agent && !isBlocked(id) && !isSite(url)) return [];
     const mask = agent?.tabs.get(id)?.mask ?? maskAddresses;
     return {
       id,
@@ -58,8 +53,8 @@ async function tabsNow(): Promise<PopupState['tabs']> {
       url: clip(mask(url), 500),
       agent: agent?.name,
       isCurrent: id === (agent ? agent.current : front?.id),
-      isBlocked: blocks.has(id),
-      isDraft: !!agent && accessOf(policy, agent.name, URL.parse(url)?.origin ?? '') === 'draft',
+      isBlocked: isBlocked(id),
+      isDraft: !!agent && blocksWrites(accessOf(policy, agent.name, URL.parse(url)?.origin ?? '')),
     };
   });
 }
@@ -77,7 +72,8 @@ async function stateNow(): Promise<PopupState> {
     policyProblem,
     tabs,
     questions: questions(),
-    agents: [...agents.keys()].map((name) => ({name, running: runningFor(name)})),
+    blockedRequests: blockedRequests(),
+    agents: presentAgents().map(({name}) => ({name, running: runningFor(name)})),
   };
 }
 
@@ -124,6 +120,7 @@ function serve(port: Runtime.Port) {
 }
 
 export function servePopup() {
+  onAgentLeft(cleanUpAfter);
   browser.runtime.onConnect.addListener((port) => {
     // The observer shares the extension's messaging, but runs in web pages.
     if (port.name === POPUP_PORT && port.sender?.url?.startsWith(`${location.origin}/`)) serve(port);

@@ -1,7 +1,7 @@
 // Finished calls and the user's decisions: on their way to the ledger, and back from it for the popup.
 import type {Activity, Decision} from '../../../shared/ledger/activity';
-import {amended, type Amendment, type LateFailure} from '../../../shared/ledger/amendments';
-import type {TimelineQuery} from '../../../shared/ledger/services';
+import type {Amendment, LateFailure} from '../../../shared/ledger/amendments';
+import type {ActivityQuery} from '../../../shared/ledger/rows/types';
 import {ignore} from '../request/deadline';
 import {askHost, connection, connectionChanges, tellHost} from '../request/host';
 import {withoutWithheld} from './withheld';
@@ -45,21 +45,4 @@ export function amendAction(agent: {name: string}, actionId: string, failure: La
   flush();
 }
 
-function withAmendments(entry: TimelineEntry): TimelineEntry {
-  const own = [...amendments].filter(({action}) => action === entry.id);
-  return 'reply' in entry ? amended(entry, own) : entry;
-}
-
-/** Newest first. `cursor` continues from an earlier answer. */
-export async function readTimeline(query: TimelineQuery): Promise<{entries: TimelineEntry[]; cursor?: string}> {
-  if (!connection.connected) {
-    const search = query.search?.toLowerCase() ?? '';
-    const found = waiting.filter((entry) => JSON.stringify(entry).toLowerCase().includes(search));
-    return {entries: found.reverse().slice(0, query.limit).map(withAmendments)};
-  }
-  const wereRunning = new Set(runningIntents);
-  const {entries, cursor} = await askHost('readTimeline', query);
-  const isRunning = (entry: TimelineEntry) =>
-    'unfinished' in entry && (wereRunning.has(entry.id) || runningIntents.has(entry.id));
-  return {entries: entries.filter((entry) => !isRunning(entry)), cursor};
-}
+export const readActivity = (query: ActivityQuery) => askHost('readActivity', {query, running: [...runningIntents]});

@@ -5,6 +5,8 @@ import {Failure} from '../../../shared/request/failure';
 import {ignore} from './deadline';
 import {Tab} from '../tab/tab';
 
+const SILENT_MS = 30 * 60_000;
+
 interface Stored {
   name: string;
   tabs: number[];
@@ -92,14 +94,23 @@ export function agentNamed(name: string): Agent {
   return agent;
 }
 
-/** Fires `left`, with the agent as its detail. */
-export const departures = new EventTarget();
+/** A shell command never says that it has left, so an agent with no tab is taken to be gone after a long silence. */
+export function presentAgents(): Agent[] {
+  const isPresent = ({hasLeft, tabs, seenAt}: Agent) => !hasLeft && (tabs.size > 0 || Date.now() - seenAt < SILENT_MS);
+  return [...agents.values()].filter(isPresent);
+}
+
+let cleanUp: ((agent: Agent) => Promise<void>) | undefined;
+
+export function onAgentLeft(listener: typeof cleanUp) {
+  cleanUp = listener;
+}
 
 export function agentLeft(name: string) {
   const agent = agents.get(name);
   if (!agent) return;
   agent.hasLeft = true;
-  departures.dispatchEvent(new CustomEvent('left', {detail: agent}));
+  cleanUp?.(agent).catch(ignore);
   save();
 }
 

@@ -1,0 +1,86 @@
+// Groups rows into stretches of work, and sums each up.
+import {rowStates, type RowState, type RunMark} from '../../flows/run-mark';
+import {count} from '../../text';
+import type {FiledRow} from './row';
+import type {Row, RunSummary, Stretch} from './types';
+
+/** A longer pause starts a new stretch. */
+const PAUSE_MS = 10 * 60_000;
+/** A run that has been silent for longer is not said to be running. */
+const SILENT_RUN_MS = 90_000;
+const MOST_NAMED = 3;
+
+export type Group<Filed extends FiledRow> = [Filed, ...Filed[]];
+
+const keyOf = ({run, agent, site}: FiledRow) => run?.id ?? (agent ? `${agent}\n${site ?? ''}` : '');
+const lastOf = <Filed extends FiledRow>(group: Group<Filed>) => group.at(-1) ?? group[0];
+
+/** Takes rows oldest first. The stretch that ended last comes last. */
+export function groupRows<Filed extends FiledRow>(rows: Filed[]): Group<Filed>[] {
+  const groups: Group<Filed>[] = [];
+  const latest = new Map<string, Group<Filed>>();
+  for (const filed of rows) {
+    const key = keyOf(filed);
+    const group = latest.get(key);
+    if (group && (filed.run || filed.row.at - lastOf(group).row.at <= PAUSE_MS)) {
+      group.push(filed);
+      continue;
+    }
+    const started: Group<Filed> = [filed];
+    groups.push(started);
+    latest.set(key, started);
+  }
+  return groups.sort((a, b) => lastOf(a).row.at - lastOf(b).row.at);
+}
+
+function runSummary({row, closesRun = false}: FiledRow, mark: RunMark): RunSummary {
+  const running = Date.now() - row.at < SILENT_RUN_MS ? 'running' : 'not finished';
+  const stateWords = {done: 'done', failed: 'failed', not_run: 'not run', running};
+  const spans: {state: RowState; from: number; to: number}[] = [];
+  for (const [index, state] of rowStates(mark, closesRun).entries()) {
+    const last = spans.at(-1);
+    if (last?.state === state) last.to++;
+    else spans.push({state, from: index + 1, to: index + 1});
+  }
+  const ranges = spans.map(({state, from, to}) => {
+    const which = from === to ? `Row ${from}` : `Rows ${from}–${to}`;
+    return {state, rows: to - from + 1, words: `${mark.rows > 1 ? which : 'The run:'} ${stateWords[state]}`};
+  });
+  return {flow: mark.flow, ranges};
+}
+
+function countsOf(rows: Row[]): string {
+  const amount = (kind: Row['kind']) => rows.filter((row) => row.kind === kind).length;
+  const counted = (['action', 'check', 'decision'] as const).flatMap((kind) =>
+    amount(kind) ? count(amount(kind), kind) : [],
+  );
+  return counted.join(', ') || 'Only read';
+}
+
+function sentBy(group: FiledRow[]): string | undefined {
+  const senders = group.flatMap(({sent}) => sent ?? []);
+  if (!senders.length) return undefined;
+  const names = [...new Set(senders)].filter(Boolean);
+  const listed = [...names.slice(0, MOST_NAMED), ...(names.length > MOST_NAMED ? ['…'] : [])].join(', ');
+  return `Sent data ${senders.length === 1 ? 'once' : `${senders.length} times`}${listed && `: ${listed}`}`;
+}
+
+export function summarise(group: Group<FiledRow>): Stretch {
+  const [first] = group;
+  const last = lastOf(group);
+  const steps = group.flatMap(({row, closesRun}) => (closesRun ? [] : row));
+  const problems = group.flatMap(({row}) => (row.isProblem ? row : []));
+  const problem = problems.at(-1);
+  return {
+    id: first.row.id,
+    agent: first.agent,
+    site: first.agent && group.find(({site}) => site)?.site,
+    from: first.row.at,
+    to: last.row.at,
+    counts: countsOf(steps),
+    sent: sentBy(group),
+    problems: problems.length,
+    latestProblem: problem && `${problem.outcome?.words ?? ''}: ${problem.title}`,
+    run: last.run && runSummary(last, last.run),
+  };
+}
