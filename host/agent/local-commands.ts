@@ -44,7 +44,9 @@ async function dataFor(request: Request, context: LocalContext): Promise<object 
     case 'history':
       return history(request.args, context);
     case 'flow_save':
-      return (await import('../flows/save')).saveFlow(request.args, context.agent);
+      return (await import('../flows/save')).saveFlow(request.args, context);
+    case 'flow_list':
+      return (await import('../flows/list')).listFlows();
     case 'flow_run':
       return (await import('../flows/run')).runFlow(request.args, context);
     default:

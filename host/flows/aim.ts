@@ -1,77 +1,29 @@
-// Finds a step's tab and targets as any agent would: by looking, so that it can then act by ref.
-import {setTimeout as sleep} from 'node:timers/promises';
-import {failureFrom} from '../../shared/request/envelope';
-import {Failure} from '../../shared/request/failure';
-import {fitting, targetInWords} from '../../shared/flows/compare';
-import type {FlowTarget, Step} from '../../shared/flows/flow';
-import {siteOf} from '../../shared/ledger/terms';
+// Finds a step's tab and targets by looking, so that the step can then act by ref.
 import type {Match} from '../../shared/action/report';
-import type {Result} from '../../shared/commands/results';
+import type {FlowTarget, Step} from '../../shared/flows/flow';
+import {chosenByNth, fitting, isSame, namesakesOf, targetInWords} from '../../shared/flows/targets';
+import {siteOf} from '../../shared/ledger/terms';
+import {Failure} from '../../shared/request/failure';
 import {quote} from '../../shared/text';
-import type {LocalContext} from '../local-context';
+import {differs, type Looker} from './looking';
 
-/** How long a page that is still drawing gets to show a target. */
-const PATIENCE_MS = 5000;
-const FIND_PAGE = 1000;
-
-export const differs = (why: string, evidence?: Record<string, unknown>) =>
-  new Failure('ASSERTION_FAILED', why, {hint: 'Mend the page or the flow.', evidence});
-
-function noneIfMissing(error: unknown): Match[] {
-  if (Failure.from(error).code !== 'NOT_FOUND') throw error;
-  return [];
-}
+/** Names come clipped, and a clipped name is found by its start. */
+const selectorFor = (role: string, name?: string) => (name ? `${role} ${quote(name.slice(0, 140))}` : `role:${role}`);
 
 export class Aim {
-  /** The browser's id for the step's tab. Undefined if there is none yet. */
-  tab?: number;
-
   constructor(
     private readonly step: Step,
-    private readonly context: LocalContext,
-    private readonly timeoutMs?: number,
+    private readonly looker: Looker,
+    /** That of the flow's format. */
+    private readonly version: number,
   ) {}
 
-  /** The step's arguments, with its tab and refs. `known` is the tab that earlier steps used. */
-  async args(known?: number): Promise<object> {
-    const {command, target, to, focused, args} = this.step;
-    await this.patiently(() => this.findTab(known));
-    const place = this.tab === undefined ? {new_tab: true} : {tab: this.tab};
-    if (focused) await this.patiently(() => this.checkFocus(focused));
-    const mayBeHidden = command === 'upload' || command === 'check';
-    return {
-      timeout_ms: this.timeoutMs,
-      ...args,
-      ...place,
-      ...(target && {target: await this.patiently(() => this.refOf(target, mayBeHidden))}),
-      ...(to && {to: await this.patiently(() => this.refOf(to))}),
-    };
-  }
-
-  private async ask<Name extends string>(command: Name, args: object): Promise<Result<Name>> {
-    const reply = await this.context.toBrowser(command, {timeout_ms: this.timeoutMs, ...args});
-    if (!reply.ok) throw failureFrom(reply.error);
-    return reply.data as Result<Name>;
-  }
-
-  private async patiently<Found>(look: () => Promise<Found>): Promise<Found> {
-    const end = performance.now() + Math.min(PATIENCE_MS, this.timeoutMs ?? Infinity);
-    for (let pause = 50; ; pause = Math.min(2 * pause, 1000)) {
-      const isLast = performance.now() >= end;
-      try {
-        return await look();
-      } catch (error) {
-        if (isLast || !/ASSERTION_FAILED|STALE_REF/.test(Failure.from(error).code)) throw error;
-      }
-      await sleep(Math.max(0, Math.min(pause, end - performance.now())));
-    }
-  }
-
-  private async findTab(known?: number) {
+  /** Points the looker at the step's tab. `known` is the one that earlier steps used. */
+  async findTab(known?: number) {
     const {command, site, tab: number = 1} = this.step;
-    const {tabs} = await this.ask('tabs', {});
+    const {tabs} = await this.looker.ask('tabs');
     const tab = tabs.find(({id}) => id === known) ?? tabs.find(({current}) => current && number === 1);
-    this.tab = tab?.id;
+    this.looker.tab = tab?.id;
     if (command === 'open') return;
     if (!tab)
       throw new Failure('NOT_FOUND', 'its tab is not open', {hint: 'Open the page as the earlier steps left it.'});
@@ -80,47 +32,63 @@ export class Aim {
       throw differs(`the tab is at ${quote(found)}, not at ${quote(site)}`);
   }
 
-  private async find(target: string): Promise<Match[]> {
-    const matches: Match[] = [];
-    for (let cursor: string | undefined, isFirst = true; isFirst || cursor; isFirst = false) {
-      const page: Result<'find'> = await this.ask('find', {target, tab: this.tab, limit: FIND_PAGE, cursor});
-      matches.push(...page.matches);
-      cursor = page.cursor;
+  /** The elements that are the target, of which there should be one, and all that were looked at. */
+  async candidates(target: FlowTarget): Promise<{fits: Match[]; matches: Match[]}> {
+    const {role, name, css, nth} = target;
+    const atPosition = () => (css ? this.looker.find(`css:${css}`) : Promise.resolve([]));
+    // What a reading is after has no name to go by: its text is the value.
+    if (this.step.command === 'get' && css && !name) {
+      const matches = await atPosition();
+      return {
+        fits: await this.inRow(
+          target,
+          matches.filter((match) => match.role === role),
+        ),
+        matches,
+      };
     }
-    return matches;
+
+    const selector = selectorFor(role, name);
+    let matches = await this.looker.find(selector);
+    const mayBeHidden = /^(upload|check)$/.test(this.step.command);
+    if (mayBeHidden && !matches.length) matches = await this.looker.findHidden(selector);
+    // A search by name does not find every element by the name that it is described with.
+    if (!namesakesOf(target, matches).length) matches = [...matches, ...namesakesOf(target, await atPosition())];
+
+    const fits = chosenByNth(target, await this.inRow(target, fitting(target, matches)), matches, this.version);
+    if (fits.length < 2 || nth) return {fits, matches};
+    const refs = new Set((await atPosition()).map(({ref}) => ref));
+    const placed = fits.filter(({ref}) => refs.has(ref));
+    return {fits: placed.length === 1 ? placed : fits, matches};
   }
 
-  private async describe(target: string): Promise<Match[]> {
-    const {ref, role, name, hint, context} = await this.ask('get', {target, tab: this.tab});
-    return [{ref, role, name, hint, context}];
+  async refOf(target: FlowTarget): Promise<string> {
+    const {fits, matches} = await this.candidates(target);
+    const [only] = fits;
+    if (!only)
+      throw differs(`there is no ${targetInWords(target)}`, matches.length ? {near_misses: matches.slice(0, 5)} : {});
+    if (fits.length === 1) return only.ref;
+
+    const counted = this.version === 1 ? namesakesOf(target, matches) : fits;
+    const numbers = fits.slice(0, 10).map((match) => counted.indexOf(match) + 1);
+    throw new Failure('AMBIGUOUS', `${fits.length} elements are ${targetInWords(target)}`, {
+      hint: `Say which with "nth" in the step's target: ${numbers.join(' or ')}${fits.length > 10 ? ', and so on' : ''}.`,
+    });
   }
 
-  /** `mayBeHidden`: `find` lists only what is drawn, and the input behind a styled label is not. */
-  private async refOf(target: FlowTarget, mayBeHidden = false): Promise<string> {
-    const {role, name} = target;
-    // Names come clipped, and a clipped name is found by its start.
-    const selector = name ? `${role} ${quote(name.slice(0, 140))}` : `role:${role}`;
-    const matches = await this.find(selector).catch(noneIfMissing);
-    if (mayBeHidden && !matches.length) matches.push(...(await this.describe(selector).catch(noneIfMissing)));
-    const [only, ...others] = fitting(target, matches);
-    if (only && !others.length) return only.ref;
-    if (only) {
-      throw new Failure('AMBIGUOUS', `${others.length + 1} elements are ${targetInWords(target)}`, {
-        hint: 'Say which with "nth" in the step\'s target.',
-      });
-    }
-    throw differs(
-      `there is no ${targetInWords(target)}`,
-      matches.length ? {near_misses: matches.slice(0, 5)} : undefined,
-    );
-  }
-
-  private async checkFocus(target: FlowTarget) {
+  async checkFocus(target: FlowTarget) {
+    const {looker} = this;
     const ref = await this.refOf(target);
-    const holds = async (condition: object) =>
-      (await this.context.toBrowser('verify', {...condition, tab: this.tab})).ok;
+    if (await looker.holds({target: ref, state: 'focused'})) return;
     // An editor keeps the focus in a field of its own.
-    if ((await holds({target: ref, state: 'focused'})) || (await holds({target: 'css::focus', within: ref}))) return;
+    if (await looker.holds({target: 'css::focus', within: ref})) return;
     throw differs(`${targetInWords(target)} does not have the focus`);
+  }
+
+  private async inRow({cell}: FlowTarget, matches: Match[]): Promise<Match[]> {
+    if (cell === undefined || !matches.length) return matches;
+    const cells = (await this.looker.find(selectorFor('text', cell))).filter(({name}) => isSame(cell, name));
+    const rows = new Set(cells.map(({context}) => context));
+    return matches.filter(({context}) => context && rows.has(context));
   }
 }

@@ -17,6 +17,9 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_LINES = 20;
 const HEADER_CHARS = 100_000;
 const TOTAL = /^(grand |sub-?)?(totals?|sum|average):?$/i;
+const BRACKETED = /^(\([^()\d]{1,12}\)|\[[^[\]\d]{1,12}\])$/;
+const UNIT =
+  /^(in )?([%\p{Sc}]|°[CF]|[kmµ]?g|t|lbs?|oz|[kcm]?m[²³]?|ft|mi|m?l|m?s|sec|min|hrs?|hours|days|kWh?|[kMGT]B|pcs|pieces|units?|count|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|[ymd]{2,4}([./-][ymd]{2,4}){2})$/iu;
 const OPTIONS: Options = {relax_column_count: true, relax_quotes: true, trim: true};
 
 const mistake = (message: string, hint: string) => new Failure('PROTOCOL', message, {hint});
@@ -39,8 +42,8 @@ function recordsOf(text: string, delimiter: string, linesAbove: number) {
   const records: {line: number; cells: string[]}[] = [];
   let line = linesAbove + 1;
   const keep = (cells: string[], {lines}: {lines: number}) => {
-    if (cells.some(Boolean) && records.push({line, cells}) > FLOW_LIMITS.rows + 1)
-      throw mistake(`it has over ${FLOW_LIMITS.rows} rows`, 'Split it.');
+    if (cells.some(Boolean)) records.push({line, cells});
+    if (records.length > FLOW_LIMITS.rows + 1) throw mistake(`it has over ${FLOW_LIMITS.rows} rows`, 'Split it.');
     line = linesAbove + lines + 1;
     return null;
   };
@@ -57,21 +60,23 @@ function recordsOf(text: string, delimiter: string, linesAbove: number) {
   return records;
 }
 
-/** Why a row looks like a spreadsheet's or a chat's trimming, which must not be typed into a page as data. */
-function trimming(rows: string[][], index: number): string | undefined {
-  const cells = rows[index] ?? [];
-  const filled = cells.filter(Boolean);
-  if (filled.length === 1 && /^```\w*$/.test(filled.join())) return 'a code fence';
-  if (rows.length < 3 || cells.length < 2) return undefined;
-  const hasAmounts = (column: number) =>
-    rows.every((row, at) => at === index || /^[\d\s.,/-]+$/.test(row[column] ?? ''));
-  const isUnit = (cell: string, column: number) => !cell || (/^\D{1,10}$/.test(cell) && hasAmounts(column));
-  if (index === 0 && cells.every(isUnit)) return 'a row of units';
-  const [label = '', ...amounts] = filled;
-  const isTotal = TOTAL.test(label) && amounts.every((cell) => /\d/.test(cell));
-  return index === rows.length - 1 && isTotal ? 'a total' : undefined;
+/** A row whose every cell is a unit, above a column of amounts. */
+function isUnits([cells = [], ...below]: string[][]): boolean {
+  const hasAmounts = (column: number) => below.every((row) => /^[^\p{L}]*$/u.test(row[column] ?? ''));
+  const isUnit = (cell: string, column: number) => (BRACKETED.test(cell) || UNIT.test(cell)) && hasAmounts(column);
+  return below.length > 0 && cells.every((cell, column) => !cell || isUnit(cell, column));
 }
 
+/** Why a row looks like a spreadsheet's or a chat's trimming, which must not be typed into a page as data. */
+function trimming(rows: string[][], index: number): string | undefined {
+  const [label = '', ...others] = rows[index]?.filter(Boolean) ?? [];
+  if (!others.length && /^```\w*$/.test(label)) return 'a code fence';
+  if (index === 0 && isUnits(rows)) return 'a row of units';
+  const isTotal = TOTAL.test(label) && others.every((cell) => /\d/.test(cell));
+  return index > 0 && index === rows.length - 1 && isTotal ? 'a total' : undefined;
+}
+
+/** `parameters` are those that a column may give. */
 export function parseTable(source: string, parameters: string[]): Table {
   const text = source.replace(/\r\n?/g, '\n');
   const {index, offset, delimiter} = findHeader(text, parameters);

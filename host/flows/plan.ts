@@ -15,10 +15,11 @@ import {
   type Step,
   type Values,
 } from '../../shared/flows/flow';
-import {asParameter, placesIn} from '../../shared/flows/template';
+import {asParameter, place, placesIn} from '../../shared/flows/template';
 import {parseSite, siteOf} from '../../shared/ledger/terms';
 import {LIMITS} from '../../shared/limits';
 import {quote} from '../../shared/text';
+import {outputPath} from '../ledger/output';
 import {privateFolder} from '../paths';
 import {parseTable, type Table} from './csv';
 import {flowPath, flowsFolder, readFileAs} from './files';
@@ -30,7 +31,17 @@ export interface Plan {
   /** The values that all rows share. */
   given: Values;
   rows: {line?: number; values: Values}[];
+  /** The parameters that the CSV file gives. */
+  columns: string[];
   unused: string[];
+  /** The path that the call names for the results. */
+  results?: string;
+}
+
+interface Caller {
+  isConfined?: boolean;
+  /** The bytes of a CSV file that the user picked, of which only the name is known. */
+  csvContent?: Buffer;
 }
 
 const mistake = (message: string, hint: string) => new Failure('PROTOCOL', `flow_run: ${message}`, {hint});
@@ -61,19 +72,36 @@ function csvPath(given: string, isConfined = false): string {
   });
 }
 
-function checkColumns({parameters}: Flow, given: Values, {columns, unused}: Table) {
-  const both = columns.find((name) => given.has(name));
-  if (both) throw mistake(`${both} is given both as a value and as a column`, 'Give it once.');
-  const defaulted = Object.entries(parameters).flatMap(([name, about]) =>
-    name === SITE || about.default === undefined || given.has(name) || columns.includes(name) ? [] : name,
+function readTable(flow: Flow, csv: string, ignore: string[] = [], content?: Buffer): Table {
+  const ignored = ignore.map(asParameter);
+  const used = placesIn(JSON.stringify(flow.steps.map((step) => ({...step, seen: undefined}))));
+  const parameters = Object.keys(flow.parameters).filter(
+    (name) => (name === SITE || used.has(name)) && !ignored.includes(name),
   );
-  // A misspelt column would otherwise put the recorded value into every row.
-  if (unused.length && defaulted.length) {
-    throw mistake(
-      `the column ${quote(unused[0] ?? '')} is no parameter, and no column gives ${defaulted.join(', ')}`,
-      'Rename or remove the column, or give the rest as values.',
-    );
+  const table = readFileAs(csv, FLOW_LIMITS.csvBytes, (text) => parseTable(text, parameters), content);
+  // The user expects each column to reach the page. One that does not would leave the recorded value in every row.
+  const unused = table.unused.filter((column) => !ignored.includes(asParameter(column)));
+  if (!unused.length) return table;
+  throw mistake(
+    `no step uses the column ${unused.slice(0, 10).map(quote).join(', ')}`,
+    `The flow takes ${parameters.join(', ')}. Rename or remove the column, name it in ignore, or save the flow with that parameter.`,
+  ).withEvidence({unused_columns: unused});
+}
+
+/** A secret that was given no value, and that only fills fields, is taken from the secrets stored in the browser. */
+function withStoredSecrets(flow: Flow, isGiven: (name: string) => boolean): Flow {
+  let {steps, parameters} = flow;
+  for (const [name, {secret}] of Object.entries(flow.parameters)) {
+    if (!secret || isGiven(name) || process.env[variableFor(name)] !== undefined) continue;
+    const changed = steps.map((step) => {
+      const {value, ...rest} = step.args ?? {};
+      return step.command === 'fill' && value === place(name) ? {...step, args: {...rest, secret: name}} : step;
+    });
+    if (placesIn(JSON.stringify(changed)).has(name)) continue;
+    steps = changed;
+    parameters = Object.fromEntries(Object.entries(parameters).filter(([each]) => each !== name));
   }
+  return {...flow, steps, parameters};
 }
 
 function sharedValues({parameters}: Flow, given: Values, columns: string[]): Values {
@@ -108,37 +136,36 @@ function checkDestinations({parameters}: Flow, used: string[], step: Step, given
   }
 }
 
-export function planRun(args: Args<'flow_run'>, isConfined?: boolean): Plan {
+export function planRun(args: Args<'flow_run'>, {isConfined, csvContent}: Caller = {}): Plan {
   const path = flowPath(args.flow);
-  const flow = readFileAs(path, FLOW_LIMITS.bytes, parseFlow);
-  const given = givenValues(flow, args.values);
-  const csv = args.csv && csvPath(args.csv, isConfined);
-  const table = csv
-    ? readFileAs(csv, FLOW_LIMITS.csvBytes, (text) => parseTable(text, Object.keys(flow.parameters)))
-    : undefined;
-  if (table) checkColumns(flow, given, table);
+  const stored = readFileAs(path, FLOW_LIMITS.bytes, parseFlow);
+  const given = givenValues(stored, args.values);
+  const csv = args.csv && (csvContent ? args.csv : csvPath(args.csv, isConfined));
+  const table = csv ? readTable(stored, csv, args.ignore, csvContent) : undefined;
+  const columns = table?.columns ?? [];
+  const both = columns.find((name) => given.has(name));
+  if (both) throw mistake(`${both} is given both as a value and as a column`, 'Give it once.');
+  const results = args.results && outputPath(isConfined ? resolve(flowsFolder(), args.results) : args.results, ['csv']);
 
-  const shared = sharedValues(flow, given, table?.columns ?? []);
+  const flow = withStoredSecrets(stored, (name) => given.has(name) || columns.includes(name));
+  const shared = sharedValues(flow, given, columns);
   const places = flow.steps.map((step) => [...placesIn(JSON.stringify(step))]);
   const rows = (table?.rows ?? [{line: undefined, values: []}]).map(({line, values: own}, row) => {
     const values: Values = new Map([...shared, ...own]);
     const site = values.get(SITE);
     const where = line ? `${csv ?? ''} line ${line}: ` : `${path}: `;
-    if (site !== undefined)
-      values.set(
-        SITE,
-        inStep(0, () => parseSite(site), where),
-      );
+    const origin = site === undefined ? undefined : inStep(0, () => parseSite(site), where);
+    if (origin) values.set(SITE, origin);
     checkSecrets(flow, values);
     for (const [index, step] of flow.steps.entries()) {
       const used = places[index] ?? [];
       if (row && !used.length) continue;
       const at = used.length ? where : `${path}: `;
-      const filled = inStep(index, () => fillStep(step, values), at);
+      const filled = inStep(index, () => fillStep(step, values, flow.version), at);
       inStep(index, () => checkStep(filled), at);
       if (isConfined) checkDestinations(flow, used, filled, given);
     }
     return {line, values};
   });
-  return {path, csv, flow, given, rows, unused: table?.unused ?? []};
+  return {path, csv, flow, given, rows, columns, unused: table?.unused ?? [], results};
 }

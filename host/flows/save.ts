@@ -1,14 +1,17 @@
 import type {Args} from '../../shared/commands';
 import {Failure} from '../../shared/request/failure';
-import {bearsOnFlow, draftFlow, type Recorded} from '../../shared/flows/draft';
-import {FLOW_LIMITS, formatFlow} from '../../shared/flows/flow';
+import {draftFlow} from '../../shared/flows/draft';
+import {FLOW_LIMITS, formatFlow, type Flow} from '../../shared/flows/flow';
 import type {SavedFlow} from '../../shared/flows/results';
+import {bearsOnFlow, type Recorded} from '../../shared/flows/stretch';
 import {quote} from '../../shared/text';
 import {accessFor} from '../ledger/access';
 import {Happenings} from '../ledger/happenings';
 import {visibleTo} from '../ledger/history';
 import {outputPath, writeNew} from '../ledger/output';
+import type {LocalContext} from '../local-context';
 import {privateFolder} from '../paths';
+import {checkTargets} from './check-targets';
 import {flowPath, flowsFolder} from './files';
 
 const tooLong = (limit: string) =>
@@ -35,7 +38,8 @@ async function stretchOf(agent: string, {from, to}: Args<'flow_save'>): Promise<
           'PERM_DENIED',
           `the ${record.command} ${record.id} is on a site to which the agent has no access`,
         );
-      if (calls.unshift(visible as Recorded) > FLOW_LIMITS.steps) throw tooLong(`${FLOW_LIMITS.steps} steps`);
+      calls.unshift(visible as Recorded);
+      if (calls.length > FLOW_LIMITS.steps) throw tooLong(`${FLOW_LIMITS.steps} steps`);
     }
     hasStart = from ? record.id === from : record.command === 'open' && calls[0]?.id === record.id;
     if (hasStart) break;
@@ -60,20 +64,35 @@ async function stretchOf(agent: string, {from, to}: Args<'flow_save'>): Promise<
   return calls;
 }
 
-export async function saveFlow(args: Args<'flow_save'>, agent: string): Promise<SavedFlow> {
+export function newFlowPath(given: string): string {
   privateFolder(flowsFolder());
-  const path = outputPath(flowPath(args.flow), ['json']);
-  const [first, ...rest] = await stretchOf(agent, args);
-  if (!first) {
-    throw new Failure('NOT_FOUND', `${quote(agent)} has done nothing that a flow could replay`, {
-      hint: 'Do the job first, or name the agent that did it with --agent.',
-    });
-  }
-  const {flow, leftOut} = draftFlow([first, ...rest]);
+  return outputPath(flowPath(given), ['json']);
+}
+
+export async function writeFlow(path: string, flow: Flow, leftOut: string[]): Promise<SavedFlow> {
   const text = formatFlow(flow);
   if (flow.steps.length > FLOW_LIMITS.steps) throw tooLong(`${FLOW_LIMITS.steps} steps`);
   if (Buffer.byteLength(text) > FLOW_LIMITS.bytes) throw tooLong('1 MiB');
   await writeNew(path, [text]);
-  const parameters = Object.keys(flow.parameters);
-  return {path, steps: flow.steps.length, parameters, left_out: leftOut.length ? leftOut : undefined};
+  const columns = flow.steps.flatMap(({column}) => column ?? []);
+  return {
+    path,
+    steps: flow.steps.length,
+    parameters: Object.keys(flow.parameters),
+    columns: columns.length ? columns : undefined,
+    left_out: leftOut.length ? leftOut : undefined,
+  };
+}
+
+export async function saveFlow(args: Args<'flow_save'>, context: LocalContext): Promise<SavedFlow> {
+  const path = newFlowPath(args.flow);
+  const calls = await stretchOf(context.agent, args);
+  if (!calls.length) {
+    throw new Failure('NOT_FOUND', `${quote(context.agent)} has done nothing that a flow could replay`, {
+      hint: 'Do the job first, or name the agent that did it with --agent.',
+    });
+  }
+  const draft = draftFlow(calls, args.parameters);
+  await checkTargets(draft, context);
+  return writeFlow(path, draft.flow, draft.leftOut);
 }

@@ -60,6 +60,21 @@ export const history = defineCommand({
 });
 
 const flow = path.describe('A name, or the path of a .json file.');
+const byName = z.record(z.string(), z.string()).optional();
+const WAYS_ON = ['resume', 'retry', 'skip', 'restart'];
+
+function twoWaysOn(args: Record<string, unknown>): string | undefined {
+  const [one, other] = WAYS_ON.filter((way) => args[way]);
+  return other && `${one ?? ''} and ${other} cannot both be given`;
+}
+
+export const flow_list = defineCommand({
+  group: 'Other',
+  summary: 'List the saved flows.',
+  level: 'none',
+  args: {},
+  examples: [{}],
+});
 
 export const flow_save = defineCommand({
   group: 'Other',
@@ -69,9 +84,10 @@ export const flow_save = defineCommand({
     flow,
     from: name.optional().describe('A history id. Default: the last open.'),
     to: name.optional().describe('A history id. Default: the latest.'),
+    parameters: byName.describe('Values in addresses or targets to make parameters of, by name.'),
   },
   positional: ['flow'],
-  examples: [{flow: 'new-note'}],
+  examples: [{flow: 'new-note'}, {flow: 'close-order', parameters: {order: '1042'}}],
 });
 
 export const flow_run = defineCommand({
@@ -81,15 +97,20 @@ export const flow_run = defineCommand({
   acts: true,
   args: {
     flow,
-    values: z.record(z.string(), z.string()).optional().describe('Parameters by name.'),
+    values: byName.describe('Parameters by name.'),
     csv: path.optional().describe('Run once for each row of this file.'),
+    ignore: z.array(z.string()).optional().describe('Columns that the flow is not meant to use.'),
+    results: path.optional().describe("Write each row's outcome to this new .csv file."),
     resume: z.boolean().default(false).describe('Go on from where it stopped.'),
+    retry: z.boolean().default(false).describe('Go on, doing the failed row again.'),
+    skip: z.boolean().default(false).describe('Go on after the failed row.'),
     restart: z.boolean().default(false).describe('Run a stopped flow from the start.'),
   },
-  problem: (args) => (args.resume && args.restart ? 'resume and restart cannot both be given' : undefined),
+  problem: twoWaysOn,
   positional: ['flow'],
   examples: [
     {flow: 'new-note', values: {title: 'Plums'}},
+    {flow: 'new-note', csv: 'notes.csv', results: 'done.csv'},
     {flow: 'new-note', csv: 'notes.csv', resume: true},
   ],
 });

@@ -1,11 +1,10 @@
 // What an app said in answer to an action: the messages among the action's changes, or at the top of the next page.
 import type {Report} from '../action/report';
-import {clip} from '../text';
 
 /** In a flow's `answer` this stands for any words, and as a line of its own for any other messages. */
 export const ANYTHING = '*';
 const MOST_MESSAGES = 4;
-const MESSAGE_CHARS = 200;
+const KEPT_CHARS = 150;
 
 /** A line of a view or of `changes`: its mark, indent, ref, role, quoted text, and the rest. */
 const LINE = /^(?:([+~-]) )?( *)(?:@e\d+ )?([a-z]*) ?("(?:[^"\\]|\\.)*")?(.*)$/;
@@ -44,14 +43,20 @@ function messagesAmong(lines: string[]): Message[] {
 
 function textIn(quoted: string): string {
   try {
-    return clip(JSON.parse(quoted) as string, MESSAGE_CHARS);
+    return JSON.parse(quoted) as string;
   } catch {
     // Masking a secret can cut an escape in two.
-    return clip(quoted.slice(1, -1), MESSAGE_CHARS);
+    return quoted.slice(1, -1);
   }
 }
 
 const textsOf = (messages: Message[]) => [...new Set(messages.map(({text}) => text))];
+
+/** A message as a flow keeps it: cut between words if it is long, and with no star of its own. */
+function asKept(message: string): string {
+  const text = message.replaceAll(ANYTHING, ' ');
+  return text.length <= KEPT_CHARS ? text : `${text.slice(0, KEPT_CHARS).replace(/ \S*$/, '')} …`;
+}
 
 /** Every message in the lines of a view or of `changes`. */
 export const messagesIn = (lines: string[]) => textsOf(messagesAmong(lines));
@@ -61,13 +66,13 @@ export function pageAnswer(lines: string[]): string[] | undefined {
   const messages = messagesAmong(lines);
   const announced = messages.filter(({isAnnounced}) => isAnnounced);
   const first = textsOf(announced.length ? announced : messages).slice(0, MOST_MESSAGES - 1);
-  return first.length ? [...first, ANYTHING] : undefined;
+  return first.length ? [...first.map(asKept), ANYTHING] : undefined;
 }
 
 /** An empty answer means that the app said nothing. Changes with many messages are in effect a new page. */
 export function changesAnswer(changes: string[]): string[] | undefined {
   const messages = messagesIn(changes);
-  return messages.length <= MOST_MESSAGES ? messages : pageAnswer(changes);
+  return messages.length <= MOST_MESSAGES ? messages.map(asKept) : pageAnswer(changes);
 }
 
 /** The ledger keeps no view, so the record of a write that led to a new page keeps that page's answer. */

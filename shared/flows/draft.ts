@@ -4,23 +4,24 @@ import {parseAddress} from '../request/address';
 import {COMMANDS, isCommand} from '../commands';
 import type {Condition} from '../commands/condition';
 import {Failure} from '../request/failure';
-import type {Happening} from '../ledger/entries';
 import {siteOf} from '../ledger/terms';
 import {MASK} from '../view/outline';
 import {bodyOf} from '../request/reply';
-import type {Report} from '../action/report';
 import {parseTarget} from '../view/target';
 import {quote} from '../text';
-import {hasWritten} from './answer';
-import {FLOW_VERSION, STEP_COMMANDS, type Flow, type FlowTarget, type Step} from './flow';
-import {Parameters} from './parameters';
-import {literal} from './template';
+import {FLOW_VERSION, SITE, type Flow, type FlowTarget, type Step} from './flow';
+import {nameFrom, Parameters} from './parameters';
+import {seenIn} from './seen';
+import {chooseCalls, reportOf, type Recorded} from './stretch';
+import {targetFor} from './targets';
+import {literal, placesIn} from './template';
 
-export type Recorded = Extract<Happening, {type: 'call'}>;
 type Args = Record<string, unknown>;
 
 /** Arguments that belong to the moment, or that a step has in another form. */
 const PASSING = new Set(['tab', 'new_tab', 'target', 'within', 'to', 'verdict', 'max_chars', 'view', 'expect']);
+/** The name of one of these is its label. That of any other element is its content, which is what a reading is for. */
+const LABELLED_ROLES = /^(textbox|searchbox|spinbutton|combobox)$/;
 const VAGUE_ROLES = new Set(['text', 'clickable', 'canvas', 'img', 'frame']);
 
 const unfit = ({id, command}: Recorded, why: string, hint = 'Choose a stretch without it, with from and to.') =>
@@ -31,11 +32,9 @@ const addressOf = (url: string) => parseAddress(url)?.href.replaceAll(encodeURI(
 
 const isMomentary = (target?: string) => !!target && /^(ref|point)$/.test(parseTarget(target).kind);
 
-/** Whether the call has a part in a flow, even if only to be named as left out. */
-export function bearsOnFlow({command, reply}: Recorded): boolean {
-  if (command === 'eval') return reply.ok;
-  if (!STEP_COMMANDS.some((each) => each === command)) return false;
-  return reply.ok || bodyOf(reply).sent === true;
+/** A long hint is a list of classes, which says less than the role. */
+function labelOf({name, hint = '', role}: Partial<Described> = {}): string {
+  return name || (/^[a-z\d]+([-_ ][a-z\d]+)?$/i.test(hint) ? hint : (role ?? ''));
 }
 
 /** Without what is the command's default anyway. */
@@ -50,26 +49,24 @@ function chosenArgs({command, args}: Recorded): Args {
 
 class Draft {
   readonly steps: Step[] = [];
+  /** The call that each step was made from. */
+  readonly sources = new Map<Step, Recorded>();
   readonly leftOut: string[] = [];
-  readonly parameters: Parameters;
   /** The flow's number for each tab, and the step that opened each tab that is not used yet. */
   private readonly tabs = new Map<number | undefined, number>();
   private readonly openers = new Map<number | undefined, Step>();
 
-  constructor(private readonly site: string) {
-    this.parameters = new Parameters(site);
-  }
+  constructor(
+    private readonly site: string,
+    readonly parameters: Parameters,
+  ) {}
 
-  add(call: Recorded) {
-    const report = bodyOf(call.reply) as Partial<Report>;
+  add(call: Recorded, isLast: boolean) {
+    const report = reportOf(call);
     if (call.unfinished) throw unfit(call, 'has no recorded outcome');
-    if (call.command === 'eval' || report.verdict === 'not_kept') {
-      this.leave(call, call.command === 'eval' ? 'a flow runs no scripts' : 'the page did not keep its value');
-      return;
-    }
     if (!call.reply.ok && !report.verdict) throw unfit(call, 'was sent, and has no verdict');
 
-    const parts = call.command === 'wait' || call.command === 'verify' ? this.check(call) : this.action(call, report);
+    const parts = this.partsOf(call, isLast);
     if (!parts) return;
     const site = call.command === 'open' ? this.site : (siteOf(call.url) ?? this.site);
     const step: Step = {
@@ -82,6 +79,13 @@ class Draft {
     };
     if (report.tab && call.command !== 'open') this.openers.set(report.tab.id, step);
     this.steps.push(step);
+    this.sources.set(step, call);
+  }
+
+  private partsOf(call: Recorded, isLast: boolean): Partial<Step> | undefined {
+    if (call.command === 'get') return this.reading(call);
+    if (call.command === 'wait' || call.command === 'verify') return this.check(call);
+    return {...this.action(call), seen: seenIn(call, this.parameters, isLast)};
   }
 
   private leave({id, command}: Recorded, why: string, part = 'the') {
@@ -99,21 +103,18 @@ class Draft {
   }
 
   private target(call: Recorded, element: Described | undefined, written: string): FlowTarget {
-    const {role = '', name, hint, context} = element ?? {};
     const parsed = parseTarget(written);
     const remedy = 'Do that step again by a named control or by keys, or choose another stretch.';
-    if (!role || (role === 'text' && !name)) throw unfit(call, 'is aimed at something with no role or name', remedy);
-    if (call.args.offset || call.args.to_offset || (parsed.kind === 'point' && VAGUE_ROLES.has(role)))
+    if (!element?.role || (element.role === 'text' && !element.name))
+      throw unfit(call, 'is aimed at something with no role or name', remedy);
+    if (call.args.offset || call.args.to_offset || (parsed.kind === 'point' && VAGUE_ROLES.has(element.role)))
       throw unfit(call, 'is aimed by pixels, which a flow does not replay', remedy);
-    // A button that says just what was typed is more likely a coincidence than an echo.
-    const echoed = name && this.parameters.within(name);
-    return {
-      role,
-      name: (name && role === 'button' && /^\{\{[^{}]+\}\}$/.test(echoed ?? '') ? literal(name) : echoed) || undefined,
-      hint: hint && literal(hint),
-      context: context && this.parameters.within(context),
-      nth: parsed.kind === 'named' && parsed.name !== undefined && !call.args.within ? parsed.nth : undefined,
-    };
+    if (element.name.includes(MASK)) throw unfit(call, 'is aimed at something whose name holds a secret', remedy);
+
+    const target = targetFor(element, this.parameters);
+    // With no position on record, only the agent's own count tells the element from its namesakes.
+    const isCounted = parsed.kind === 'named' && parsed.name !== undefined && parsed.nth && !call.args.within;
+    return isCounted && !element.position ? {role: target.role, name: target.name, nth: parsed.nth} : target;
   }
 
   private condition({text, value, url, target, within, ...rest}: Condition): Condition {
@@ -137,12 +138,31 @@ class Draft {
     return undefined;
   }
 
+  private reading(call: Recorded): Partial<Step> {
+    const element = call.element as Described;
+    const written = String(call.args.target);
+    const selector = parseTarget(written);
+    const isLabelled = LABELLED_ROLES.test(element.role);
+    const columns = this.steps.flatMap(({column}) => column ?? []);
+    // The words of "Order 1042" or of #order-number say what the value is.
+    const label = isLabelled
+      ? labelOf(element)
+      : (isMomentary(written) ? element.name : written).replace(/^(css|id|role|name):|\S*\d\S*/gi, '');
+    const column = nameFrom(label, [...Object.keys(this.parameters.declared), ...columns]);
+    if (isLabelled) return {target: this.target(call, element, written), column};
+    if (selector.kind === 'css' || selector.kind === 'id' || !element.position)
+      return {args: {target: literal(written)}, column};
+
+    const {cell} = targetFor({...element, name: ''}, this.parameters);
+    // In a record's row it is the place in that row that counts, wherever the row is.
+    const css = cell ? element.position.css.replace(/\b(tr|li):nth-of-type\(\d+\)/g, '$1') : element.position.css;
+    return {target: {role: element.role, cell, css: literal(css)}, column};
+  }
+
   /** What was typed, chosen or given becomes parameters. */
   private input(call: Recorded): Args {
-    const {name, hint, role} = call.element ?? {};
-    // A long hint is a list of classes, which says less than the role.
-    const label = name || (/^[a-z\d]+([-_ ][a-z\d]+)?$/i.test(hint ?? '') ? hint : role);
-    const add = (value: string) => this.parameters.add(label ?? '', value, {isWhole: !call.clipped});
+    const label = labelOf(call.element);
+    const add = (value: string) => this.parameters.add(label, value, {isWhole: !call.clipped});
     const inFlow = (key: string, value: unknown): unknown => {
       if (Array.isArray(value)) return value.map((item) => inFlow(key, item));
       if (typeof value !== 'string') return value;
@@ -153,7 +173,7 @@ class Draft {
     return Object.fromEntries(Object.entries(chosenArgs(call)).map(([key, value]) => [key, inFlow(key, value)]));
   }
 
-  private action(call: Recorded, report: Partial<Report>): Partial<Step> {
+  private action(call: Recorded): Partial<Step> {
     const {command, element, destination} = call;
     const {target: written, to, expect} = call.args as {target?: string; to?: string; expect?: Condition};
     const wasFocused = !written && /^(type|press)$/.test(command) && element?.role && !VAGUE_ROLES.has(element.role);
@@ -162,39 +182,41 @@ class Draft {
     const targets = {
       target: written && !isBySelector ? this.target(call, element, written) : undefined,
       to: to ? this.target(call, destination, to) : undefined,
+      hover: call.hover && targetFor(call.hover, this.parameters),
       focused: wasFocused ? this.target(call, element, '@e1') : undefined,
     };
     const args = {...(isBySelector && {target: this.condition({target: written}).target}), ...this.input(call)} as Args;
-    if (expect && report.expect === 'not_met') this.leave(call, 'it did not come true', 'the expect of the');
+    if (expect && reportOf(call).expect === 'not_met') this.leave(call, 'it did not come true', 'the expect of the');
     else if (isMomentary(expect?.target) || isMomentary(expect?.within))
       this.leave(call, 'it has a ref', 'the expect of the');
     else if (expect) args.expect = this.condition(expect);
-
-    const {verdict, reason, next, dialog} = report;
-    const seen = verdict && {
-      verdict,
-      reason,
-      next: next === 'proceed' || report.expect === 'not_met' ? undefined : next,
-      // Whether a field's autosave falls within the watch is a matter of timing.
-      writes: (/^(click|press|dialog)$/.test(command) && hasWritten(report)) || undefined,
-      dialog: dialog && this.parameters.within(dialog.message),
-    };
-    return {...targets, args, seen};
+    return {...targets, args};
   }
 }
 
-/** `calls` are oldest first, and each bears on the flow. */
-export function draftFlow(calls: [Recorded, ...Recorded[]]): {flow: Flow; leftOut: string[]} {
-  const [first] = calls;
-  const site = siteOf(first.url) ?? siteOf(first.origin);
-  if (!site) throw unfit(first, 'is not on a web page');
-  const draft = new Draft(site);
+function checkNamedAreUsed({steps, parameters}: Draft) {
+  const used = placesIn(JSON.stringify(steps.map((step) => ({...step, seen: undefined}))));
+  const [name, about] = Object.entries(parameters.declared).find(([each]) => each !== SITE && !used.has(each)) ?? [];
+  if (!name) return;
+  throw new Failure('NOT_FOUND', `flow_save: no address, target or value holds ${quote(about?.default ?? name)}`, {
+    hint: `Give ${name} whole words, spelled as they were in the address or the page.`,
+  });
+}
+
+/** `recorded` is oldest first, and each call bears on the flow. `named` are values that are to be parameters. */
+export function draftFlow(recorded: Recorded[], named?: Record<string, string>) {
+  const {calls, leftOut} = chooseCalls(recorded);
+  const first = calls[0] ?? recorded[0];
+  const site = siteOf(first?.url) ?? siteOf(first?.origin);
+  if (!first || !site) throw new Failure('PROTOCOL', 'flow_save: the stretch does not start on a web page');
+  const draft = new Draft(site, new Parameters(site, named));
   // Each row of a replay has to start from the same page.
   if (first.command !== 'open')
     draft.steps.push({command: 'open', args: {url: draft.parameters.address(first.url ?? site)}});
-  for (const call of calls) draft.add(call);
-  return {
-    flow: {version: FLOW_VERSION, parameters: draft.parameters.declared, steps: draft.steps},
-    leftOut: draft.leftOut,
-  };
+  const last = calls.findLast(({command}) => command !== 'verify' && command !== 'wait');
+  for (const call of calls) draft.add(call, call === last);
+  checkNamedAreUsed(draft);
+
+  const flow: Flow = {version: FLOW_VERSION, parameters: draft.parameters.declared, steps: draft.steps};
+  return {flow, leftOut: [...leftOut, ...draft.leftOut], sources: draft.sources, parameters: draft.parameters};
 }

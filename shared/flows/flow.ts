@@ -8,14 +8,14 @@ import {clip, quote} from '../text';
 import {z} from '../zod';
 import {asParameter, fill} from './template';
 
-export const FLOW_VERSION = 1;
+export const FLOW_VERSION = 2;
 export const FLOW_LIMITS = {bytes: 1024 * 1024, steps: 500, csvBytes: 16 * 1024 * 1024, rows: 10_000};
 /** The parameter that holds the flow's own site. */
 export const SITE = 'site';
 
 export const STEP_COMMANDS = [
   ...['open', 'back', 'forward', 'reload', 'close', 'click', 'hover', 'fill', 'type', 'press', 'select', 'check'],
-  ...['scroll', 'drag', 'upload', 'dialog', 'wait', 'verify', 'ask_user'],
+  ...['scroll', 'drag', 'upload', 'dialog', 'wait', 'verify', 'get', 'ask_user'],
 ] as const;
 
 const text = z.string();
@@ -24,7 +24,11 @@ const flowTarget = z.strictObject({
   name: text.optional(),
   hint: text.optional(),
   context: text.optional(),
-  /** Among those with its role and name, for when the context does not tell them apart. */
+  /** The whole of one of the texts in its row. */
+  cell: text.optional(),
+  /** Where it was when the flow was saved, which decides between elements that fit equally. */
+  css: text.optional(),
+  /** Among the elements that fit. In version 1, among all that have its role and name. */
   nth: z.int().min(1).optional(),
 });
 
@@ -37,21 +41,27 @@ const step = z.strictObject({
   target: flowTarget.optional(),
   to: flowTarget.optional(),
   focused: flowTarget.optional(),
+  /** What to point at if the target does not show by itself. */
+  hover: flowTarget.optional(),
+  /** The results column for what a `get` reads. */
+  column: text.min(1).optional(),
   args: z.record(text, z.unknown()).optional(),
   seen: z
     .strictObject({
-      verdict: word(VERDICTS),
+      verdict: word(VERDICTS).optional(),
       reason: text.optional(),
       next: text.optional(),
       writes: z.boolean().optional(),
       dialog: text.optional(),
+      answer: z.array(text).optional(),
+      path: text.optional(),
     })
     .optional(),
 });
 
 const parameter = z.strictObject({default: text.optional(), secret: z.boolean().optional()});
 const flowFile = z.strictObject({
-  version: z.literal(FLOW_VERSION),
+  version: z.literal([1, FLOW_VERSION]),
   parameters: z.record(text, parameter).default({}),
   steps: z.array(step).min(1).max(FLOW_LIMITS.steps),
 });
@@ -76,14 +86,17 @@ function fillSelector(written: string, valueOf: (parameter: string) => string): 
   return `${target.role ?? ''} ${quote(fill(target.name, valueOf))}${target.nth ? `#${target.nth}` : ''}`.trim();
 }
 
-/** In a query or a fragment, a value's `&`, `#` or `+` is text, and no part of the address's own shape. */
-function fillAddress(written: string, valueOf: (parameter: string) => string): string {
-  const [, start = '', query = ''] = /^([^?#]*)(.*)$/s.exec(written) ?? [];
-  return fill(start, valueOf) + fill(query, (name) => encodeURIComponent(valueOf(name).replace(/\p{Surrogate}/gu, '')));
+const encoded = (value: string) => encodeURIComponent(value.replace(/\p{Surrogate}/gu, ''));
+
+/** Past the site, a value's `?`, `&`, `#` or `+` is text, and no part of the address's own shape. */
+function fillAddress(written: string, valueOf: (parameter: string) => string, version: number): string {
+  const [, site = '', path = '', query = ''] = /^((?:[a-z]+:\/\/)?[^/?#]*)([^?#]*)(.*)$/is.exec(written) ?? [];
+  const inPath = (name: string) => (version === 1 ? valueOf(name) : valueOf(name).split('/').map(encoded).join('/'));
+  return fill(site, valueOf) + fill(path, inPath) + fill(query, (name) => encoded(valueOf(name)));
 }
 
 /** The step with its parameters' values in place. */
-export function fillStep(template: Step, values: Values): Step {
+export function fillStep(template: Step, values: Values, version = FLOW_VERSION): Step {
   const valueOf = (name: string) => {
     const value = values.get(asParameter(name));
     if (value === undefined) throw mistake(`{{${name}}} is not one of the flow's parameters`);
@@ -91,7 +104,7 @@ export function fillStep(template: Step, values: Values): Step {
   };
   const visit = (value: unknown, key = '', depth = 0): unknown => {
     if (typeof value === 'string' && key === 'url' && template.command === 'open' && depth === 2)
-      return fillAddress(value, valueOf);
+      return fillAddress(value, valueOf, version);
     if (typeof value === 'string')
       return /^(target|within|to)$/.test(key) ? fillSelector(value, valueOf) : fill(value, valueOf);
     if (!value || typeof value !== 'object') return value;
@@ -150,7 +163,7 @@ export function parseFlow(source: string): Flow {
   });
   const names: Values = new Map(parameters.map(([name]) => [name, name]));
   if (names.size < parameters.length) throw mistake('two parameters have names that differ only in case or spacing');
-  data.steps.forEach((each, index) => inStep(index, () => fillStep(each, names)));
+  data.steps.forEach((each, index) => inStep(index, () => fillStep(each, names, data.version)));
   return {...data, parameters: Object.fromEntries(parameters)};
 }
 

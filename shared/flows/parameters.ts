@@ -1,6 +1,7 @@
-// Turns what was typed into parameters, and finds those values again in what the page showed afterwards.
+// Turns what was typed, and the values that the user names, into parameters, and finds them again in the page's words.
+import {Failure} from '../request/failure';
 import {MASK} from '../view/outline';
-import {squash} from '../text';
+import {quote, squash} from '../text';
 import {SITE, type Flow} from './flow';
 import {asParameter, literal, place} from './template';
 
@@ -10,6 +11,11 @@ const TELLING_CHARS = 3;
 const LONGEST_SHOWN = 1000;
 const WORD = /[\p{L}\p{N}]/u;
 
+interface Known {
+  name: string;
+  value: string;
+}
+
 function indexOfWhole(text: string, value: string): number {
   for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + 1)) {
     if (!WORD.test(text.charAt(at - 1) + text.charAt(at + value.length))) return at;
@@ -17,54 +23,96 @@ function indexOfWhole(text: string, value: string): number {
   return -1;
 }
 
+const longestFirst = (known: Known[]) => known.toSorted((a, b) => b.value.length - a.value.length);
+
+/** The text, with a place for each value that stands in it as whole words. */
+function withPlaces(text: string, known: Known[]): string {
+  for (const {name, value} of known) {
+    const at = indexOfWhole(text, value);
+    if (at < 0) continue;
+    return withPlaces(text.slice(0, at), known) + place(name) + withPlaces(text.slice(at + value.length), known);
+  }
+  if (!text.endsWith('…')) return literal(text);
+
+  // A clipped text may end in the middle of a value.
+  const start = text.slice(0, -1);
+  for (const {name, value} of known) {
+    const at = start.lastIndexOf(value.slice(0, 2 * TELLING_CHARS));
+    if (at >= 0 && value.startsWith(start.slice(at))) return `${literal(start.slice(0, at))}${place(name)}…`;
+  }
+  return literal(text);
+}
+
+/** The ways in which an address may spell a value. */
+const spellingsOf = ({name, value}: Known): Known[] =>
+  [value, encodeURI(value), encodeURIComponent(value), new URLSearchParams({'': value}).toString().slice(1)].map(
+    (spelling) => ({name, value: spelling}),
+  );
+
+/** A name for a parameter or a column, from a field's label, that is not one of those `taken`. */
+export function nameFrom(label: string, taken: string[]): string {
+  const stem = asParameter(label).split('_').slice(0, NAME_WORDS).join('_').slice(0, 40) || 'value';
+  let name = stem;
+  for (let number = 2; taken.includes(name); number++) name = `${stem}_${number}`;
+  return name;
+}
+
 export class Parameters {
   readonly declared: Flow['parameters'];
-  /** Longest first. */
-  private typed: {name: string; value: string}[] = [];
+  /** The values that the user has named. */
+  private readonly named: Known[] = [];
+  /** Those, and what has been typed so far. */
+  private known: Known[];
 
-  constructor(private readonly site: string) {
+  constructor(
+    private readonly site: string,
+    named: Record<string, string> = {},
+  ) {
     this.declared = {[SITE]: {default: site}};
+    for (const [written, given] of Object.entries(named)) {
+      const [name, value] = [asParameter(written), squash(given).replace(/\p{Surrogate}/gu, '')];
+      if (!name || !value || Object.hasOwn(this.declared, name)) {
+        throw new Failure(
+          'PROTOCOL',
+          `flow_save: the parameter ${quote(written)} needs a value and a name of its own`,
+          {
+            hint: 'Give the value as it stood in an address or a target, such as order=1042.',
+          },
+        );
+      }
+      this.declared[name] = {default: value};
+      this.named.push({name, value});
+    }
+    this.known = longestFirst(this.named);
   }
 
-  /** Returns the place of a new parameter. A value that the ledger holds only in part gives no default. */
+  /** Returns the place of a parameter for what was typed. A value that is known only in part gives no default. */
   add(label: string, value: string, {isWhole = true} = {}): string {
-    const stem = asParameter(label).split('_').slice(0, NAME_WORDS).join('_').slice(0, 40) || 'value';
-    let name = stem;
-    for (let number = 2; name in this.declared; number++) name = `${stem}_${number}`;
+    const shown = squash(value);
+    const named = this.named.find((each) => each.value === shown);
+    if (named) return place(named.name);
+
+    const name = nameFrom(label, Object.keys(this.declared));
     const isSecret = value.includes(MASK);
     this.declared[name] = isSecret ? {secret: true} : isWhole ? {default: value} : {};
-    const shown = squash(value);
     if (!isSecret && shown.length >= TELLING_CHARS && shown.length <= LONGEST_SHOWN)
-      this.typed = [...this.typed, {name, value: shown}].sort((a, b) => b.value.length - a.value.length);
+      this.known = longestFirst([...this.known, {name, value: shown}]);
     return place(name);
   }
 
-  /** The text, with a place for each value typed so far that stands in it as whole words. */
   within(text: string): string {
-    for (const {name, value} of this.typed) {
-      const at = indexOfWhole(text, value);
-      if (at >= 0) return this.within(text.slice(0, at)) + place(name) + this.within(text.slice(at + value.length));
-    }
-    // A clipped text may end in the middle of a value.
-    const last = text.endsWith('…') ? this.cutShort(text.slice(0, -1)) : undefined;
-    return last ?? literal(text);
+    return withPlaces(text, this.known);
   }
 
-  /** The address, with places for the flow's site and for each credential that was masked. */
+  /** The address, with places for the flow's site, the named values, and each credential that was masked. */
   address(url: string): string {
     const isOwn = url.startsWith(this.site) && /^([/?#]|$)/.test(url.slice(this.site.length));
-    const rest = literal(isOwn ? url.slice(this.site.length) : url).replace(
+    const [, origin = '', rest = ''] = /^([a-z]+:\/\/[^/?#]*)?(.*)$/is.exec(url) ?? [];
+    const spellings = longestFirst(this.named.flatMap(spellingsOf));
+    const template = (isOwn ? place(SITE) : literal(origin)) + withPlaces(rest, spellings);
+    return template.replace(
       new RegExp(`(?:([\\w-]+)=)?${MASK}`, 'g'),
       (_, key?: string) => (key ? `${key}=` : '') + this.add(key ?? 'credentials', MASK),
     );
-    return (isOwn ? place(SITE) : '') + rest;
-  }
-
-  private cutShort(text: string): string | undefined {
-    for (const {name, value} of this.typed) {
-      const at = text.lastIndexOf(value.slice(0, 2 * TELLING_CHARS));
-      if (at >= 0 && value.startsWith(text.slice(at))) return `${literal(text.slice(0, at))}${place(name)}…`;
-    }
-    return undefined;
   }
 }

@@ -62,21 +62,13 @@ function singular(word: string): string {
   return SINGULARS.get(word) ?? (word.length > 3 ? word.replace(/(ies|es|s|y|e)$/, '') : word);
 }
 
-/** Returns a function that gives a text's lasting words, with a space between them. */
-export function lastingWords(ownValues: string[]): (text: string) => string {
-  const values = ownValues.map((value) => split(value).filter((word) => word !== ANYTHING));
-  return (text) => {
-    // What follows the mark of a cut is not there to be compared.
-    const words = withoutValues(split(text), values).map((word) => (word === CUT ? ANYTHING : word));
-    return words
-      .filter((word, at) => !isNumber(word) && !isPartOfDate(words, at))
-      .map(singular)
-      .join(' ');
-  };
+function lastingWords(text: string, values: string[][]): string[] {
+  const words = withoutValues(split(text), values);
+  return words.filter((word, at) => !isNumber(word) && !isPartOfDate(words, at)).map(singular);
 }
 
 /** Whether the words are those of the pattern, in which `*` stands for any words or none. */
-export function fitsPattern(pattern: string, words: string): boolean {
+function fitsPattern(pattern: string, words: string): boolean {
   const [first = '', ...pieces] = pattern.split(ANYTHING).map((piece) => (piece.trim() ? ` ${piece.trim()} ` : ' '));
   const text = words ? ` ${words} ` : ' ';
   const last = pieces.pop();
@@ -95,10 +87,14 @@ export function fitsPattern(pattern: string, words: string): boolean {
 
 /** The messages that were expected and not said, and those that were said and not expected. */
 export function compareAnswers(expected: string[], said: string[], ownValues: string[]) {
-  const wordsOf = lastingWords(ownValues);
-  const withWords = (texts: string[]) =>
-    texts.map((text) => ({text, words: wordsOf(text)})).filter(({words}) => words !== '');
-  const [patterns, messages] = [withWords(expected), withWords(said)];
+  const withoutStars = (text: string) => text.replaceAll(ANYTHING, ' ');
+  const values = ownValues.map((value) => split(withoutStars(value)));
+  const wordsOf = (text: string) => lastingWords(text, values).join(' ');
+  // What followed a cut was not kept, so it may be anything.
+  const patterns = expected
+    .map((text) => ({text, words: wordsOf(text).replaceAll(CUT, ANYTHING)}))
+    .filter(({words}) => words);
+  const messages = said.map((text) => ({text, words: wordsOf(withoutStars(text))})).filter(({words}) => words);
   const missing = patterns.filter(
     (pattern) => pattern.words !== ANYTHING && !messages.some(({words}) => fitsPattern(pattern.words, words)),
   );

@@ -64,10 +64,6 @@ test('a flow has no refs and no secrets, and replays with other values', async (
     target: {role: 'button', name: 'Order'},
     seen: {verdict: 'changed', writes: true},
   });
-  expect((await run({values: {}})).error).toMatchObject({
-    message: 'flow_run: password has no value',
-    evidence: {sent: false},
-  });
   expect((await agent.flow_save({flow: name})).error.message).toMatch(/exists already/);
 
   const env = {TABWITNESS_FLOW_PASSWORD: 'from-the-shell'};
@@ -76,7 +72,7 @@ test('a flow has no refs and no secrets, and replays with other values', async (
     {env},
   );
   expect(ran).toMatchObject({code: 0, stdout: expect.stringContaining('done: 6 steps in 1 row')});
-  expect(ran.stderr).toContain('step 5 of 6, click button "Order"');
+  expect(ran.stderr).toBe('row 1 of 1: done\n');
   expect(shop.orders).toEqual(['Desk,Small,from-the-shell']);
   expect(ledgerText(world.home)).not.toContain('from-the-shell');
 });

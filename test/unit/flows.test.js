@@ -5,7 +5,8 @@ import fc from 'fast-check';
 import {parseTable} from '../../host/flows/csv';
 import {planRun} from '../../host/flows/plan';
 import {Failure} from '../../shared/request/failure';
-import {difference, fitting} from '../../shared/flows/compare';
+import {difference} from '../../shared/flows/compare';
+import {chosenByNth, fitting} from '../../shared/flows/targets';
 import {draftFlow} from '../../shared/flows/draft';
 import {fillStep, formatFlow, parseFlow} from '../../shared/flows/flow';
 import {fill, literal, place} from '../../shared/flows/template';
@@ -42,7 +43,7 @@ function plan({flow = FLOW, csv, isConfined, ...args}) {
   const write = (name, content) => (writeFileSync(join(world.home, name), content), join(world.home, name));
   return planRun(
     {flow: write('f.json', JSON.stringify(flow)), csv: csv && write('rows.csv', csv), ...args},
-    isConfined,
+    {isConfined},
   );
 }
 
@@ -64,7 +65,7 @@ describe('the flow file', () => {
   });
 
   test.each([
-    [JSON.stringify({...FLOW, version: 2, steps: 'new'}), /format 2, from a newer tabwitness/],
+    [JSON.stringify({...FLOW, version: 3, steps: 'new'}), /format 3, from a newer tabwitness/],
     ['{\n"version": 1,\n}', /not valid JSON/],
     ['[]', /not a flow/],
     [withStep({command: 'eval', args: {js: '1'}}), /step 1: command/],
@@ -129,6 +130,8 @@ describe('a CSV file', () => {
     ['title,note\n', /no rows/],
     ['title,note\nFigs,3\nPlums,4\nTotal,7\n', /line 4 looks like a total/],
     ['title,note\n,kg\nFigs,3\nPlums,4\n', /line 2 looks like a row of units/],
+    ['title\nFigs\nPlums\nTotal\n', /line 4 looks like a total/],
+    ['title,note\n(cm),EUR\n1,3\n', /line 2 looks like a row of units/],
     ['```csv\ntitle\nFigs\n```\n', /line 4 looks like a code fence/],
     ['title,Title\na,b\n', /two columns are called "title"/],
     ['title,note\n"a\nb",c\nFigs, dried,Sweet\n', /line 4 has 3 cells, but the header names 2/],
@@ -142,6 +145,7 @@ describe('a CSV file', () => {
 
   test('may start with a row of short words, and have a Total that is data', () => {
     expect(rowsOf('title,note\nFigs,Ripe\nBox 2,AllDays 2\nBox 3,AllDays 3\n')).toHaveLength(3);
+    expect(rowsOf('title,note\nABC,N/A\n123,4\n456,5\n')[0]).toEqual({title: 'ABC', note: 'N/A'});
     expect(rowsOf('title,note\nShell,Oil\nEsso,Oil\nTotal,Oil\n')).toHaveLength(3);
   });
 
@@ -171,11 +175,17 @@ describe('a CSV file', () => {
 describe('a run is refused before anything is sent', () => {
   const secret = {...FLOW, parameters: {...FLOW.parameters, pin: {secret: true}}};
   test.each([
-    ['a misspelt column', {csv: 'title,noet\na,b\n'}, /"noet" is no parameter, and no column gives note/],
+    ['a misspelt column', {csv: 'title,noet\na,b\n'}, /no step uses the column "noet"/],
+    ['a column too many', {csv: 'title,note,price\na,b,3\n'}, /no step uses the column "price"/],
+    ['a column for a parameter that no step has', {flow: secret, csv: 'title,pin\na,1\n'}, /column "pin"/],
     ['a misspelt value', {values: {titel: 'a'}}, /no parameter "titel"/],
     ['a value that is also a column', {csv: 'title\na\n', values: {title: 'b'}}, /both as a value and as a column/],
     ['a row that a step cannot take', {csv: 'title,note\na,b\nc,\n'}, /line 3: step 3: type: text/],
-    ['a secret with no value', {flow: secret}, /pin has no value/],
+    [
+      'a secret with no value',
+      {flow: {...secret, steps: [{command: 'open', args: {url: '{{site}}/?p={{pin}}'}}]}},
+      /pin has no value/,
+    ],
     ['a secret over the limit', {flow: secret, values: {pin: '1'.repeat(2001)}}, /pin is over the limit/],
     ['a file in another encoding', {csv: Buffer.from('title\nCrème\n', 'latin1')}, /not UTF-8/],
     ['a file over the limit', {csv: Buffer.alloc(2 ** 24 + 1)}, /over the limit of 16 MiB/],
@@ -202,6 +212,28 @@ describe('a run is refused before anything is sent', () => {
     expect(pinFor({site: OTHER, pin: '1'})).toBe('1');
     delete process.env.TABWITNESS_FLOW_PIN;
     delete process.env.TABWITNESS_FLOW_PIN_SITE;
+  });
+
+  test.each([
+    ['little-endian', (bytes) => bytes],
+    ['big-endian', (bytes) => bytes.swap16()],
+  ])('but not for %s UTF-16 with its mark', (_, order) => {
+    const {rows} = plan({csv: order(Buffer.from('\ufefftitle\tnote\r\nZoë\t東京\r\n', 'utf16le'))});
+
+    expect(Object.fromEntries(rows[0].values)).toEqual({site: SHOP, title: 'Zoë', note: '東京'});
+  });
+
+  test('but not for a column that the call says to ignore', () => {
+    expect(plan({csv: 'title,Unit price\na,3\n', ignore: ['unit price']})).toMatchObject({
+      columns: ['title'],
+      unused: ['Unit price'],
+    });
+  });
+
+  test('but not for a secret that the browser may have stored', () => {
+    const steps = [{command: 'fill', target: {role: 'textbox'}, args: {value: '{{pin}}'}}];
+
+    expect(plan({flow: {...secret, steps}}).flow.steps[0].args).toEqual({secret: 'pin'});
   });
 
   test('but not for a byte-order mark, or a site as people type it', () => {
@@ -233,6 +265,33 @@ describe('a draft', () => {
     expect(flow.steps[3].target).toEqual({role: 'link', name: '{{title}}', context: 'Plums and {{{{x}}: {{title}}'});
     expect(flow.steps[4].args).toEqual({url: '{{site}}/in?token={{token}}'});
     expect(() => parseFlow(formatFlow(flow))).not.toThrow();
+  });
+
+  test('makes parameters of the values that are named, in addresses and in rows', () => {
+    const position = {css: 'body > button', cells: ['Order 42', 'Ann Lee', 'Close']};
+    const element = {role: 'button', name: 'Close', context: 'Order 42 Ann Lee Close', position};
+    const calls = [
+      call('open', {url: `${SHOP}/o/42/Fish%20%26%20co?n=420`}),
+      call('click', {target: '@e1'}, {element}),
+    ];
+    const {flow} = draftFlow(calls, {Order: '42', shop: 'Fish & co'});
+    const values = new Map(Object.entries({site: SHOP, order: '7?x#y', shop: 'a/b c'}));
+
+    expect(flow.steps[0].args.url).toBe('{{site}}/o/{{order}}/{{shop}}?n=420');
+    expect(flow.steps[1].target).toEqual({role: 'button', name: 'Close', cell: 'Order {{order}}'});
+    expect(fillStep(flow.steps[0], values).args.url).toBe(`${SHOP}/o/7%3Fx%23y/a/b%20c?n=420`);
+    expect(fillStep(flow.steps[0], values, 1).args.url).toBe(`${SHOP}/o/7?x#y/a/b c?n=420`);
+    expect(() => draftFlow(calls, {order: '4'})).toThrow(/no address, target or value holds "4"/);
+  });
+
+  test('keeps only the try that the app took', () => {
+    const refused = call('click', {target: '@e2'}, {report: {verdict: 'changed', reason: 'refused', next: 'inspect'}});
+    const fill = (value) => call('fill', {target: '@e1', value}, field('Email'));
+    const {flow, leftOut} = draftFlow([fill('nonsense'), refused, fill('a@b.test'), call('click', {target: '@e2'})]);
+
+    expect(flow.steps.map(({command}) => command)).toEqual(['open', 'fill', 'click']);
+    expect(flow.parameters.email).toEqual({default: 'a@b.test'});
+    expect(leftOut).toEqual([`the click ${refused.id}: the app refused it`]);
   });
 
   test('names what it leaves out', () => {
@@ -269,7 +328,16 @@ describe('a replay', () => {
     [button('Next'), [button('Next'), button('Next')], [0, 1]],
     [{...button('Next'), nth: 2}, [button('Next'), button('Next')], [1]],
   ])('takes %j among %j to be %j', (target, matches, indexes) => {
-    expect(fitting(target, matches).map((match) => matches.indexOf(match))).toEqual(indexes);
+    const chosen = chosenByNth(target, fitting(target, matches), matches, 2);
+    expect(chosen.map((match) => matches.indexOf(match))).toEqual(indexes);
+  });
+
+  test('counts nth among the elements that fit, and in a flow of version 1 among all namesakes', () => {
+    const matches = [button('Go', 'Top'), button('Go', 'Form'), button('Go', 'Form')];
+    const target = {...button('Go', 'Form'), nth: 2};
+    const chosen = (version) => matches.indexOf(chosenByNth(target, fitting(target, matches), matches, version)[0]);
+
+    expect([chosen(2), chosen(1)]).toEqual([2, 1]);
   });
 
   const report = (verdict, reason, next = 'proceed', more) => ({verdict, reason, next, ...more});
@@ -278,6 +346,7 @@ describe('a replay', () => {
     ['click', saved, report('changed', 'request_sent'), undefined],
     ['fill', {verdict: 'changed', reason: 'value_kept'}, report('unchanged', 'already_satisfied'), undefined],
     ['click', saved, report('changed', 'write_failed', 'inspect'), /write_failed/],
+    ['click', saved, report('changed', 'refused', 'inspect', {refusal: ['Name taken']}), /refused it: "Name taken"/],
     ['click', saved, report('changed', 'style_only'), /style_only/],
     ['click', saved, report('navigated', 'document_replaced'), /navigated/],
     ['click', {...saved, writes: true}, report('changed', 'tree_delta'), /sent nothing/],

@@ -1,3 +1,4 @@
+import {failureFrom} from '../../../shared/request/envelope';
 import {Failure} from '../../../shared/request/failure';
 import {judgeEvidence} from '../../../shared/ledger/claims';
 import type {Handler} from '../request/call';
@@ -28,4 +29,11 @@ export const history: Handler<'history'> = async ({agent, args}) => {
 };
 
 export const flow_save: Handler<'flow_save'> = () => Promise.reject(notInBatch('flow_save'));
-export const flow_run: Handler<'flow_run'> = () => Promise.reject(notInBatch('flow_run'));
+export const flow_list: Handler<'flow_list'> = () => Promise.reject(notInBatch('flow_list'));
+
+/** A run happens outside the browser. Its last call comes here only so that the ledger has how it ended. */
+export const flow_run: Handler<'flow_run'> = ({run}) => {
+  if (!run) return Promise.reject(notInBatch('flow_run'));
+  if (run.stopped) return Promise.reject(failureFrom(run.stopped));
+  return Promise.resolve({path: run.flow, rows: run.rows, steps: 0, sent: false, next: 'proceed'});
+};

@@ -1,0 +1,75 @@
+// Holds a step's answer to the one that the app gave when the flow was saved.
+import type {Report} from '../../shared/action/report';
+import {messagesIn, pageAnswer} from '../../shared/flows/answer';
+import {quoteAll} from '../../shared/flows/compare';
+import type {Step} from '../../shared/flows/flow';
+import {pathOf} from '../../shared/flows/seen';
+import {fill} from '../../shared/flows/template';
+import {compareAnswers} from '../../shared/flows/words';
+import {quote} from '../../shared/text';
+import {differs, type Looker} from './looking';
+
+const HINT = 'If that answer is right too, put * for the words that vary in the step\'s "seen".';
+
+/** A page may spell a value in its own way, so a value is left out of the comparison wherever it stands. */
+const withoutPlaces = (template: string) => fill(template, () => ' ');
+
+export class AnswerCheck {
+  /** `template` is the step before its parameters are filled in, and `step` is after. */
+  constructor(
+    private readonly template: Step,
+    private readonly step: Step,
+    private readonly ownValues: string[],
+    private readonly looker: Looker,
+  ) {}
+
+  /** Returns what the app said, and throws if that is not what the flow saw. */
+  async of(report: Report): Promise<string[]> {
+    const expected = this.template.seen?.answer;
+    const said = messagesIn(report.changes ?? []);
+    if (expected) {
+      const isNewPage = report.reason === 'document_replaced';
+      const {missing, extra} = isNewPage ? {...this.compare([]), extra: []} : this.compare(said);
+      if (extra.length) throw this.otherAnswer(extra);
+      if (missing.length) said.push(...(await this.looker.patiently(() => this.findInPage(said))));
+    }
+    this.checkPath(report.url);
+    return said.filter((message) => this.isExpected(message));
+  }
+
+  private compare(said: string[], expected = this.template.seen?.answer ?? []) {
+    return compareAnswers(expected.map(withoutPlaces), said, this.ownValues);
+  }
+
+  private isExpected(message: string): boolean {
+    const expected = this.template.seen?.answer ?? [];
+    return !this.compare(
+      [message],
+      expected.filter((line) => line !== '*'),
+    ).extra.length;
+  }
+
+  /** The answer may be on a new page, or may have come after the action's report. */
+  private async findInPage(said: string[]): Promise<string[]> {
+    const lines = await this.looker.pageLines();
+    const shown = messagesIn(lines);
+    if (this.compare([...said, ...shown]).missing.length)
+      throw this.otherAnswer(said.length ? said : (pageAnswer(lines) ?? []));
+    return shown.filter((message) => !said.includes(message));
+  }
+
+  private otherAnswer(said: string[]) {
+    const inWords = (lines: string[]) => quoteAll(lines.filter((line) => line !== '*').slice(0, 4)) || 'nothing';
+    const why = `the app answered ${inWords(said)}, where the flow saw ${inWords(this.step.seen?.answer ?? [])}`;
+    return differs(why, undefined, HINT);
+  }
+
+  private checkPath(url?: string) {
+    const expected = this.template.seen?.path;
+    const path = url && pathOf(url);
+    if (!expected || !path) return;
+    const {missing, extra} = this.compare([path], [expected]);
+    if (!missing.length && !extra.length) return;
+    throw differs(`it led to ${quote(path)}, where the flow saw ${quote(this.step.seen?.path ?? '')}`, undefined, HINT);
+  }
+}
