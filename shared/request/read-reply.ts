@@ -17,7 +17,8 @@ const body = z.object({
   path: text,
   note: text,
   approval: text,
-  status: z.number().optional(),
+  // A page's HTTP status. A claim has a word of the same name.
+  status: z.number().optional().catch(undefined),
   changes: lines,
   unattributed: lines,
   late: lines,

@@ -67,7 +67,8 @@ test('when access goes, a claim is unrunnable and history is closed, also to an 
   expect(commandsIn(alone)).toEqual(['open']);
   expect(JSON.stringify(alone)).not.toContain(closed.origin);
   // The user's own timeline has it all, and has outlived the browser.
-  await world.popup.page.locator('.timeline summary', {hasText: 'click button Order'}).waitFor();
+  await world.popup.page.getByRole('searchbox').fill('clicked');
+  await world.popup.page.getByText('Clicked “Order”').waitFor();
 });
 
 test('a flow asks as its steps would, and the decision is on record', async () => {
@@ -106,7 +107,7 @@ test('the Claims view follows the page, and shows its words as text', async () =
 
   await own.getByText('No support for 1 of 2 guarantees.').waitFor();
   for (const summary of await own.locator('summary').all()) await summary.click();
-  expect(await own.locator('.chip').allInnerTexts()).toEqual(['stale', 'proven']);
+  expect(await own.locator('.chip').allInnerTexts()).toEqual(['Out of date', 'Proven']);
   expect(await own.innerText()).toContain('- "Total 5"');
   expect(await own.innerText()).toContain(MARKUP);
   expect(await page.locator('#injected, img[src=x]').count()).toBe(0);
@@ -121,24 +122,28 @@ test('the HTML report stands alone, and shows what pages and agents wrote as tex
 
   const page = await world.popup.context.newPage();
   const requested = [];
-  page.on('request', (request) => requested.push(request.url()));
+  page.on('request', (request) => request.url().startsWith('data:') || requested.push(request.url()));
   await page.goto(pathToFileURL(html).href);
 
   expect(requested).toEqual([pathToFileURL(html).href]);
-  expect(await page.locator('#injected, img, script, a').count()).toBe(0);
+  expect(await page.locator('#injected, img:not([src^="data:image/jpeg"]), script, a').count()).toBe(0);
   expect(await page.locator('.verdict').innerText()).toBe('No support for 1 of 3 guarantees.');
-  expect(await page.locator('h3').allInnerTexts()).toEqual([
-    'A receipt was sent no test',
-    `The order was placed ${MARKUP} proven`,
-    'The total is 5 proven',
+  expect(await page.locator('article h3').allInnerTexts()).toEqual([
+    'A receipt was sent No check',
+    `The order was placed ${MARKUP} Proven`,
+    'The total is 5 Proven',
   ]);
-  expect(await page.locator('tr', {hasText: 'button "Order"'}).textContent()).toMatch(
-    /changed[^]*<b id=injected>[^]*POST .*\/api 200/,
+  expect(await page.locator('.row', {hasText: 'Clicked “Order”'}).textContent()).toMatch(
+    /Sent[^]*<b id=injected>[^]*POST .*\/api → 200/,
   );
   expect(await violationsIn(page)).toEqual([]);
+  await page.setViewportSize({width: 320, height: 600});
+  await page.locator('details').evaluateAll((all) => all.forEach((each) => (each.open = true)));
+  expect(await page.evaluate('document.body.scrollWidth - document.body.clientWidth')).toBe(0);
+  expect((await page.locator('.row > div').first().boundingBox()).width).toBeGreaterThan(260);
 });
 
-test('the user sets a retention and clears the ledger, each by a second press', async () => {
+test('the user sets a retention and clears the ledger, each by a second press, and undoes the clear', async () => {
   await orderAndClaim();
   const {page, view, button} = world.popup;
   const longAgo = Date.now() - 40 * 86_400_000;
@@ -161,4 +166,8 @@ test('the user sets a retention and clears the ledger, each by a second press', 
   expect((await world.agent.evidence()).data.claims).toEqual([]);
   await eventually(() => ledgerText(world.home));
   expect(JSON.parse(ledgerText(world.home))).toMatchObject({type: 'decision', decision: 'cleared'});
+
+  await button('Undo').click();
+
+  await eventually(async () => (await world.agent.evidence()).data.claims.length === 2);
 });

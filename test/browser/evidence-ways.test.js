@@ -93,9 +93,9 @@ test("a profile's timeline has its own records, among however many of another's"
   const host = await startHost({home, profile: 'mine'});
   world.atEnd(host.stop);
 
-  const {result: first} = await host.ask('readTimeline', {limit: 20});
-  const {result: second} = await host.ask('readTimeline', {limit: 20, cursor: first.cursor});
+  const query = {filter: {}, limit: 10, views: {[own[0][0].id]: {rows: 100}}, openRows: []};
+  const {result} = await host.ask('readActivity', {query, running: []});
 
-  expect([...first.entries, ...second.entries].map(({id}) => id)).toEqual(own.map(([{id}]) => id).reverse());
-  expect(second.cursor).toBeUndefined();
+  expect(result.stretches.first).toHaveLength(1);
+  expect(result.stretches.first[0].rows.first.map(({id}) => id)).toEqual(own.map(([{id}]) => id).reverse());
 });

@@ -6,6 +6,9 @@ import {join} from 'node:path';
 import {writeHostManifest, writeLauncher} from '../../host/launch/host-manifest';
 import {encodeFrame, readFrames} from '../../host/native/framing';
 import {COMMANDS} from '../../shared/commands';
+import {detailsOf} from '../../shared/ledger/rows/details';
+import {activityPage} from '../../shared/ledger/rows/page';
+import {fileRow} from '../../shared/ledger/rows/row';
 import {VERSION} from '../../shared/product';
 import {freshFolder} from '../support/agent';
 import {framesIn} from '../support/corpus';
@@ -18,7 +21,8 @@ const folder = freshFolder();
 const server = createServer();
 const heard = [];
 let [browser, popup, site, socket] = [];
-let timeline = [];
+const NO_ACTIVITY = activityPage([], {filter: {}, limit: 1, views: {}, openRows: []});
+let activity = NO_ACTIVITY;
 let calls = 0;
 
 const say = (message) => socket.write(encodeFrame(message));
@@ -31,7 +35,7 @@ function call(command, args = {}, more = {}) {
 
 function hear(message) {
   heard.push(message);
-  const result = message.service === 'readTimeline' ? {entries: timeline} : null;
+  const result = message.service === 'readActivity' ? activity : null;
   if (message.type === 'question') say({type: 'answer', question: message.question, result});
 }
 
@@ -51,6 +55,8 @@ afterAll(async () => {
 test('with no host the popup shows the command that installs one, until one is there', async () => {
   const command = popup.page.getByText('node dist/host/tabwitness.js install', {exact: true});
   await command.waitFor();
+  await popup.page.getByText('Activity cannot be shown now').waitFor();
+  expect(await popup.page.locator('body').innerText()).not.toMatch(/No agent has acted|npx/);
   expect(await popup.violations()).toEqual([]);
 
   const SOCKET = join(folder, 'host.sock');
@@ -81,35 +87,38 @@ test('every frame of the corpus is drawn as an answer, a refusal or unreadable',
   const frames = ['answers', 'refusals', 'unreadable'].flatMap((kind) =>
     framesIn(kind).map(([name, reply]) => ({kind, name, reply})),
   );
-  timeline = frames.map(({kind, name, reply}) => ({
+  const recorded = frames.map(({kind, name, reply}) => ({
+    type: 'call',
     id: kind + name,
     at: 0,
     agent: 'ann',
     command: 'click',
     args: {},
-    level: 'cosmic',
     reply,
   }));
+  const ids = recorded.map(({id}) => id);
+  const query = {filter: {}, limit: 1, oldestFirst: true, views: {[ids[0]]: {rows: ids.length}}, openRows: []};
+  activity = activityPage(recorded.map(fileRow), query);
+  for (const row of activity.stretches.first[0].rows.first) row.details = detailsOf(recorded[ids.indexOf(row.id)]);
   await popup.page.reload();
-  const rows = popup.page.locator('.timeline > li');
+  const rows = popup.page.locator('.entry');
   await eventually(async () => (await rows.count()) === frames.length);
-  await rows.locator('details').evaluateAll((all) => all.forEach((each) => (each.open = true)));
+  for (const row of await rows.all()) await row.getByRole('button').dispatchEvent('click');
   await rows.last().getByText('cannot be read').waitFor();
 
   const texts = await rows.allInnerTexts();
   for (const [index, {kind, name, reply}] of frames.entries()) {
     const words = {
-      answers: () => reply.data.verdict ?? 'done',
-      refusals: () => reply.error.message,
-      unreadable: () => 'unreadable',
+      answers: () => reply.data.verdict ?? 'Done',
+      refusals: () => reply.error.code,
+      unreadable: () => 'Unreadable',
     };
     expect([name, texts[index]]).toEqual([name, expect.stringContaining(words[kind]())]);
+    if (name.startsWith('unknown-word'))
+      expect([name, texts[index]]).toEqual([name, expect.stringContaining('Needs a look')]);
   }
-  expect(new Set(await rows.locator('.unknown-word').allInnerTexts())).toEqual(
-    new Set(['changed_twice', 'constructor', 'RATE_LIMITED', 'cosmic']),
-  );
   expect(await popup.violations()).toEqual([]);
-  timeline = [];
+  activity = NO_ACTIVITY;
 });
 
 test('no message grants access, answers a question, hands over a tab or clears a stop', async () => {

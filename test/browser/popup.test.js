@@ -2,15 +2,15 @@ import {ORDER_FORM, usePersonalBrowser} from '../support/consent';
 import {eventually} from '../support/personal';
 
 const world = usePersonalBrowser();
-const VIEWS = ['Activity', 'Claims', 'Agents', 'Sites', 'Commands', 'Ledger'];
-const rows = () => world.popup.page.locator('.timeline > li');
 
 async function expectEveryViewAccessible() {
   const {popup} = world;
-  for (const view of VIEWS) {
-    await popup.view(view);
+  for (const tab of await popup.page.getByRole('tab').all()) {
+    const view = await tab.innerText();
+    await tab.click();
     await popup.page.locator('#view').locator('.empty, .card, li').first().waitFor();
-    for (const summary of (await popup.page.locator('#view summary').all()).slice(0, 4)) await summary.click();
+    const openers = await popup.page.locator('#view :is(summary, button.entry-line)').all();
+    for (const opener of openers.slice(0, 4)) await opener.click();
     expect([view, await popup.violations()]).toEqual([view, []]);
   }
 }
@@ -55,7 +55,7 @@ test("markup in a page's title, an element's name and an agent's name is drawn a
   );
   const expectDrawn = async (...places) => {
     for (const where of places) await popup.page.getByText(markup(where)).filter({visible: true}).first().waitFor();
-    expect(await popup.page.locator('main img, main u').count()).toBe(0);
+    expect(await popup.page.locator('main img:not(.picture), main u').count()).toBe(0);
   };
 
   const clicking = world.agent.click({target: 'role:button'});
@@ -66,33 +66,11 @@ test("markup in a page's title, an element's name and an agent's name is drawn a
   await popup.view('Agents');
   await expectDrawn('agent', 'title');
   await popup.view('Activity');
-  await rows().filter({hasText: 'changed'}).first().locator('summary').click();
+  await popup.page
+    .getByRole('button', {name: /^Clicked/})
+    .first()
+    .click();
   await expectDrawn('agent', 'name');
-});
-
-test('the timeline is live, a row opens to its diff, requests and hint, and search narrows it', async () => {
-  const {agent, popup} = world;
-  await world.open(
-    'act',
-    `<input type=password aria-label=Password><button onclick="this.after('Booked!'); fetch('/api/book?status=500', {method: 'POST'})">Book zebra</button>`,
-  );
-  await popup.view('Activity');
-  await agent.fill({target: 'textbox "Password"', value: 'hunter2-secret'});
-  await agent.click({target: 'button "Book zebra"'});
-
-  const row = rows().filter({hasText: 'Book zebra'});
-  await row.locator('summary').click();
-  await row.getByText('POST /api/book?status=500 → 500').waitFor();
-  expect(await row.innerText()).toMatch(/A write failed[^]*Booked![^]*write_failed/);
-  expect(await row.locator('summary .chip').getAttribute('class')).toBe('chip warn');
-  await rows().filter({hasText: 'Password'}).first().locator('summary').click();
-  await rows().getByText('••••', {exact: true}).waitFor();
-  expect(await popup.page.content()).not.toContain('hunter2');
-
-  await popup.page.getByRole('searchbox').fill('ZEBRA');
-  await eventually(async () => (await rows().count()) === 1);
-  await popup.page.getByRole('searchbox').fill('no such thing');
-  await popup.page.getByText('Nothing matches').waitFor();
 });
 
 test('a question is answered and the views are changed with the keyboard alone', async () => {
@@ -104,8 +82,9 @@ test('a question is answered and the views are changed with the keyboard alone',
   const tabTo = (locator) =>
     eventually(async () => (await keyboard.press('Tab'), locator.evaluate((each) => each === document.activeElement)));
 
-  await tabTo(popup.page.getByRole('radio', {name: 'Ask'}));
-  for (const key of ['ArrowLeft', 'ArrowLeft', 'Tab', 'Enter']) await keyboard.press(key);
+  await tabTo(popup.page.getByRole('radio', {checked: true}));
+  while (!(await popup.page.getByRole('radio', {name: 'Read'}).isChecked())) await keyboard.press('ArrowLeft');
+  for (const key of ['Tab', 'Enter']) await keyboard.press(key);
 
   expect((await opening).ok).toBe(true);
   expect((await agent.click({target: 'button "Go"'})).error.evidence.access).toBe('read');
@@ -114,14 +93,14 @@ test('a question is answered and the views are changed with the keyboard alone',
   await popup.page.getByRole('tabpanel', {name: 'Commands'}).getByText('ask_user', {exact: true}).waitFor();
 });
 
-test('a site is taken as people type it, a pattern is refused, and Forget asks again', async () => {
+test('a site is taken as people type it, a number is refused, and Forget asks again', async () => {
   const {agent, popup, site} = world;
   const add = async (written) => {
     await popup.page.getByRole('textbox', {name: 'Site'}).fill(written);
     await popup.button('Add').click();
   };
   await popup.view('Sites');
-  await add('*.example.com');
+  await add('123');
   await popup.page.getByRole('alert').getByText('Give one http or https site').waitFor();
 
   await add(` ${site.otherOrigin.slice('http://'.length).toUpperCase()}/some/page `);

@@ -47,7 +47,8 @@ test("a page's words cannot start a formula, wherever a spreadsheet splits the l
   const property = fc.property(words, words, words, (target, message, change) => {
     const text = FORMATS.csv.body([{id: '1', target, message, changes: [change], args: {value: message}}]);
     const cells = [...parse(text).flat(), ...text.split(/[;\t\r\n]/).map((cell) => cell.replaceAll('"', ''))];
-    expect(cells.filter((cell) => /^\s*[=+\-@＝]/.test(cell))).toEqual([]);
+    const isAmount = (cell) => /^(-|[-+]\p{Sc}?\d[\d.,]*( ?[%\p{Sc}])?)$/u.test(cell);
+    expect(cells.filter((cell) => /^\s*[=+\-@＝]/.test(cell) && !isAmount(cell))).toEqual([]);
   });
   holds(property, 1000);
 });

@@ -21,6 +21,13 @@ const TONES: Record<ClaimState, Tone> = {
   unrunnable: 'warn',
 };
 
+const STATUS_WORDS = {
+  guaranteed: 'Guaranteed',
+  advisory: 'For your information',
+  planned: 'Planned',
+  rejected: 'Rejected',
+};
+
 function ClaimRow({claim}: {claim: JudgedClaim}) {
   const {id, status, event, state, check, execution, changed} = claim;
   const facts = {
@@ -29,6 +36,7 @@ function ClaimRow({claim}: {claim: JudgedClaim}) {
     found: execution?.actual,
     'since then': changed.join('\n'),
     state,
+    id,
   };
   const tone = isFinding(claim) && TONES[state] === 'plain' ? 'warn' : TONES[state];
   return (
@@ -41,7 +49,7 @@ function ClaimRow({claim}: {claim: JudgedClaim}) {
           </span>
           <span class="spread muted">
             <span class="clipped">
-              <bdi>{id}</bdi>, {status}
+              {STATUS_WORDS[status]}
               {event && ', about a moment'}
             </span>
             <Time at={Date.parse(execution?.at ?? claim.declared_at)} />
@@ -92,6 +100,9 @@ export function ClaimsView() {
         <Empty title="No agent has made a claim">
           A claim, such as “the order was placed”, appears here with the check that supports it.
         </Empty>
+      )}
+      {latest && (
+        <p class="muted">What agents say they achieved. Each claim is checked against the page again as you look.</p>
       )}
       {data.reports.map((report) => (
         <AgentClaims key={report.agent} report={report} />

@@ -8,7 +8,8 @@ import {Unreadable} from './unreadable';
 import {useFresh} from '../use-fresh';
 
 const RETENTIONS = [7, 30, 90, 365];
-const sizeOf = (bytes: number) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
+const sizeOf = (bytes: number) =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${Number((bytes / 1e6).toFixed(1))} MB`;
 
 function removeUndoably(removal: Promise<unknown>, done: string) {
   reportFailure(removal.then(() => offerUndo(done, () => askWorker('undoRemoval', null))));

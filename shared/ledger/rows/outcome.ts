@@ -103,11 +103,18 @@ function changeGist({dialog, download, url, verdict, reason = '', changes = []}:
   return additionsFirst.map(changePhrase).find(Boolean);
 }
 
+function refusalGist({code, message, body}: Extract<Reading, {outcome: 'refusal'}>): string {
+  if (code === 'STALE_REF') return 'It was no longer as the agent had seen it';
+  if (body.verdict === 'not_kept' && typeof body.actual === 'string') return `It holds ${quoted(body.actual, 160)}`;
+  const words = withoutRefs(message).replace(/^the condition does not hold:/, 'found');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
 export function gistOf(reading: Reading, {tone}: Outcome): string | undefined {
   if (reading.outcome === 'unreadable') return reading.problem;
   const {body} = reading;
   const problem = tone === 'good' ? undefined : problemGist(body);
   if (problem) return problem;
-  if (reading.outcome === 'refusal') return withoutRefs(reading.message);
+  if (reading.outcome === 'refusal') return refusalGist(reading);
   return body.reason === 'navigation_failed' ? undefined : changeGist(body);
 }

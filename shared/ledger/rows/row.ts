@@ -64,7 +64,7 @@ function callRow(call: RecordedCall, reading: Reading): Row {
     outcome.tone === 'good' && gist !== undefined && title.endsWith(gist.replace(/^Went (to|away:)/, ''));
   return {
     id,
-    at: at + call.reply.duration_ms,
+    at: at + (reading.outcome === 'unreadable' ? 0 : reading.duration_ms),
     kind,
     title,
     outcome: kind === 'reading' ? {...outcome, tone: 'plain'} : outcome,

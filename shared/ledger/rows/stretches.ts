@@ -62,7 +62,8 @@ function sentBy(group: FiledRow[]): string | undefined {
   if (!senders.length) return undefined;
   const names = [...new Set(senders)].filter(Boolean);
   const listed = [...names.slice(0, MOST_NAMED), ...(names.length > MOST_NAMED ? ['…'] : [])].join(', ');
-  return `Sent data ${senders.length === 1 ? 'once' : `${senders.length} times`}${listed && `: ${listed}`}`;
+  const times = ['once', 'twice'][senders.length - 1] ?? `${senders.length} times`;
+  return `Sent data ${times}${listed && `: ${listed}`}`;
 }
 
 export function summarise(group: Group<FiledRow>): Stretch {

@@ -75,7 +75,7 @@ const SENTENCES: Record<string, (parts: Parts) => Sentence> = {
   upload: ({args}) => ['Uploaded', 'upload', quoted(listOf(args.files).map(fileName).join(', '), 100)],
   emulate: () => ['Changed', 'change', "the tab's screen or settings"],
   eval: () => ['Ran', 'run', 'a script in the page'],
-  page_call: ({args}) => ['Used', 'use', `the page's tool ${quoted(text(args.name ?? args.tool))}`],
+  page_call: ({args}) => ['Used', 'use', `the page's tool ${quoted(text(args.name))}`],
   page_tools: () => ['Listed', 'list', "the page's tools"],
   wait: (parts) => ['Waited', 'wait', `until ${conditionPhrase(parts)}`],
   claim: ({args}) => ['Claimed', 'claim', quoted(text(args.claim), 120)],

@@ -45,7 +45,7 @@ await inPersonalBrowser({name: 'shopper', flags}, async ({site, browser, agent})
   await agent.click({target: 'button "Gift wrap"'});
   await agent.click({target: 'button "Apply coupon"'});
   await popup.view('Activity');
-  await page.getByText('Apply coupon').click();
+  await page.getByText('Clicked “Apply coupon”').click();
   await picture('popup-dark', 'dark', 560);
 
   await popup.setAccess(SHOP, 'ask');
