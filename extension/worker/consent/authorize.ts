@@ -104,3 +104,5 @@ export async function authorize(call: Call, proposal: Proposal): Promise<void> {
   noteRead(agent, origin);
   if (url) knowAddress(agent, url);
 }
+
+export const guardNewTab = blockIfDraft;
