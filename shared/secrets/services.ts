@@ -37,3 +37,6 @@ export interface PictureServices {
   describePictures: (nothing: null) => PictureSettings;
   setPicturesOn: (on: boolean) => null;
 }
+
+/** Carries what the user types into secret fields while they have an agent's tab. */
+export const USER_TYPING_PORT = 'user-typing';

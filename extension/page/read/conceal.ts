@@ -1,41 +1,53 @@
 // Paints over secrets for a screenshot or a PDF. Animations do it without touching the document.
 import {Failure} from '../../../shared/request/failure';
-import {nextFrame} from '../dom';
-import {frameIds} from '../handles';
+import {lineage, nextFrame} from '../dom';
 import {observer} from '../observer';
-import {isSecret, secrets} from '../secrets';
-import {Printer} from '../view/lines';
-import {collect, type ViewNode} from '../view/tree';
+import {elementsWithSecrets, type Covering} from '../secrets/on-show';
 
 const BLANK = {filter: 'contrast(0)', backgroundColor: '#888', color: 'transparent', textShadow: 'none'};
 /** In case the worker dies before it can take the paint off. */
 const LONGEST_MS = 60_000;
 let paint: Animation[] = [];
+let printing: AbortController | undefined;
+let isAllCovered = true;
 
-/** Also covers every frame but those listed, which see to their own secrets. Returns how many things it covered. */
-export async function conceal(readableFrames: string[]): Promise<number> {
-  const tree = observer().sync();
-  const printer = new Printer(tree);
-  const mustHide = (node: ViewNode) => {
-    const {element, facts, parts} = node;
-    if (facts.role === 'frame') return !readableFrames.includes(frameIds.get(element) ?? '');
-    if (facts.live && facts.value && isSecret(element, printer.nameOf(node))) return true;
-    const text = facts.value + parts.filter((part) => typeof part === 'string').join('');
-    return secrets.mask(text) !== text;
-  };
-  // Naming the fields can show more of them to be secret, and their values must be known before text is searched.
-  collect(tree.root, (node) => node.facts.live && mustHide(node));
-  observer().sync({sweep: false});
-  const elements = collect(tree.root, mustHide).map(({element}) => element);
-  paint.push(...elements.map((element) => element.animate([BLANK, BLANK], LONGEST_MS)));
-  if (elements.some((element) => getComputedStyle(element).filter !== BLANK.filter)) {
-    throw new Failure('PERM_DENIED', "the page's own style keeps a secret from being covered", {hint: 'Use snapshot.'});
-  }
-  if (elements.length) await nextFrame().then(nextFrame);
+/** An option is drawn by its list, and an element that has no box by its parent. */
+const drawerOf = (element: Element) =>
+  element.closest('select') ??
+  lineage(element).find((each) => getComputedStyle(each).display !== 'contents') ??
+  element;
+
+function paintOver(covering: Covering, printed: boolean): number {
+  const elements = elementsWithSecrets(covering, {printed}).map(drawerOf);
+  for (const element of elements) paint.push(element.animate([BLANK, BLANK], LONGEST_MS));
+  isAllCovered &&= elements.every((element) => getComputedStyle(element).filter === BLANK.filter);
   return elements.length;
 }
 
+export async function conceal(covering: Covering, printed: boolean) {
+  observer().sync();
+  isAllCovered = true;
+  const covered = paintOver(covering, printed);
+  if (printed) {
+    // This listener comes after the page's own, which may add text for print.
+    printing = new AbortController();
+    addEventListener('beforeprint', () => paintOver(covering, printed), {signal: printing.signal});
+  }
+  if (covered) await nextFrame().then(nextFrame);
+}
+
+/** Fails if the picture that was just taken may show a secret. */
+export function checkConcealed(covering: Covering) {
+  if (!isAllCovered) {
+    throw new Failure('PERM_DENIED', "the page's own style keeps a secret from being covered", {hint: 'Use snapshot.'});
+  }
+  const painted = new Set(paint.map(({effect}) => (effect as KeyframeEffect).target));
+  if (!elementsWithSecrets(covering).every((element) => painted.has(drawerOf(element))))
+    throw new Failure('STALE_REF', 'the page drew a secret while its picture was taken', {hint: 'Try again.'});
+}
+
 export function reveal() {
+  printing?.abort();
   for (const animation of paint) animation.cancel();
   paint = [];
 }

@@ -3,6 +3,7 @@ import {clip} from '../../../shared/text';
 import {Describer} from '../describe';
 import {focusedElement, matches} from '../dom';
 import {isSecret, secrets} from '../secrets';
+import {maskedAttribute} from '../secrets/attributes';
 import {valueOf} from '../view/facts';
 import {textOf} from '../view/names';
 
@@ -15,10 +16,9 @@ export function detailsOf(element: Element) {
   if (element === focusedElement()) states.push('focused');
   if (matches(element, ':user-invalid') && !states.includes('invalid')) states.push('invalid');
   if (element instanceof HTMLOptionElement && element.selected) states.push('selected');
-  const attributes = Array.from(element.attributes, ({name, value}): [string, string] => [
-    name,
-    secret && /value/.test(name) ? MASK : clip(secrets.mask(value), 500),
-  ]);
+  const attributes = element
+    .getAttributeNames()
+    .map((name) => [name, clip(maskedAttribute(element, name), 500)] as const);
   const {x, y, width, height} = element.getBoundingClientRect();
   const value = valueOf(element);
   const isList = element instanceof HTMLSelectElement;

@@ -2,7 +2,8 @@ import {hasFailed} from '../../../shared/action/requests';
 import {Failure} from '../../../shared/request/failure';
 import {MASK} from '../../../shared/view/outline';
 import type {NetworkEntry} from '../../../shared/commands/results';
-import {isSecretName, maskBody} from '../../../shared/secrets';
+import {maskBody} from '../../../shared/secrets';
+import {isSecretPair} from '../../../shared/secrets/names';
 import {matchesPattern} from '../../../shared/text';
 import {canRead, recordRead} from '../consent/reading';
 import type {Call, Handler} from '../request/call';
@@ -17,7 +18,7 @@ function entryOf(call: Call, request: LoggedRequest): NetworkEntry {
 }
 
 const printHeaders = (headers: Record<string, string> = {}) =>
-  Object.entries(headers).map(([name, value]) => `${name}: ${isSecretName(name) ? MASK : value}`);
+  Object.entries(headers).map(([name, value]) => `${name}: ${isSecretPair(name, value) ? MASK : value}`);
 
 async function exchange(call: Call, request: LoggedRequest): Promise<string> {
   const {requestId, sessionId, method, url, headers, body = '', status, error, responseHeaders} = request;

@@ -1,5 +1,6 @@
 // `screenshot` and `pdf`. Secrets, and frames that the agent may not read, are painted over first.
 import {Failure} from '../../../shared/request/failure';
+import {maskPdfStrings} from '../../../shared/secrets/pdf';
 import {formatLine} from '../../../shared/view/outline';
 import type {Box} from '../../../shared/commands/results';
 import {boxInTab} from '../action/aiming';
@@ -7,22 +8,37 @@ import type {Call, Handler} from '../request/call';
 import {subjectOf} from '../view/cursors';
 import {abortable, ignore} from '../request/deadline';
 import {askHost} from '../request/host';
+import {base64Of, decodePicture, scaledCanvas} from '../secrets/bitmaps';
+import {coveringFor} from '../secrets/covering';
+import {knownSecrets} from '../secrets/known';
 import {inWords, locate} from '../view/locate';
 import {showRef} from '../view/refs';
 import {visibleFrames, type VisibleFrames} from '../view/visible-frames';
 
 /** Chrome cannot draw a taller picture. */
 const MOST_PIXELS = 16_000;
+/** What models take without scaling it themselves, which would move every `xy:` point. */
+const LARGEST = {pixels: 1568, bytes: 700_000};
+const JPEG_QUALITY = 0.8;
+/** Below this scale ordinary text cannot be read. */
+const LEGIBLE = 0.5;
 
 async function whileConcealed<Result>(call: Call, work: (frames: VisibleFrames) => Promise<Result>): Promise<Result> {
   const visible = await visibleFrames(call);
   const frames = visible.scopes.map(({frame}) => frame);
-  const ids = frames.map(({id}) => id);
   try {
-    await Promise.all(frames.map((frame) => call.page(frame).conceal(ids)));
+    // One frame may repeat what another's field holds, so all are read before any is covered.
+    if (frames.length > 1) await Promise.all(frames.map((frame) => call.page(frame).frames()));
+    const concealing = frames.map(async (frame) => {
+      const covering = await coveringFor(call, frame, frames);
+      await call.page(frame).conceal(covering, call.command === 'pdf');
+      return {frame, covering};
+    });
+    const concealed = await Promise.all(concealing);
     const result = await work(visible);
     if (frames.some(({alive}) => !alive))
       throw new Failure('STALE_REF', 'the page changed while its picture was taken', {hint: 'Try again.'});
+    await Promise.all(concealed.map(({frame, covering}) => call.page(frame).checkConcealed(covering)));
     return result;
   } finally {
     for (const frame of frames) void call.page(frame, AbortSignal.timeout(5000)).reveal().catch(ignore);
@@ -43,11 +59,8 @@ async function labelsIn(call: Call, {scopes}: VisibleFrames, wholePage: boolean)
 }
 
 /** `area` is what the picture shows, in the same coordinates as the labels' boxes. */
-async function drawLabels(picture: ImageBitmap, area: Box, labels: {ref: string; box: Box}[]): Promise<string> {
-  const canvas = new OffscreenCanvas(picture.width, picture.height);
-  const pen = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
-  pen.drawImage(picture, 0, 0);
-  pen.scale(picture.width / area.width, picture.height / area.height);
+function drawLabels(pen: OffscreenCanvasRenderingContext2D, area: Box, labels: {ref: string; box: Box}[]) {
+  pen.scale(pen.canvas.width / area.width, pen.canvas.height / area.height);
   Object.assign(pen, {font: 'bold 11px sans-serif', textBaseline: 'top', strokeStyle: '#c2185b'});
   for (const {ref, box} of labels) {
     const [x, y] = [box.x - area.x, box.y - area.y];
@@ -58,10 +71,32 @@ async function drawLabels(picture: ImageBitmap, area: Box, labels: {ref: string;
     pen.fillStyle = '#fff';
     pen.fillText(ref, x + 2, top + 1);
   }
-  const reader = new FileReader();
-  reader.readAsDataURL(await canvas.convertToBlob());
-  await new Promise((done) => (reader.onload = done));
-  return (reader.result as string).replace(/^.*?,/, '');
+}
+
+/** As a PNG where that is light enough, and otherwise as a JPEG, made smaller until it is. */
+async function encode(canvas: OffscreenCanvas, mostBytes: number) {
+  let drawn = canvas;
+  let file = await drawn.convertToBlob();
+  for (let scale = 1; file.size > mostBytes; scale *= 0.8) {
+    drawn = scaledCanvas(canvas, scale).canvas;
+    file = await drawn.convertToBlob({type: 'image/jpeg', quality: JPEG_QUALITY});
+  }
+  const name = file.type === 'image/png' ? 'screenshot.png' : 'screenshot.jpg';
+  return {name, content: await base64Of(file), width: drawn.width, height: drawn.height};
+}
+
+/** By default it has at most one pixel for each CSS pixel, whatever the screen. */
+async function finish(captured: string, area: Box, labels: {ref: string; box: Box}[] | undefined, original: boolean) {
+  const picture = await decodePicture(captured);
+  const {width, height} = picture;
+  const scale = original ? 1 : Math.min(1, Math.ceil(area.width) / width, LARGEST.pixels / Math.max(width, height));
+  const mostBytes = original ? Infinity : LARGEST.bytes;
+  const capturedBytes = 0.75 * captured.length;
+  if (scale === 1 && !labels && capturedBytes <= mostBytes)
+    return {name: 'screenshot.png', content: captured, width, height};
+  const {canvas, pen} = scaledCanvas(picture, scale);
+  if (labels) drawLabels(pen, area, labels);
+  return encode(canvas, mostBytes);
 }
 
 /** The part to picture, in the viewport's coordinates. */
@@ -89,7 +124,7 @@ export const screenshot: Handler<'screenshot'> = async (call) => {
   const isPart = !!args.target || args.full;
   const corner = {x: area.x + viewport.scrollX, y: area.y + viewport.scrollY};
 
-  return whileConcealed(call, async (visible) => {
+  const {data, labels, excluded} = await whileConcealed(call, async (visible) => {
     const overlaps = ({x, y, width, height}: Box) =>
       x < area.x + area.width && y < area.y + area.height && x + width > area.x && y + height > area.y;
     const labels = args.labels ? (await labelsIn(call, visible, isPart)).filter(({box}) => overlaps(box)) : undefined;
@@ -106,19 +141,22 @@ export const screenshot: Handler<'screenshot'> = async (call) => {
       area.y < 0 || area.x < 0 || area.y + area.height > viewport.height || area.x + area.width > viewport.width;
     const options = {optimizeForSpeed: true, ...(isPart && {clip, captureBeyondViewport})};
     const {data} = await tab.session.send('Page.captureScreenshot', options, {signal});
-
-    const picture = await createImageBitmap(await (await fetch(`data:image/png;base64,${data}`)).blob());
-    const {width, height} = picture;
-    tab.picture = {scale: area.width / width, ...(isPart ? corner : {x: 0, y: 0}), scrolls: isPart};
-    const file = await save(call, 'screenshot.png', labels ? await drawLabels(picture, area, labels) : data);
-    const subject = subjectOf([...visible.excluded, ...(isCut ? [`all past the first ${MOST_PIXELS} pixels`] : [])]);
-    return {...file, width, height, subject, labels: labels?.map(({line, ref}) => formatLine(line, ref))};
+    return {data, labels, excluded: [...visible.excluded]};
   });
+
+  const {name, content, width, height} = await finish(data, area, labels, args.original);
+  tab.picture = {scale: area.width / width, ...(isPart ? corner : {x: 0, y: 0}), scrolls: isPart};
+  if (isCut) excluded.push(`all past the first ${MOST_PIXELS} pixels`);
+  if (width / area.width < LEGIBLE)
+    excluded.push('small print, as the picture is scaled down: give a target, or original');
+  const file = await save(call, name, content);
+  const lines = labels?.map(({line, ref}) => formatLine(line, ref));
+  return {...file, width, height, subject: subjectOf(excluded), labels: lines};
 };
 
-export const pdf: Handler<'pdf'> = (call) =>
-  whileConcealed(call, async () => {
-    const options = {landscape: call.args.landscape, printBackground: true};
-    const {data} = await call.tab.session.send('Page.printToPDF', options, {signal: call.signal});
-    return save(call, 'page.pdf', data);
-  });
+export const pdf: Handler<'pdf'> = async (call) => {
+  const options = {landscape: call.args.landscape, printBackground: true};
+  const print = () => call.tab.session.send('Page.printToPDF', options, {signal: call.signal});
+  const {data} = await whileConcealed(call, print);
+  return save(call, 'page.pdf', btoa(maskPdfStrings(atob(data), knownSecrets.hide)));
+};

@@ -5,12 +5,14 @@ import type {Envelope} from '../../../shared/request/envelope';
 import {hasIntent} from '../../../shared/ledger/entries';
 import {MASK} from '../../../shared/view/outline';
 import {isSite, rule} from '../../../shared/consent/policy';
-import {maskAddresses, maskDeep, maskTypedAddress} from '../../../shared/secrets';
+import {maskDeep, maskTypedAddress} from '../../../shared/secrets';
 import {clip} from '../../../shared/text';
 import type {Call} from '../request/call';
 import {policy} from '../consent/grants';
 import {ignore} from '../request/deadline';
 import {askHost} from '../request/host';
+import {knownSecrets, noteSent} from '../secrets/known';
+import {maskForRecord} from '../secrets/reply';
 import {addToTimeline, runningIntents} from './timeline';
 import {withoutWithheld} from './withheld';
 
@@ -33,11 +35,10 @@ const UNRECORDED = new Set(['evidence', 'history']);
 
 /** Short enough to type: the last 48 bits of a UUID are all random. */
 export const recordId = () => crypto.randomUUID().slice(-12);
-const maskFor = (call: Call) => call.ownTab?.mask ?? maskAddresses;
 
 /** A call's arguments as the user and the ledger may see them. */
 export function maskedArgs(call: Call): Record<string, unknown> {
-  const args: Record<string, unknown> = maskDeep({...call.args}, maskFor(call));
+  const args: Record<string, unknown> = maskForRecord(call, {...call.args});
   // Until the element is known to be an ordinary one, what was meant for it may be a password.
   const {element} = call.facts;
   const mayBeSecret = element ? element.secret : COMMANDS[call.command].group === 'Act';
@@ -59,8 +60,9 @@ export function recordDecision(decided: Omit<Decision, 'id' | 'at'>) {
 
 export function recordIntent(call: Call): Intent {
   const {agent, command, args, ownTab} = call;
-  const mask = maskFor(call);
-  const url = 'url' in args && command === 'open' ? maskTypedAddress(args.url ?? '') : ownTab?.main.url;
+  const typed = 'url' in args && command === 'open' ? args.url : undefined;
+  if (typed) for (const text of [typed, ...new URLSearchParams(typed.split('?')[1]).values()]) noteSent(text);
+  const url = typed ? maskForRecord(call, maskTypedAddress(typed)) : ownTab && knownSecrets.hide(ownTab.main.url);
   const target = 'target' in args ? args.target : undefined;
   const intent: Intent = {
     id: recordId(),
@@ -68,8 +70,8 @@ export function recordIntent(call: Call): Intent {
     agent: agent.name,
     command,
     tab: ownTab?.id,
-    url: url && clip(mask(url), 2000),
-    target: target && mask(target),
+    url: url && clip(url, 2000),
+    target: maskForRecord(call, target),
   };
   if (hasIntent(command)) {
     runningIntents.add(intent.id);
@@ -90,6 +92,9 @@ function otherSites({ownTab: tab, agent}: Call): string[] | undefined {
 
 export function recordOutcome(call: Call, intent: Intent, reply: Envelope) {
   if (UNRECORDED.has(call.command)) return;
+  const {value, text} = call.args as {value?: unknown; text?: unknown};
+  if (call.sent && !call.facts.element?.secret)
+    for (const each of [value, text]) if (typeof each === 'string') noteSent(each);
   const isReading = COMMANDS[call.command].group === 'See';
   const slim = (body: Record<string, unknown> = {}) =>
     Object.fromEntries(
@@ -97,13 +102,16 @@ export function recordOutcome(call: Call, intent: Intent, reply: Envelope) {
     );
   const activity: Activity = {
     ...intent,
-    ...maskDeep(call.facts, maskFor(call)),
+    ...maskForRecord(call, maskDeep(call.facts, knownSecrets.hide)),
     tab: call.ownTab?.id,
     frames: otherSites(call),
     args: maskedArgs(call),
-    reply: reply.ok
-      ? {...reply, data: slim(reply.data)}
-      : {...reply, error: {...reply.error, evidence: slim(reply.error.evidence)}},
+    reply: maskForRecord(
+      call,
+      reply.ok
+        ? {...reply, data: slim(reply.data)}
+        : {...reply, error: {...reply.error, evidence: slim(reply.error.evidence)}},
+    ),
   };
   addToTimeline(activity);
 }

@@ -6,7 +6,6 @@ import type {Claim} from '../../../shared/ledger/records';
 import type {DossierQuery} from '../../../shared/ledger/services';
 import {parseSite, siteOf} from '../../../shared/ledger/terms';
 import type {Result} from '../../../shared/commands/results';
-import {maskAddresses, maskDeep} from '../../../shared/secrets';
 import {parseTarget} from '../../../shared/view/target';
 import {quote} from '../../../shared/text';
 import {recordId} from './activity';
@@ -15,6 +14,7 @@ import {evaluate} from '../view/conditions';
 import {canRead} from '../consent/reading';
 import {askHost} from '../request/host';
 import {locate, search} from '../view/locate';
+import {maskForRecord} from '../secrets/reply';
 import {documentGone} from '../tab/page';
 import {withoutWithheld} from './withheld';
 import {presentFor} from './present';
@@ -65,7 +65,12 @@ export const claim: Handler<'claim'> = async (call) => {
   };
   if (check && open && open === origin && canRead(agent, open)) await refuseIfSecret(call, check);
 
-  const words = maskDeep({claim: args.claim, check}, call.ownTab?.mask ?? maskAddresses);
+  const words = maskForRecord(call, {claim: args.claim, check});
+  if (JSON.stringify(words.check) !== JSON.stringify(check)) {
+    throw new Failure('PROTOCOL', 'claim: the check holds a secret, which the ledger does not keep', {
+      hint: 'Leave that part out. In a url, * stands for any value.',
+    });
+  }
   await recordClaim({id, agent: agent.name, ...words, status, event: event || undefined, origin});
   const dossier = await dossierFor(call, {claim: id});
   const [filed] = dossier.claims;

@@ -14,6 +14,8 @@ export function withhold(agent: string, values: string[]) {
   byAgent.set(agent, secrets);
 }
 
+export const withheldFrom = (agent: string) => byAgent.get(agent)?.all ?? [];
+
 /** The site always stays, because it decides who may read the record. */
 function addressWithout(secrets: KnownSecrets, url: string): string {
   const masked = secrets.hide(url);

@@ -2,12 +2,13 @@
 import {COMMANDS} from '../../../shared/commands';
 import type {Condition} from '../../../shared/commands/condition';
 import {Failure} from '../../../shared/request/failure';
-import {formatLine} from '../../../shared/view/outline';
+import {formatLine, MASK} from '../../../shared/view/outline';
 import {parseTarget} from '../../../shared/view/target';
 import {clip, holdsPart, matchesPattern, quote} from '../../../shared/text';
 import {withPlainNewlines} from '../../../shared/action/values';
 import {described} from '../../../shared/ledger/activity';
 import type {Call} from '../request/call';
+import {knownSecrets} from '../secrets/known';
 import {locate, scopeOf, search, type Found} from './locate';
 import {visibleFrames, type Scope} from './visible-frames';
 
@@ -49,7 +50,7 @@ async function examine(call: Call, {frame, summary}: Found, condition: Condition
   if (text === undefined && value === undefined && (!state || state === 'visible' || state === 'hidden')) {
     return {fits: true, actual: formatLine(summary), read: formatLine(summary)};
   }
-  const details = await page.details(summary.handle);
+  const details = await page.detailsToCompare(summary.handle, `${text ?? ''} ${value ?? ''}`);
   // An action's record names what it acted on, not what its `expect` looked at.
   if (!COMMANDS[call.command].acts && !call.facts.element?.secret) call.facts.element = described(details);
   // Whether it is empty may be asked; anything more would be a guess at the secret.
@@ -112,15 +113,26 @@ async function presenceOf(call: Call, condition: Condition, scope: Scope) {
   };
 }
 
+/** A credential in the address is compared whole or not at all, so that it cannot be spelt out by guesses. */
+function isAddress(address: string, pattern: string): boolean {
+  if (pattern.includes(MASK)) {
+    throw new Failure('PROTOCOL', `the url has ${MASK}, which would match any hidden value`, {
+      hint: 'Write * for any value, or leave that part out.',
+    });
+  }
+  const comparable = knownSecrets.comparing(pattern, () => knownSecrets.hide(address));
+  return matchesPattern(comparable, pattern);
+}
+
 export async function evaluate(call: Call, condition: Condition): Promise<Outcome> {
   const {url, text, target, within, count: wantedCount} = condition;
   const frame = await call.document();
-  // The address is matched as the agent would be shown it, so a credential in it cannot be guessed.
-  const address = call.tab.mask(frame.url);
+  const address = knownSecrets.hide(frame.url);
+  const isThere = url === undefined || isAddress(frame.url, url);
   const isAbsent = isAbsence(condition);
   const isOnlyUrl = text === undefined && !target;
-  if (url !== undefined && (isOnlyUrl || !matchesPattern(address, url))) {
-    return {holds: isOnlyUrl && matchesPattern(address, url) !== isAbsent, actual: `the address is ${quote(address)}`};
+  if (url !== undefined && (isOnlyUrl || !isThere)) {
+    return {holds: isOnlyUrl && isThere !== isAbsent, actual: `the address is ${quote(address)}`};
   }
 
   const scope = await scopeOf(call, {within}).catch((error: unknown) => {

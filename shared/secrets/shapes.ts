@@ -1,0 +1,47 @@
+// Secrets that are known by their look, wherever they stand: card numbers, JWTs and keys.
+import {isSecretLabel, looksGenerated} from './names';
+import {spanOf, type Span} from './spans';
+import {VENDOR_KEYS} from './vendor-keys';
+
+/** Those that the library behind `VENDOR_KEYS` lacks: JWTs, and Stripe's and Google's keys. */
+const OTHER_KEYS = [
+  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{3,}(?:\.[\w-]*){1,3}(?<!\.)/,
+  /\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/,
+  /\bAIza[\w-]{35}|\bya29\.[\w-]{20,}|\bGOCSPX-[\w-]{28}/,
+];
+const KEYS = new RegExp([...VENDOR_KEYS, ...OTHER_KEYS].map(({source}) => source).join('|'), 'gu');
+const LONG_WORD = /[\w+/~-][\w+/.~-]{14,}[\w+/~-]=*/g;
+/** What stands before a printed key: up to four words, and a sign or "is". */
+const LABEL = /((?:[\p{L}_-]+ ){0,3}[\p{L}_-]+?)(?: is)?[\s:=|"'`]+$/u;
+const LABEL_CHARS = 60;
+
+/** Whole, or in the groups in which cards are printed. It may not be a part of a longer number. */
+const CARD =
+  /(?<![\w.]|\b\d{4}[ -])(?:\d{15,16}|\d{4}(\s{1,2}|-)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5}))(?!\w|[ -]\d{4}\b)/g;
+/** The lengths and first digits of American Express, Visa, Mastercard, JCB, Discover and UnionPay. */
+const ISSUED = /^(3[47]\d{13}|(4\d|5[1-5]|2[2-7]|35|6[0245])\d{14})$/;
+
+/** Whether it has the length, the first digits and the check digit of a payment card's number. */
+export function isCardNumber(text: string): boolean {
+  const number = text.replace(/[\s-]/g, '');
+  if (!ISSUED.test(number)) return false;
+  const digits = Array.from(number, Number).reverse();
+  const sum = digits.reduce((all, digit, at) => all + (at % 2 ? 2 * digit - (digit > 4 ? 9 : 0) : digit), 0);
+  return sum % 10 === 0;
+}
+
+function isLabelledAsKey(text: string, {index, 0: word}: RegExpExecArray): boolean {
+  // An address has rules of its own.
+  if (word.startsWith('/') || !looksGenerated(word)) return false;
+  const [, label = ''] = LABEL.exec(text.slice(Math.max(0, index - LABEL_CHARS), index)) ?? [];
+  return /\b(bearer|your (new )?key)$/i.test(label) || isSecretLabel(label);
+}
+
+export function findShapes(text: string): Span[] {
+  if (text.length < 15) return [];
+  const found = [...text.matchAll(CARD)].filter(([number]) => isCardNumber(number));
+  // Most text has no word as long as a key, and is spared the search for one.
+  const longWords = [...text.matchAll(LONG_WORD)];
+  const keys = longWords.length ? [...text.matchAll(KEYS)] : [];
+  return [...found, ...keys, ...longWords.filter((word) => isLabelledAsKey(text, word))].map(spanOf);
+}

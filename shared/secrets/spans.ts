@@ -1,0 +1,20 @@
+// Every way of finding secrets answers with spans, and they are all covered here.
+import {MASK} from '../view/outline';
+
+/** From the first character of a secret to just past its last. */
+export type Span = [from: number, to: number];
+
+export const spanOf = ({index, 0: found}: RegExpExecArray): Span => [index, index + found.length];
+
+export const shifted = (spans: Span[], by: number) => spans.map(([from, to]): Span => [from + by, to + by]);
+
+/** Spans that overlap get one mask between them. */
+export function cover(text: string, spans: Span[]): string {
+  let covered = '';
+  let done = 0;
+  for (const [from, to] of spans.toSorted((a, b) => a[0] - b[0])) {
+    if (from >= done) covered += text.slice(done, from) + MASK;
+    done = Math.max(done, to);
+  }
+  return covered + text.slice(done);
+}
