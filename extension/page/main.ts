@@ -1,5 +1,6 @@
 // Runs in the extension's isolated world of each frame that an agent reads.
 import {Failure} from '../../shared/request/failure';
+import type {KnownSecret} from '../../shared/secrets/known';
 import {acting} from './api-acting';
 import {consenting} from './api-consent';
 import {extracting} from './api-data';
@@ -9,7 +10,8 @@ import {collected, evenIfDetached, frameIds, handleOf} from './handles';
 import {askHooks} from './hooks/channel';
 import {stopObserving} from './observer';
 import {forgetReadings} from './read/outline';
-import {secrets} from './secrets';
+import {guardingSecrets} from './secrets/api';
+import {freshSecrets, takeSecrets} from './secrets/learn';
 import {knownHandlers} from './view/operable';
 
 const api = {
@@ -18,6 +20,7 @@ const api = {
   ...acting,
   ...watching,
   ...consenting,
+  ...guardingSecrets,
 
   /** Leaves nothing running. Handles stay, so that refs still work when the agent returns. */
   release() {
@@ -48,7 +51,7 @@ export interface PageAnswer {
   value?: unknown;
   failure?: ReturnType<Failure['toJSON']>;
   /** Secret values that the worker has not been told yet, for it to hide in what it says. */
-  secrets?: string[];
+  secrets?: KnownSecret[];
   /** Handles whose refs can be forgotten. */
   collected?: number[];
 }
@@ -56,10 +59,9 @@ export interface PageAnswer {
 const nestedTooDeep = () =>
   new Failure('NOT_ACTIONABLE', 'the page is nested too deeply to be read', {hint: 'Try screenshot.'});
 
-const told = new Set<string>();
-
 /** Answers in JSON, which crosses the debugger far faster than an object does. */
-async function call(name: keyof PageApi, args: unknown[]): Promise<string> {
+async function call(name: keyof PageApi, args: unknown[], known?: KnownSecret[]): Promise<string> {
+  takeSecrets(known);
   const answer: PageAnswer = {};
   try {
     answer.value = await (api[name] as (...args: unknown[]) => unknown)(...args.map((arg) => arg ?? undefined));
@@ -68,9 +70,8 @@ async function call(name: keyof PageApi, args: unknown[]): Promise<string> {
     answer.failure = (isTooDeep ? nestedTooDeep() : Failure.from(error)).toJSON();
   }
   if (collected.length) answer.collected = collected.splice(0);
-  const fresh = [...secrets.values.difference(told)];
-  for (const secret of fresh) told.add(secret);
-  return JSON.stringify(fresh.length ? {...answer, secrets: fresh} : answer);
+  answer.secrets = freshSecrets();
+  return JSON.stringify(answer);
 }
 
 // An element with the id "tabwitness" would also be a global, so only an own property counts.

@@ -1,10 +1,8 @@
 // Owns the mirror, and decides whose doing each change is.
 import {Diff} from '../../shared/view/diff';
 import {askHooks, type Origin} from './hooks/channel';
-import {isSecret, learnSecrets} from './secrets';
+import {learnSecrets} from './secrets/learn';
 import {DirtyNodes, Mirror} from './view/mirror';
-import {Namer} from './view/names';
-import {TEXT_FIELDS} from './view/roles';
 import type {Drift} from './view/sweep';
 import {isRestless, learn} from './watch/churn';
 
@@ -25,7 +23,6 @@ class Observer {
   listener?: Listener;
   /** Changes that nobody waits for are read only when the mirror is next needed. */
   private readonly unread = new DirtyNodes();
-  private readonly named = new WeakSet<Element>();
   /** The mirror was read in this very task, so there is nothing for a sweep to find. */
   private isFresh = true;
 
@@ -40,8 +37,7 @@ class Observer {
     const diffFor = (drift: Drift, isLate: boolean) =>
       this.listener ? this.diffFor(this.listener.creditSilent(drift)) : isLate ? this.late : idle;
     if (sweep) this.mirror.sweep(diffFor, sweep === 'near');
-    this.findSecretsByLabel();
-    learnSecrets();
+    learnSecrets(this.mirror.tree);
     return this.mirror.tree;
   }
 
@@ -50,17 +46,6 @@ class Observer {
     this.sync();
     if (!this.listener) this.mirror.reflow();
     return this.mirror.tree;
-  }
-
-  /** Before anything is shown, since the page may repeat the value above its field. */
-  private findSecretsByLabel() {
-    const {tree} = this.mirror;
-    const namer = new Namer(tree);
-    for (const node of tree.live) {
-      if (!node.facts.value || !TEXT_FIELDS.has(node.facts.role) || this.named.has(node.element)) continue;
-      this.named.add(node.element);
-      isSecret(node.element, namer.nameOf(node));
-    }
   }
 
   private diffFor(credit: Credit) {

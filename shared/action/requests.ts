@@ -14,7 +14,7 @@ export const hasFailed = ({status = 0, error}: {status?: number; error?: string}
 
 const domainOf = (url: string) => getDomain(url, {allowPrivateDomains: true}) ?? URL.parse(url)?.hostname;
 
-type Sending = Pick<RecordedRequest, 'method' | 'url' | 'pageUrl' | 'type'> & Partial<RecordedRequest>;
+type Sending = Pick<RecordedRequest, 'method' | 'url' | 'pageUrl' | 'type'> & Partial<Omit<RecordedRequest, 'id'>>;
 
 const isCrossSite = ({url, pageUrl}: Sending) => pageUrl.startsWith('http') && domainOf(url) !== domainOf(pageUrl);
 

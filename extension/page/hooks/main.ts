@@ -4,6 +4,7 @@ import * as causes from './causes';
 import {ASK, askHooks, channel, PROBE, TELL, type Questions} from './channel';
 import {answerForCodeEditors} from './editors';
 import {standInForFilePickers} from './file-pickers';
+import {followHeldForms, holdWrites} from './hold';
 import {markOwnMotion} from './motion';
 import {addEventListener, CustomEvent, Element, Error, ErrorEvent} from './natives';
 import {followPrompts} from './prompts';
@@ -51,6 +52,9 @@ function listen() {
 }
 
 function install() {
+  // It has to be the innermost wrapper, so that a held request is still the action's.
+  const stopUnlessHolding = holdWrites();
+  followHeldForms();
   const answers: Questions = {
     begin() {
       // document.open() takes listeners off the window.
@@ -64,6 +68,7 @@ function install() {
     },
     uninstall() {
       unwrapAll();
+      stopUnlessHolding();
       return true;
     },
     tally: causes.tally,

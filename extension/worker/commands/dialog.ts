@@ -1,8 +1,9 @@
 import {Failure} from '../../../shared/request/failure';
+import {isSecretLabel} from '../../../shared/secrets/names';
 import {formatLine} from '../../../shared/view/outline';
-import {isSecretName} from '../../../shared/secrets';
 import {arrivalDialogs} from '../action/observe';
 import {defineAction} from '../action/pipeline';
+import {learnSecret} from '../secrets/known';
 
 export const dialog = defineAction<'dialog', undefined>({
   async subject(call) {
@@ -18,7 +19,7 @@ export const dialog = defineAction<'dialog', undefined>({
     facts.element = {
       role: type,
       name: message,
-      secret: (type === 'prompt' && message.split(/\W+/).some(isSecretName)) || undefined,
+      secret: (type === 'prompt' && isSecretLabel(message)) || undefined,
     };
     return {level: args.accept && type !== 'alert' ? 'external' : 'none', origin};
   },
@@ -27,7 +28,7 @@ export const dialog = defineAction<'dialog', undefined>({
     const {tab, signal} = call;
     const open = tab.dialog;
     if (!open) throw new Failure('NOT_ACTIONABLE', 'the dialog has been answered by someone else');
-    if (text && call.facts.element?.secret) tab.secrets.learn(text);
+    if (text && call.facts.element?.secret) learnSecret(tab, open.origin, {value: text, fromAgent: true});
     const watch = await action.begin(undefined, {page: false});
     call.markSent();
     await tab.session.send('Page.handleJavaScriptDialog', {accept, promptText: text ?? open.default_text}, {signal});

@@ -20,7 +20,7 @@ export {pdf, screenshot} from './picture';
 export {press} from './press';
 export {read} from './read';
 export {scroll} from './scroll';
-export {select} from './select';
+export * from './select';
 export {snapshot} from './snapshot';
 export {commands, status, tabs} from './status';
 export {upload} from './upload';

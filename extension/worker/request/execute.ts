@@ -4,9 +4,10 @@ import type {SentRunMark} from '../../../shared/flows/run-mark';
 import type {Envelope} from '../../../shared/request/envelope';
 import {Failure, type ErrorCode} from '../../../shared/request/failure';
 import {answer, refusal} from '../../../shared/request/reply';
-import {maskAddresses, maskDeep} from '../../../shared/secrets';
 import {keepLate} from '../action/late';
 import {recordIntent, recordOutcome} from '../record/activity';
+import {maskReply} from '../secrets/reply';
+import {pictureAfter} from '../secrets/small-pictures';
 import type {Agent} from './agents';
 import {Call, type Handler} from './call';
 import * as handlers from '../commands';
@@ -79,8 +80,9 @@ export async function execute(
   call.deadline.end();
   discharge(call);
 
-  const masked = maskDeep(reply, call.ownTab?.mask ?? maskAddresses);
+  const masked = maskReply(call, reply);
   if (!TABLESS.has(command)) recordOutcome(call, intent, masked);
+  pictureAfter(call, intent, masked);
   if (call.ownTab) releaseWhenIdle(call.ownTab, (idle) => keepLate(agent, idle));
   // Only eval can reach a secret, and the user is told so before it runs.
   return command === 'eval' && reply.ok ? reply : masked;

@@ -3,6 +3,7 @@ import {failureFrom} from '../../../shared/request/envelope';
 import {Failure} from '../../../shared/request/failure';
 import type {PageAnswer, PageApi} from '../../page/main';
 import {ignore} from '../request/deadline';
+import {exchangeSecrets} from '../secrets/known';
 import {retire} from '../view/refs';
 import type {Frame} from './frames';
 import type {Tab} from './tab';
@@ -29,8 +30,11 @@ export const documentGone = () => new Failure('STALE_REF', 'the document was rep
 
 async function evaluate(tab: Tab, frame: Frame, name: keyof PageApi, args: unknown[], signal: AbortSignal) {
   if (frame.predatesHooks) await worldOf(tab, frame, signal);
-  const expression = `tabwitness.call(${JSON.stringify(name)}, ${JSON.stringify(args)})`;
-  return JSON.parse((await askObserver(tab, frame, expression, signal)).value as string) as PageAnswer;
+  const secrets = exchangeSecrets(tab, frame);
+  const expression = `tabwitness.call(${JSON.stringify(name)}, ${JSON.stringify(args)}, ${JSON.stringify(secrets.toPage)})`;
+  const answer = JSON.parse((await askObserver(tab, frame, expression, signal)).value as string) as PageAnswer;
+  secrets.fromPage(answer.secrets);
+  return answer;
 }
 
 async function awaitRecovery(tab: Tab, frame: Frame, signal: AbortSignal) {
@@ -74,7 +78,6 @@ async function callPage(tab: Tab, frame: Frame, name: keyof PageApi, args: unkno
     if (WRITES.has(name)) throw error;
     return once();
   });
-  for (const secret of answer.secrets ?? []) tab.secrets.learn(secret);
   for (const handle of answer.collected ?? []) retire(frame, handle);
   if (answer.failure) throw failureFrom(answer.failure);
   return answer.value;

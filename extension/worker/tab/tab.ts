@@ -2,10 +2,10 @@
 import type {Protocol} from 'devtools-protocol';
 import {Failure} from '../../../shared/request/failure';
 import type {DialogSummary} from '../../../shared/action/report';
-import {KnownSecrets} from '../../../shared/secrets';
 import {clip, quote} from '../../../shared/text';
 import type {Point} from '../../page/act/aim';
 import {abortable, ignore} from '../request/deadline';
+import {knownSecrets, noteDocument} from '../secrets/known';
 import {ConsoleLog} from './console-log';
 import {Download} from './downloads';
 import {Frames} from './frames';
@@ -31,9 +31,6 @@ export class Tab {
   readonly frames = new Frames();
   readonly requests = new RequestLog((request) => this.onRequest?.(request));
   readonly console = new ConsoleLog((contextId, sessionId) => this.originOfContext(contextId, sessionId));
-  secrets = new KnownSecrets();
-  /** Those of the page before, which the answer to a form may repeat. */
-  private earlierSecrets = new KnownSecrets();
   happenings = noHappenings();
   dialog?: DialogSummary & {origin: string};
   /** Chrome can discard a tab's page and leave the debugger attached to nothing. */
@@ -54,7 +51,7 @@ export class Tab {
     return this.frames.main;
   }
 
-  mask = (text: string) => this.secrets.mask(this.earlierSecrets.hide(text));
+  mask = knownSecrets.hide;
 
   /** The origin of the document that made a request. What a frame asks for says something of its content. */
   originOfRequest({documentUrl, frameId = ''}: LoggedRequest): string {
@@ -136,8 +133,7 @@ export class Tab {
   }
 
   private startDocument() {
-    this.earlierSecrets = this.secrets;
-    this.secrets = this.secrets.withoutPlainWords();
+    noteDocument(this);
     this.pointer = undefined;
     this.picture = {scale: 1, x: 0, y: 0, scrolls: false};
     if (this.state === 'crashed') this.state = 'open';
