@@ -52,7 +52,8 @@ function maskJsonValue(token: string, name: string, isInSecret: boolean): string
   const value = isString ? parsed(token) : token;
   if (value && (isInSecret || (name && isSecretPair(name, value)))) return `"${MASK}"`;
   // A string may hold a whole body of its own.
-  if (!isString || !value.includes('"') || !token.includes('\\')) return token;
+  const hadEscapes = value.length < token.length - 2;
+  if (!hadEscapes || !value.includes('"')) return token;
   const masked = maskBody(value);
   return masked === value ? token : JSON.stringify(masked);
 }

@@ -46,10 +46,13 @@ function patternsFor(spelling: string): string[] {
   // A short secret turns up inside other words by chance, so it is hidden only where it stands alone.
   if (spelling.length < STANDS_OUT) return [`(?:(?<![A-Za-z0-9])|(?<=\\\\n))${whole}(?![A-Za-z0-9])`];
   // The preview of a card may draw each group on a line of its own.
-  if (isCardNumber(spelling)) return [whole, `^(?:${digits.match(/\d{4}/g)?.join('|') ?? digits})$`];
+  return isCardNumber(spelling) ? [whole, `^(?:${digits.match(/\d{4}/g)?.join('|') ?? digits})$`] : [whole];
+}
+
+function patternsForStart(spelling: string): string[] {
   const rest = spelling.length - TELLING_START;
   const start = escapeForPattern(spelling.slice(0, TELLING_START));
-  return rest > 0 ? [whole, `${start}[^…"]{0,${rest}}(?:…|(?="|$))`] : [whole];
+  return rest > 0 ? [`${start}[^…"]{0,${rest}}(?:…|(?="|$))`] : [];
 }
 
 /** Where the text has the phrase, whole or cut short by a report. */
@@ -77,7 +80,7 @@ function outside(phrases: string[], text: string, spans: Span[]): Span[] {
 function patternOf({value, isCommon}: KnownSecret, shortest = SHORTEST): RegExp {
   const spellings = spellingsOf(value).filter(({length}) => length >= shortest);
   const longestFirst = spellings.sort((a, b) => b.length - a.length);
-  const source = longestFirst.flatMap(patternsFor).join('|');
+  const source = [...longestFirst.flatMap(patternsFor), ...longestFirst.flatMap(patternsForStart)].join('|');
   return isCommon ? new RegExp(`${CALLED_SECRET}(?:${source})`, 'gi') : new RegExp(source, 'g');
 }
 

@@ -15,9 +15,10 @@ const LONG_WORD = /[\w+/~-][\w+/.~-]{14,}[\w+/~-]=*/g;
 const LABEL = /((?:[\p{L}_-]+ ){0,3}[\p{L}_-]+?)(?: is)?[\s:=|"'`]+$/u;
 const LABEL_CHARS = 60;
 
-/** Whole, or in the groups in which cards are printed. It may not be a part of a longer number. */
-const CARD =
-  /(?<![\w.]|\b\d{4}[ -])(?:\d{15,16}|\d{4}(\s{1,2}|-)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5}))(?!\w|[ -]\d{4}\b)/g;
+/** Whole, or in the groups in which cards are printed. It only looks ahead, since a year may stand before the number. */
+const CARD = /(?<!\w|\d\.)(?=(\d{15,16}|\d{4}(\s{1,2}|-)(?:\d{4}\2\d{4}\2\d{4}|\d{6}\2\d{5}))(?!\w|[ -]\d{4}\b))/g;
+/** The start of a longer number in the same groups, such as a bank account's IBAN. */
+const LONGER_NUMBER = /\b([A-Z]{2}\d\d( \w{4}){0,4}|(?!19|20)\d{4})[ -]$/;
 /** The lengths and first digits of American Express, Visa, Mastercard, JCB, Discover and UnionPay. */
 const ISSUED = /^(3[47]\d{13}|(4\d|5[1-5]|2[2-7]|35|6[0245])\d{14})$/;
 
@@ -30,18 +31,25 @@ export function isCardNumber(text: string): boolean {
   return sum % 10 === 0;
 }
 
+const textBefore = (text: string, at: number) => text.slice(Math.max(0, at - LABEL_CHARS), at);
+
+const findCards = (text: string) =>
+  [...text.matchAll(CARD)].flatMap(({index, 1: number = ''}): Span[] =>
+    isCardNumber(number) && !LONGER_NUMBER.test(textBefore(text, index)) ? [[index, index + number.length]] : [],
+  );
+
 function isLabelledAsKey(text: string, {index, 0: word}: RegExpExecArray): boolean {
   // An address has rules of its own.
   if (word.startsWith('/') || !looksGenerated(word)) return false;
-  const [, label = ''] = LABEL.exec(text.slice(Math.max(0, index - LABEL_CHARS), index)) ?? [];
+  const [, label = ''] = LABEL.exec(textBefore(text, index)) ?? [];
   return /\b(bearer|your (new )?key)$/i.test(label) || isSecretLabel(label);
 }
 
 export function findShapes(text: string): Span[] {
   if (text.length < 15) return [];
-  const found = [...text.matchAll(CARD)].filter(([number]) => isCardNumber(number));
   // Most text has no word as long as a key, and is spared the search for one.
   const longWords = [...text.matchAll(LONG_WORD)];
   const keys = longWords.length ? [...text.matchAll(KEYS)] : [];
-  return [...found, ...keys, ...longWords.filter((word) => isLabelledAsKey(text, word))].map(spanOf);
+  const labelled = longWords.filter((word) => isLabelledAsKey(text, word));
+  return [...findCards(text), ...[...keys, ...labelled].map(spanOf)];
 }

@@ -1,11 +1,10 @@
-// The popup's orders about stored secrets and small pictures.
+// The popup's orders about stored secrets.
 import {isSite} from '../../../shared/consent/policy';
 import {Failure} from '../../../shared/request/failure';
-import type {PictureOrders, SecretOrders, StoredSecret} from '../../../shared/secrets/services';
+import type {SecretOrders, StoredSecret} from '../../../shared/secrets/services';
 import {parseSecretName} from '../../../shared/secrets/stored';
 import {quote} from '../../../shared/text';
 import {recordDecision} from '../record/activity';
-import {askHost} from '../request/host';
 import {removeSecret, restoreSecret, storedSecrets, storeSecret} from './store';
 
 function record(decision: string, verb: string, {origin, name}: StoredSecret) {
@@ -28,15 +27,5 @@ export const secretOrders: SecretOrders = {
   async restoreSecret(secret) {
     await restoreSecret(secret);
     return record('secret_stored', 'Brought back', secret);
-  },
-};
-
-export const pictureOrders: PictureOrders = {
-  picture: (id) => askHost('pictureOf', id),
-  pictureSettings: () => askHost('describePictures', null),
-  async keepPictures(on) {
-    await askHost('setPicturesOn', on);
-    recordDecision({decision: 'pictures_set', summary: `Pictures of writes and problems are ${on ? 'on' : 'off'}.`});
-    return null;
   },
 };
