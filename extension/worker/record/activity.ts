@@ -2,6 +2,8 @@
 import type {Activity, Decision, Intent} from '../../../shared/ledger/activity';
 import {COMMANDS} from '../../../shared/commands';
 import type {Envelope} from '../../../shared/request/envelope';
+import {withAnswer} from '../../../shared/flows/answer';
+import {recordedMark} from '../../../shared/flows/run-mark';
 import {hasIntent} from '../../../shared/ledger/entries';
 import {MASK} from '../../../shared/view/outline';
 import {isSite, rule} from '../../../shared/consent/policy';
@@ -72,6 +74,7 @@ export function recordIntent(call: Call): Intent {
     tab: ownTab?.id,
     url: url && clip(url, 2000),
     target: maskForRecord(call, target),
+    run: recordedMark(call.run, hasIntent(command)),
   };
   if (hasIntent(command)) {
     runningIntents.add(intent.id);
@@ -109,7 +112,7 @@ export function recordOutcome(call: Call, intent: Intent, reply: Envelope) {
     reply: maskForRecord(
       call,
       reply.ok
-        ? {...reply, data: slim(reply.data)}
+        ? {...reply, data: slim(withAnswer(reply.data))}
         : {...reply, error: {...reply.error, evidence: slim(reply.error.evidence)}},
     ),
   };
