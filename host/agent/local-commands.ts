@@ -34,7 +34,7 @@ async function evidence({html, ...query}: Args<'evidence'>, context: LocalContex
   );
   if (!html) return report;
   const {writeReport} = await import('../ledger/report');
-  return {...report, html: await writeReport(html, report, pagesFor(context))};
+  return {...report, html: await writeReport(html, report)};
 }
 
 async function dataFor(request: Request, context: LocalContext): Promise<object | undefined> {

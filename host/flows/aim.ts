@@ -28,7 +28,7 @@ export class Aim {
     if (!tab)
       throw new Failure('NOT_FOUND', 'its tab is not open', {hint: 'Open the page as the earlier steps left it.'});
     const found = siteOf(tab.url) ?? tab.url;
-    if (site !== undefined && found !== siteOf(site))
+    if (site !== undefined && command !== 'close' && found !== siteOf(site))
       throw differs(`the tab is at ${quote(found)}, not at ${quote(site)}`);
   }
 

@@ -1,7 +1,8 @@
 // A CSV file as rows of a flow's parameters. The header is the line that names them, whatever separates its cells.
 import {CsvError, parse, type Options} from 'csv-parse/sync';
 import {Failure} from '../../shared/request/failure';
-import {FLOW_LIMITS, type Values} from '../../shared/flows/flow';
+import {type Values} from '../../shared/flows/flow';
+import {FLOW_LIMITS} from '../../shared/flows/limits';
 import {asParameter} from '../../shared/flows/template';
 import {count, quote} from '../../shared/text';
 

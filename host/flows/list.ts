@@ -1,6 +1,7 @@
 import {readdirSync} from 'node:fs';
 import {basename, join} from 'node:path';
-import {FLOW_LIMITS, parseFlow, SITE} from '../../shared/flows/flow';
+import {parseFlow, SITE} from '../../shared/flows/flow';
+import {FLOW_LIMITS} from '../../shared/flows/limits';
 import type {FlowList, ListedFlow} from '../../shared/flows/results';
 import {messageOf} from '../../shared/request/failure';
 import {privateFolder} from '../paths';

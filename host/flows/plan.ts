@@ -4,17 +4,8 @@ import {dirname, resolve} from 'node:path';
 import {parseAddress} from '../../shared/request/address';
 import type {Args} from '../../shared/commands';
 import {Failure} from '../../shared/request/failure';
-import {
-  checkStep,
-  fillStep,
-  FLOW_LIMITS,
-  inStep,
-  parseFlow,
-  SITE,
-  type Flow,
-  type Step,
-  type Values,
-} from '../../shared/flows/flow';
+import {checkStep, fillStep, inStep, parseFlow, SITE, type Flow, type Step, type Values} from '../../shared/flows/flow';
+import {FLOW_LIMITS} from '../../shared/flows/limits';
 import {asParameter, place, placesIn} from '../../shared/flows/template';
 import {parseSite, siteOf} from '../../shared/ledger/terms';
 import {LIMITS} from '../../shared/limits';

@@ -1,7 +1,7 @@
 // What became of each row, and the CSV file that says so. A row's line is added as it ends, so a crash loses none.
 import {appendFileSync, existsSync, rmSync} from 'node:fs';
 import {parse} from 'csv-parse/sync';
-import {FLOW_LIMITS} from '../../shared/flows/flow';
+import {FLOW_LIMITS} from '../../shared/flows/limits';
 import type {FlowRun, RowResult} from '../../shared/flows/results';
 import type {RowState} from '../../shared/flows/run-mark';
 import {Failure} from '../../shared/request/failure';

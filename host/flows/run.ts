@@ -190,7 +190,7 @@ export class Run {
 
   private tellProgress(row: number, outcome: string) {
     const total = this.plan.rows.length;
-    this.context.onProgress?.({done: row + 1, total, message: `row ${row + 1} of ${total}: ${outcome}`});
+    this.context.onProgress?.({done: row + 1, total, message: `row ${row + 1}: ${outcome}`});
   }
 
   /** Puts the run's end in the ledger. It is on the tab's record, since the reason may quote that tab's page. */

@@ -1,7 +1,8 @@
 import type {Args} from '../../shared/commands';
 import {Failure} from '../../shared/request/failure';
 import {draftFlow} from '../../shared/flows/draft';
-import {FLOW_LIMITS, formatFlow, type Flow} from '../../shared/flows/flow';
+import {formatFlow, type Flow} from '../../shared/flows/flow';
+import {FLOW_LIMITS} from '../../shared/flows/limits';
 import type {SavedFlow} from '../../shared/flows/results';
 import {bearsOnFlow, type Recorded} from '../../shared/flows/stretch';
 import {quote} from '../../shared/text';

@@ -1,4 +1,5 @@
 // Runs one step. It is an ordinary call, so consent, verdicts and the ledger are the same as for any other.
+import {basename, isAbsolute} from 'node:path';
 import type {Report} from '../../shared/action/report';
 import {COMMANDS} from '../../shared/commands';
 import type {Result} from '../../shared/commands/results';
@@ -49,12 +50,21 @@ export class StepRun {
     this.isFirst = progress.step === 0;
     this.looker = new Looker((command, args) => send(command, args, 'lookup'), timeoutMs);
     this.aim = new Aim(this.step, this.looker, version);
-    this.answer = new AnswerCheck(template, this.step, [...values.values(), ...defaults], this.looker);
+    // Of a file that is uploaded, a page shows only the name.
+    const ownValues = [...values.values(), ...defaults].flatMap((value) => [
+      value,
+      ...(isAbsolute(value) ? [basename(value)] : []),
+    ]);
+    this.answer = new AnswerCheck(template, this.step, ownValues, this.looker);
   }
 
   async run(): Promise<Found> {
     const {progress} = this.context;
     const {command, column = 'value'} = this.step;
+    if (command === 'close' && (await this.hasTabClosed())) {
+      progress.advance(false);
+      return {};
+    }
     const data = await this.sendOnce();
     if (COMMANDS[command].acts) return this.judge(await this.pastLeaveDialog(data as Report));
 
@@ -64,6 +74,12 @@ export class StepRun {
     if (command !== 'get') return {};
     const {text, value} = data as Result<'get'>;
     return {read: {[column]: text || (value ?? '')}};
+  }
+
+  /** A window that the job opened may have closed by itself. */
+  private async hasTabClosed(): Promise<boolean> {
+    const id = this.step.tab && this.context.progress.tabs[this.step.tab];
+    return !!id && !(await this.looker.ask('tabs')).tabs.some((tab) => tab.id === id);
   }
 
   private async sendOnce(): Promise<object> {
@@ -94,7 +110,7 @@ export class StepRun {
     if (focused) await looker.patiently(() => aim.checkFocus(focused));
     return {
       timeout_ms: timeoutMs,
-      view: 'view' in COMMANDS[command].args.shape ? false : undefined,
+      ...('view' in COMMANDS[command].args.shape && {view: false}),
       ...args,
       ...(looker.tab === undefined ? {new_tab: true} : {tab: looker.tab}),
       ...(target && {target: await looker.patiently(() => this.refOf(target))}),

@@ -1,7 +1,7 @@
 // Whether an action did what the flow saw it do.
 import type {Report} from '../action/report';
 import {quote} from '../text';
-import {hasWritten} from './answer';
+import {ANYTHING, hasWritten} from './answer';
 import type {Step} from './flow';
 import {isSameButForAges} from './targets';
 
@@ -24,7 +24,7 @@ function hasSeenVerdict(command: string, seen: Seen, {verdict, reason}: Report):
 /** Whether what the report asks for is what the flow does next. */
 function isTakenUp({seen}: Step, {next}: Report, following?: string): boolean {
   // A step that a person showed has no wait after it. The run waits for its answer instead.
-  const awaitsAnswer = !seen?.verdict && !!seen?.answer?.length;
+  const awaitsAnswer = !seen?.verdict && !!seen?.answer?.some((line) => line !== ANYTHING);
   if (next === 'wait') return following === 'wait' || awaitsAnswer;
   return next === 'dismiss' && following === 'dialog' && !seen?.verdict;
 }

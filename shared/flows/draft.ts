@@ -109,7 +109,7 @@ class Draft {
       throw unfit(call, 'is aimed at something with no role or name', remedy);
     if (call.args.offset || call.args.to_offset || (parsed.kind === 'point' && VAGUE_ROLES.has(element.role)))
       throw unfit(call, 'is aimed by pixels, which a flow does not replay', remedy);
-    if (element.name.includes(MASK)) throw unfit(call, 'is aimed at something whose name holds a secret', remedy);
+    if (element.name.startsWith(MASK)) throw unfit(call, 'is aimed at something whose name is a secret', remedy);
 
     const target = targetFor(element, this.parameters);
     // With no position on record, only the agent's own count tells the element from its namesakes.

@@ -6,10 +6,10 @@ import {parseRequest} from '../request/parse';
 import {parseTarget} from '../view/target';
 import {clip, quote} from '../text';
 import {z} from '../zod';
+import {FLOW_LIMITS} from './limits';
 import {asParameter, fill} from './template';
 
 export const FLOW_VERSION = 2;
-export const FLOW_LIMITS = {bytes: 1024 * 1024, steps: 500, csvBytes: 16 * 1024 * 1024, rows: 10_000};
 /** The parameter that holds the flow's own site. */
 export const SITE = 'site';
 

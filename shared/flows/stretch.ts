@@ -7,7 +7,9 @@ import {hasWritten} from './answer';
 import {STEP_COMMANDS} from './flow';
 
 /** Only a call that a person showed has `hover`: what they may have pointed at to bring its element out. */
-export type Recorded = Extract<Happening, {type: 'call'}> & {hover?: Described};
+export type Recorded = Omit<Extract<Happening, {type: 'call'}>, 'version' | 'type' | 'profile' | 'agent' | 'at'> & {
+  hover?: Described;
+};
 
 /** `answer` is there for an action that led to a new page, and for one that a person showed. */
 export const reportOf = ({reply}: Recorded) => bodyOf(reply) as Partial<Report> & {answer?: string[]};

@@ -29,7 +29,8 @@ export function targetInWords({role, name = '', hint, context, cell}: FlowTarget
 const hasPlace = (template = '') => placesIn(template).size > 0;
 
 export function targetFor({role, name, hint, context, position}: Described, parameters: Parameters): FlowTarget {
-  const echoed = parameters.within(name);
+  // Of a name that holds a secret, only the start is known.
+  const echoed = parameters.within(name.includes(MASK) ? `${name.slice(0, name.indexOf(MASK))}…` : name);
   // A button that says just what was typed is more likely a coincidence than an echo.
   const isCoincidence = role === 'button' && /^\{\{[^{}]+\}\}$/.test(echoed);
   const own = {role, name: (isCoincidence ? literal(name) : echoed) || undefined, hint: hint && literal(hint)};

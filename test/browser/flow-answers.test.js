@@ -110,7 +110,7 @@ test('a failed row can be mended and done again, but not taken out and then skip
     name,
   ]);
 
-  expect(ran).toMatchObject({code: 0, stderr: 'row 2 of 3: done\nrow 3 of 3: done\n'});
+  expect(ran).toMatchObject({code: 0, stderr: '[2/3] row 2: done\n[3/3] row 3: done\n'});
   expect(posted).toEqual(['Desk', 'Sofa', 'Couch', 'Rug']);
 });
 

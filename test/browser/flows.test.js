@@ -72,7 +72,7 @@ test('a flow has no refs and no secrets, and replays with other values', async (
     {env},
   );
   expect(ran).toMatchObject({code: 0, stdout: expect.stringContaining('done: 6 steps in 1 row')});
-  expect(ran.stderr).toBe('row 1 of 1: done\n');
+  expect(ran.stderr).toBe('[1/1] row 1: done\n');
   expect(shop.orders).toEqual(['Desk,Small,from-the-shell']);
   expect(ledgerText(world.home)).not.toContain('from-the-shell');
 });
