@@ -4,10 +4,11 @@ import {clip, quote} from '../../../shared/text';
 import type {Action} from '../action/action';
 import {defineAction} from '../action/pipeline';
 import type {Call} from '../request/call';
-import {blockIfDraft, isIsolated} from '../consent/authorize';
+import {guardNewTab, isIsolated} from '../consent/authorize';
 import {canRead} from '../consent/reading';
 import {abortable, ignore, sleep} from '../request/deadline';
 import {documentRequest} from '../tab/document-requests';
+import {isCoveredByAppLink} from '../tab/prompts';
 import type {Method, Params} from '../tab/protocol';
 import {WarningPage} from '../tab/refusals';
 import {requireSiteAccess} from '../tab/site-access';
@@ -63,16 +64,20 @@ async function leave<Name extends Method>(
   if (!watch.frames.length) watch.blindSpots.push('the page, which stayed');
 }
 
-/** The address of the warning that a call found in its tab. */
-const warnings = new WeakMap<Call, string>();
+/** The address that a call left for a blank page. */
+const steppedOff = new WeakMap<Call, string>();
 
-/** Chrome refuses the debugger on a warning, so the tab is taken to a blank page, from which it can go anywhere. */
-async function stepOffWarning(call: Call) {
+/** Takes the tab to a blank page without the debugger, which Chrome refuses on a warning. It closes any prompt, too. */
+async function stepOff(call: Call) {
   const {tab, signal} = call;
-  warnings.set(call, (await chrome.tabs.get(tab.id)).url ?? '');
+  steppedOff.set(call, (await chrome.tabs.get(tab.id)).url ?? '');
   await chrome.tabs.update(tab.id, {url: 'about:blank'});
   const isBlank = ({url, status}: chrome.tabs.Tab) => url === 'about:blank' && status === 'complete';
-  while (!isBlank(await chrome.tabs.get(tab.id))) await sleep(10, signal);
+  while (!isBlank(await chrome.tabs.get(tab.id))) {
+    const obstacle = tab.obstacle();
+    if (obstacle) throw obstacle;
+    await sleep(10, signal);
+  }
   await call.attach();
 }
 
@@ -84,7 +89,7 @@ async function holdTab(call: Call): Promise<undefined> {
   } catch (error) {
     // Stepping off would drop the pages that lie ahead.
     if (!(error instanceof WarningPage) || call.command === 'forward') throw error;
-    await stepOffWarning(call);
+    await stepOff(call);
   }
   const obstacle = call.tab.state === 'crashed' ? undefined : call.tab.obstacle();
   if (obstacle) throw obstacle;
@@ -112,7 +117,7 @@ export const open = defineAction<'open', undefined>({
       // It starts blank so that the debugger is there before the page's first script.
       const id = await newBlankTab();
       call.ownTab = call.agent.adopt(id);
-      await blockIfDraft(call, webAddress(args.url).origin);
+      await guardNewTab(call, webAddress(args.url).origin);
       action.contribute({report: {tab: {id, url: webAddress(args.url).href}}});
     }
     call.agent.use(call.tab);
@@ -124,7 +129,7 @@ export const open = defineAction<'open', undefined>({
 async function historyEntry(call: Call, step: number) {
   const {currentIndex, entries} = await history(call);
   const ahead = step > 0 ? entries.slice(currentIndex + 1) : entries.slice(0, currentIndex).reverse();
-  const entry = ahead.find(({url}) => url !== 'about:blank' && url !== warnings.get(call));
+  const entry = ahead.find(({url}) => url !== 'about:blank' && url !== steppedOff.get(call));
   if (entry?.url.startsWith('http')) return entry;
   throw new Failure('NOT_ACTIONABLE', `there is no page to go ${step < 0 ? 'back' : 'forward'} to`, {
     hint: 'Use open.',
@@ -152,11 +157,14 @@ export const forward = stepThroughHistory<'forward'>(1);
 
 export const reload = defineAction<'reload', undefined>({
   subject: holdTab,
-  level: (_, call) => ({level: 'none', origin: URL.parse(warnings.get(call) ?? '')?.origin}),
+  level: (_, call) => ({level: 'none', origin: URL.parse(steppedOff.get(call) ?? '')?.origin}),
   async perform({action, call}) {
-    const url = warnings.get(call) ?? call.tab.main.url;
+    if (await isCoveredByAppLink(call.tab, call.signal)) await stepOff(call);
+    const {url} = call.tab.main;
+    const left = steppedOff.get(call);
+    if (left) await leave(action, 'Page.navigate', {url: left}, left, false);
     // Reloading the answer to a form would send the form again. Unless that is ruled out, the address is opened afresh.
-    if (documentRequest(call.tab)?.method === 'GET') await leave(action, 'Page.reload', {}, url, false);
+    else if (documentRequest(call.tab)?.method === 'GET') await leave(action, 'Page.reload', {}, url, false);
     else await leave(action, 'Page.navigate', {url: withoutFragment(url)}, url, false);
   },
 });

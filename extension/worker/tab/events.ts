@@ -29,7 +29,7 @@ async function adoptOpened({sourceTabId, tabId, url}: chrome.webNavigation.WebNa
   opener.happenings.tabs.push(tabId);
   opener.happenings.awaitedUntil = 0;
   opener.notify();
-  await returnFocus(tabId).catch(ignore);
+  await returnFocus(tabId, sourceTabId).catch(ignore);
 }
 
 /** A link that opens a tab only to download something: the download is the opener's. */

@@ -22,7 +22,7 @@ export function noteWindows() {
   chrome.windows.getAll().then((windows) => (windowsBefore = windows), ignore);
 }
 
-export async function returnFocus(openedId: number) {
+export async function returnFocus(openedId: number, openerId: number) {
   const before = windowsBefore;
   const {windowId, active} = await chrome.tabs.get(openedId);
   const tab = activeTabs.get(windowId)?.findLast((id) => id !== openedId);
@@ -30,9 +30,9 @@ export async function returnFocus(openedId: number) {
 
   const focused = before.find((window) => window.focused)?.id;
   if (focused === windowId) return;
-  const wasMinimised = before.some(({id, state}) => id === windowId && state === 'minimized');
-  if (wasMinimised) await chrome.windows.update(windowId, {state: 'minimized'});
+  const earlier = before.find(({id}) => id === windowId);
+  // Chrome cannot give the focus to another app. The system does, when the window that has it goes away or behind.
+  if (earlier ? earlier.state === 'minimized' : !focused) await chrome.windows.update(windowId, {state: 'minimized'});
   if (focused) await chrome.windows.update(focused, {focused: true});
-  // Another app had the focus. It gets it back as the next window in line.
-  else if (!wasMinimised) await chrome.windows.update(windowId, {focused: false});
+  else await chrome.windows.update(earlier ? windowId : (await chrome.tabs.get(openerId)).windowId, {focused: false});
 }

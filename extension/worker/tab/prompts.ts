@@ -16,6 +16,7 @@ import type {DebuggerEvent} from './protocol';
 import type {Tab} from './tab';
 
 interface Prompts {
+  document: Frame;
   /** By name, each with the time at which it was raised. */
   raised: Map<string, {prompt: Prompt; at: number}>;
   inputArrives: boolean;
@@ -29,12 +30,15 @@ const COVERING = new Set<Prompt['kind']>(['sign_in', 'passkey', 'app_link', 'cho
 const BROWSER_SCHEMES = /^(https?|about|blob|data|javascript|file|filesystem|chrome[\w-]*):/;
 const SIGN_IN: Prompt = {kind: 'sign_in', words: 'The browser asks for a user name and a password.'};
 
-/** A new document closes the prompts of the one before. */
-const byDocument = new WeakMap<Frame, Prompts>();
+const byTab = new WeakMap<Tab, Prompts>();
 
-function promptsIn({main}: Tab): Prompts {
-  const prompts = byDocument.get(main) ?? {raised: new Map(), inputArrives: false};
-  byDocument.set(main, prompts);
+function promptsIn(tab: Tab): Prompts {
+  const prompts: Prompts = byTab.get(tab) ?? {document: tab.main, raised: new Map(), inputArrives: false};
+  byTab.set(tab, prompts);
+  if (prompts.document === tab.main) return prompts;
+  // A new document closes every prompt but an app link's, which stays until the tab leaves the site.
+  for (const name of prompts.raised.keys()) if (name !== 'app_link') prompts.raised.delete(name);
+  prompts.document = tab.main;
   return prompts;
 }
 
@@ -51,9 +55,10 @@ function hearNotice(tab: Tab, notice: string) {
 
 export function hearPrompts(tab: Tab, {method, params}: DebuggerEvent) {
   if (method === 'Runtime.bindingCalled' && params.name === PROMPT_BINDING) hearNotice(tab, params.payload);
-  if (method !== 'Page.frameStartedNavigating' || BROWSER_SCHEMES.test(params.url)) return;
-  const scheme = quote(clip(URL.parse(params.url)?.protocol ?? '', 40));
-  const words = `The page asked to open a ${scheme} link in another app, which the browser may ask about.`;
+  if (method !== 'Page.frameStartedNavigating') return;
+  const scheme = URL.parse(params.url)?.protocol;
+  if (!scheme || BROWSER_SCHEMES.test(scheme)) return;
+  const words = `The page asked to open a ${quote(clip(scheme, 40))} link in another app, which the browser may ask about.`;
   raise(tab, 'app_link', {kind: 'app_link', words});
 }
 
@@ -112,6 +117,10 @@ export function refuseIfPromptInPlaceOfPage(tab: Tab) {
   const prompt = promptInPlaceOfPage(tab);
   if (prompt) throw refusal(prompt);
 }
+
+/** Only a visit to another site closes that prompt. */
+export const isCoveredByAppLink = async (tab: Tab, signal: AbortSignal) =>
+  promptsIn(tab).raised.has('app_link') && !tab.main.stuck && !tab.obstacle() && (await isCovered(tab, signal));
 
 /** Call it before sending input. It takes no time unless a prompt that covers the tab has been raised. */
 export async function refuseIfCovered(tab: Tab, signal: AbortSignal) {

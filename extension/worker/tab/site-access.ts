@@ -1,8 +1,6 @@
 // Chrome lets the user limit the sites that an extension may use. On any other, a script that is put in never answers.
+import {SITE_ACCESS_FIX} from '../../../shared/browser/site-access';
 import {Failure} from '../../../shared/request/failure';
-
-export const SITE_ACCESS_FIX =
-  'Open chrome://extensions, choose Details under tabwitness, and set Site access to "On all sites".';
 
 const allows = (...origins: string[]) => chrome.permissions.contains({origins});
 let allowsEverySite: Promise<boolean> | undefined;
