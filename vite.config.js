@@ -1,6 +1,10 @@
+import {readFileSync} from 'node:fs';
 import {crx} from '@crxjs/vite-plugin';
 import {build, defineConfig} from 'vite';
-import manifest from './manifest.json' with {type: 'json'};
+import {noteLibraries} from './host/scripts/notices.mjs';
+
+const manifest = JSON.parse(readFileSync('manifest.json', 'utf8'));
+const target = `chrome${manifest.minimum_chrome_version}`;
 
 /** Bundles an entry to run in a page. `./entry.ts?source` gives its text, and `./entry.ts?file` its path. */
 const pageScripts = {
@@ -12,7 +16,10 @@ const pageScripts = {
     const [{output}] = await build({
       configFile: false,
       logLevel: 'warn',
-      build: {lib: {entry, formats: ['iife'], name: 'bundle'}, write: false, target: 'chrome129'},
+      plugins: [noteLibraries],
+      // The PDF library asks where its file is, which a script in a page cannot know.
+      define: {'import.meta': '{}'},
+      build: {lib: {entry, formats: ['iife'], name: 'bundle'}, write: false, target},
     });
     const source = output[0].code;
     const asFile = () => this.getFileName(this.emitFile({type: 'asset', name: 'page.js', source}));
@@ -21,8 +28,8 @@ const pageScripts = {
 };
 
 export default defineConfig({
-  plugins: [pageScripts, crx({manifest})],
+  plugins: [pageScripts, crx({manifest}), noteLibraries],
   logLevel: 'warn',
   publicDir: false,
-  build: {outDir: 'dist/extension', target: 'chrome129', modulePreload: false, chunkSizeWarningLimit: 1000},
+  build: {outDir: 'dist/extension', target, modulePreload: false, chunkSizeWarningLimit: 1000},
 });

@@ -1,14 +1,21 @@
-import {lstatSync, mkdirSync} from 'node:fs';
+import {existsSync, lstatSync, mkdirSync} from 'node:fs';
 import {homedir} from 'node:os';
 import {dirname, join, resolve} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {Failure} from '../shared/request/failure';
-
-/** All state lives here. It never follows XDG variables or TMPDIR, which MCP clients do not pass on. */
-export const homeFolder = () => resolve(process.env.TABWITNESS_HOME || join(homedir(), '.tabwitness'));
+import {fold} from '../shared/text';
 
 /** The folder that holds the built `host/` and `extension/`. */
 export const distFolder = () => dirname(dirname(fileURLToPath(import.meta.url)));
+
+export const INSTALL_RECORD = 'installed.json';
+
+/** An installed copy lies in the home folder that it was installed to. */
+const defaultHome = () =>
+  existsSync(join(distFolder(), INSTALL_RECORD)) ? dirname(distFolder()) : join(homedir(), '.tabwitness');
+
+/** All state lives here. It never follows XDG variables or TMPDIR, which MCP clients do not pass on. */
+export const homeFolder = () => resolve(process.env.TABWITNESS_HOME || defaultHome());
 
 /** Makes the folder if need be, for this user alone. */
 export function privateFolder(path: string): string {
@@ -37,6 +44,10 @@ export function socketPath(folder: string, id: string): string {
 }
 
 /** Where the isolated browser that is kept between an agent's calls from a shell is reached. */
-export const keptSocketPath = (agent: string) => socketPath(homeFolder(), `kept-${digest(agent)}`);
+export const keptSocketPath = (agent: string, profile?: string) =>
+  socketPath(homeFolder(), `kept-${digest(profile === undefined ? agent : `${agent}\n${fold(profile)}`)}`);
+
+/** Where something listens for as long as a browser uses the lasting isolated profile in `folder`. */
+export const lockPath = (folder: string) => socketPath(homeFolder(), `lock-${digest(folder)}`);
 
 export const stopFile = () => join(homeFolder(), 'stop');

@@ -1,9 +1,10 @@
 // The browser profiles that have ever connected. Each is a file, called by the profile's name and holding
 // its id, so the file system keeps names apart even when two hosts start at once.
-import {existsSync, linkSync, readdirSync, renameSync, rmSync, writeFileSync} from 'node:fs';
+import {existsSync, linkSync, readdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {Failure} from '../shared/request/failure';
 import {clip, fold, quote} from '../shared/text';
+import {codeOf, removeFile, rename} from './files';
 import {homeFolder, privateFolder} from './paths';
 import {readStored, storedText} from './stored';
 
@@ -39,22 +40,25 @@ export function registerProfile(id: string) {
   for (let number = 1; existsSync(draft); number++) {
     try {
       linkSync(draft, join(folder(), number === 1 ? 'default' : `profile-${number}`));
-      rmSync(draft);
+      removeFile(draft);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      if (codeOf(error) !== 'EEXIST') throw error;
     }
   }
+}
+
+export function checkProfileName(name: string) {
+  if (NAME.test(name)) return;
+  throw new Failure('PROTOCOL', `${quote(clip(name, 60))} cannot name a profile`, {
+    hint: 'Use up to 40 letters, digits, hyphens and underscores.',
+  });
 }
 
 export function renameProfile(from: string, to: string) {
   const profile = profileNamed(from);
   if (!profile) throw unknownProfile(from);
-  if (!NAME.test(to)) {
-    throw new Failure('PROTOCOL', `${quote(clip(to, 60))} cannot name a profile`, {
-      hint: 'Use up to 40 letters, digits, hyphens and underscores.',
-    });
-  }
+  checkProfileName(to);
   if ((profileNamed(to) ?? profile).id !== profile.id)
     throw new Failure('PROTOCOL', `another profile is called ${quote(to)}`, {hint: 'Rename that one first.'});
-  renameSync(join(folder(), profile.name), join(folder(), to));
+  rename(join(folder(), profile.name), join(folder(), to));
 }

@@ -1,8 +1,9 @@
 // Local connections that only this user can make or answer.
 import {once} from 'node:events';
-import {chmodSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {chmodSync, readFileSync, writeFileSync} from 'node:fs';
 import {createConnection, createServer, type Server, type Socket} from 'node:net';
 import {dirname} from 'node:path';
+import {removeFile} from './files';
 import {privateFolder} from './paths';
 
 interface Sockets {
@@ -13,7 +14,7 @@ interface Sockets {
 
 function clear(path: string) {
   chmodSync(privateFolder(dirname(path)), 0o700);
-  rmSync(path, {force: true});
+  removeFile(path);
 }
 
 const unixSockets: Sockets = {
@@ -80,3 +81,14 @@ export const guardedPipes = (namespace: string): Sockets => ({
 });
 
 export const {listen, connect} = process.platform === 'win32' ? guardedPipes('\\\\.\\pipe\\') : unixSockets;
+
+export async function isListening(path: string): Promise<boolean> {
+  try {
+    const socket = await connect(path);
+    if (socket.connecting) await once(socket, 'connect');
+    socket.destroy();
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,7 +1,8 @@
 // Small versioned JSON files, which are replaced whole.
-import {existsSync, renameSync, rmSync, writeFileSync} from 'node:fs';
+import {existsSync, writeFileSync} from 'node:fs';
 import {dirname} from 'node:path';
 import type {z} from '../shared/zod';
+import {removeFile, rename} from './files';
 import {privateFolder} from './paths';
 import {readStored, storedText} from './stored';
 
@@ -11,9 +12,9 @@ export function replaceFile(path: string, content: string) {
   privateFolder(dirname(path));
   try {
     writeFileSync(draft, content, {mode: 0o600});
-    renameSync(draft, path);
+    rename(draft, path);
   } finally {
-    rmSync(draft, {force: true});
+    removeFile(draft);
   }
 }
 
@@ -28,7 +29,7 @@ export function storedFile<Schema extends z.ZodObject>(path: string, schema: Sch
       replaceFile(path, storedText(content));
     },
     remove() {
-      if (read()) rmSync(path, {force: true});
+      if (read()) removeFile(path);
     },
   };
 }

@@ -1,12 +1,12 @@
 import {Failure} from '../../shared/request/failure';
 import type {IsolatedBrowser} from '../launch/isolated';
 import {keptSocketPath} from '../paths';
-import {profileNamed, unknownProfile, type Profile} from '../profiles';
+import {checkProfileName, profileNamed, unknownProfile, type Profile} from '../profiles';
 import {ambiguity, closeAll, reach, runningHosts, type Host} from './hosts';
 import type {Link} from './link';
 
 export interface BrowserChoice {
-  /** Which browser profile, when several are connected. */
+  /** Which browser profile, when several are connected. With `isolated`, the name of a profile that lasts. */
   profile?: string;
   /** Start a private browser with an empty profile, where nobody is asked for consent. */
   isolated?: boolean;
@@ -30,8 +30,7 @@ export class Connection {
     private readonly choice: BrowserChoice,
     private readonly keptFor?: string,
   ) {
-    if (choice.isolated && choice.profile !== undefined)
-      throw new Failure('PROTOCOL', 'an isolated browser has no profile', {hint: 'Give --isolated or --profile.'});
+    if (choice.isolated && choice.profile !== undefined) checkProfileName(choice.profile);
     if (choice.headed && !choice.isolated)
       throw new Failure('PROTOCOL', 'only an isolated browser can be headed', {hint: 'Add --isolated.'});
   }
@@ -61,7 +60,7 @@ export class Connection {
   }
 
   private async startBrowser() {
-    if (this.keptFor) return (await import('../launch/kept')).startKeeper(this.keptFor, this.choice.headed);
+    if (this.keptFor) return (await import('../launch/kept')).startKeeper(this.keptFor, this.choice);
     const earlier = await this.browser?.catch(() => undefined);
     if (earlier?.isRunning()) return;
     await earlier?.close();
@@ -70,7 +69,9 @@ export class Connection {
 
   private async candidates(): Promise<Host[]> {
     if (this.choice.isolated) {
-      const socket = this.keptFor ? keptSocketPath(this.keptFor) : (await this.browser?.catch(() => undefined))?.socket;
+      const socket = this.keptFor
+        ? keptSocketPath(this.keptFor, this.choice.profile)
+        : (await this.browser?.catch(() => undefined))?.socket;
       const host = socket && (await reach({name: 'isolated', id: 'isolated'}, socket));
       return host ? [host] : [];
     }
@@ -104,7 +105,7 @@ export class Connection {
     const {profile, isolated} = this.choice;
     if (isolated) {
       return new Failure('INTERNAL', 'the isolated browser started, but did not reach its host', {
-        hint: 'On Windows, run `tabwitness install` first. A Snap or Flatpak browser may not start a host at all.',
+        hint: 'A Snap or Flatpak browser may not start a host at all. On Windows or with Brave, run `tabwitness install`.',
       });
     }
     const name = this.used?.name ?? profile;

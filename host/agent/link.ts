@@ -1,4 +1,4 @@
-import {EventEmitter} from 'node:events';
+import {EventEmitter, once} from 'node:events';
 import type {Socket} from 'node:net';
 import {answerWith} from '../../shared/request/answer';
 import type {Envelope} from '../../shared/request/envelope';
@@ -79,6 +79,13 @@ export class Link extends EventEmitter<{greeting: []; headline: [Headline]; clos
 
   watch(listener: (headline: Headline) => void) {
     this.on('headline', listener).send({type: 'watch'});
+  }
+
+  /** Asks the host to exit, and resolves once it has, or has let the time for an answer pass. */
+  async quitHost() {
+    this.expectAnswer();
+    this.send({type: 'quit'});
+    await once(this, 'close');
   }
 
   close() {

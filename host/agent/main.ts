@@ -3,6 +3,7 @@
 import {VERSION} from '../../shared/product';
 import {oneLine} from '../../shared/request/render';
 import {refusal} from '../../shared/request/reply';
+import {requireNode} from '../node-version';
 import {show} from './cli/output';
 import type {CommonFlags, SHELL_ONLY} from './cli/usage';
 import {readWords, UnknownWord} from './cli/words';
@@ -42,6 +43,7 @@ async function callOnce(command: string, args: Args, flags: CommonFlags) {
 async function main(words: string[]) {
   let command;
   try {
+    requireNode();
     const {usage, args, flags} = readWords(words);
     command = usage?.name;
     if (flags.version) console.log(VERSION);

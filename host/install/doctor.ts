@@ -2,19 +2,21 @@
 import {existsSync, readdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
+import {SITE_ACCESS_FIX} from '../../shared/browser/site-access';
 import {Failure, messageOf} from '../../shared/request/failure';
 import {EXTENSION_ID, HOST_NAME, VERSION} from '../../shared/product';
-import {shellWord} from '../../shared/request/shell';
+import {commandLine, shellOf} from '../../shared/request/shell';
 import type {BrowserChoice} from '../agent/connection';
 import {closeAll, runningHosts} from '../agent/hosts';
-import {Session} from '../agent/session';
+import {freshAgentName, Session} from '../agent/session';
+import {codeOf} from '../files';
 import type {BrowserHere} from '../launch/browsers';
-import {EXTENSION_ORIGIN, manifestPath} from '../launch/host-manifest';
-import {browsersAt, distinct, hostKey, places, readManifest, readRecord, registry} from './installation';
+import {EXTENSION_ORIGIN, hostKey, manifestPath, registry} from '../launch/host-manifest';
+import {browsersAt, distinct, places, readManifest, readRecord} from './installation';
 import {tryHost} from './trial';
 
 export interface Check {
-  link: 'installation' | 'host' | 'manifest' | 'extension' | 'browser' | 'round trip';
+  link: 'installation' | 'host' | 'manifest' | 'extension' | 'browser' | 'round trip' | 'control';
   ok: boolean;
   detail: string;
   fix?: string;
@@ -49,7 +51,10 @@ async function host(): Promise<string> {
 
 function manifestOf({name, userDataDir, hostsIn, registryKey}: BrowserHere): string {
   const path = manifestPath(hostsIn);
-  const fix = name === userDataDir ? `Run \`tabwitness install --user-data-dir ${shellWord(name)}\`.` : INSTALL;
+  const fix =
+    name === userDataDir
+      ? `Run \`${commandLine(['tabwitness', 'install', '--user-data-dir', name], shellOf(process))}\`.`
+      : INSTALL;
   if (!existsSync(path)) throw broken(`${path} is missing`, fix);
   let manifest;
   try {
@@ -66,15 +71,49 @@ function manifestOf({name, userDataDir, hostsIn, registryKey}: BrowserHere): str
   return path;
 }
 
+/** Undefined if the folder cannot be listed. macOS refuses that to a terminal without Full Disk Access. */
+function namesIn({userDataDir}: BrowserHere): string[] | undefined {
+  try {
+    return readdirSync(userDataDir);
+  } catch (error) {
+    return codeOf(error) === 'ENOENT' ? [] : undefined;
+  }
+}
+
 /** The extension stores its profile's id when it first runs, and Chrome deletes that with the extension. */
-const hasExtension = ({userDataDir}: BrowserHere) =>
-  existsSync(userDataDir) &&
-  readdirSync(userDataDir).some((profile) =>
-    existsSync(join(userDataDir, profile, 'Local Extension Settings', EXTENSION_ID)),
+const hasExtension = (browser: BrowserHere) =>
+  !!namesIn(browser)?.some((profile) =>
+    existsSync(join(browser.userDataDir, profile, 'Local Extension Settings', EXTENSION_ID)),
   );
 
-const isRunning = ({userDataDir}: BrowserHere) =>
-  ['SingletonLock', 'lockfile'].some((lock) => existsSync(userDataDir) && readdirSync(userDataDir).includes(lock));
+const isRunning = (browser: BrowserHere) =>
+  ['SingletonLock', 'lockfile'].some((lock) => namesIn(browser)?.includes(lock));
+
+const names = (browsers: BrowserHere[]) => [...new Set(browsers.map(({name}) => name))].join(', ');
+
+const loadIt = () =>
+  `Open chrome://extensions, turn on Developer mode, choose "Load unpacked" and pick ${places().extension}. If the browser is started with --user-data-dir, give install that flag first.`;
+
+function extension(browsers: BrowserHere[]): string {
+  const loadedIn = browsers.filter(hasExtension);
+  if (loadedIn.length) return `loaded in ${names(loadedIn)}`;
+  const unlisted = browsers.filter((browser) => !namesIn(browser));
+  if (!unlisted.length) throw broken('no browser profile has loaded the extension', loadIt());
+  throw broken(
+    `it has not connected, and the folder of ${names(unlisted)} cannot be listed to see why`,
+    `Open the browser, and run doctor again. If the extension is not loaded: ${loadIt()}`,
+  );
+}
+
+async function browserConnects(loadedIn: BrowserHere[]): Promise<string> {
+  const running = loadedIn.filter(isRunning);
+  if (!running.length) throw broken(`${names(loadedIn)} is not running`, 'Open the browser.');
+  if ((await connectedProfiles(RETRY_MS)).length) return `${names(running)} is running`;
+  throw broken(
+    `${names(running)} is running, but the extension has not connected`,
+    "Open the profile that has it. At chrome://extensions, turn on Developer mode, and turn the extension on or reload it. Its popup gives Chrome's reason.",
+  );
+}
 
 async function connectedProfiles(withinMs: number): Promise<string[]> {
   const deadline = Date.now() + withinMs;
@@ -97,6 +136,19 @@ async function roundTrip(choice: BrowserChoice): Promise<string> {
   return `${who} answered in ${reply.duration_ms} ms`;
 }
 
+/** Only Chrome knows all the policies that bind it, so the debugger is tried, in a blank tab. */
+async function control(choice: BrowserChoice): Promise<string> {
+  const session = new Session({...choice, agent: freshAgentName('doctor')});
+  const opened = await session.call('open', {url: 'about:blank', new_tab: true});
+  await session.call('close');
+  const status = await session.call('status');
+  await session.close();
+  if (!opened.ok) throw broken(opened.error.message, opened.error.hint);
+  if (status.ok && status.data.limited_site_access)
+    throw broken('Chrome\'s "Site access" setting keeps the extension out of some sites', SITE_ACCESS_FIX);
+  return 'the debugger can attach, and the extension may use every site';
+}
+
 export async function doctor({profile, isolated, headed}: BrowserChoice, userDataDirs: string[]): Promise<Check[]> {
   const checks: Check[] = [];
   const check = async (link: Check['link'], examine: () => string | Promise<string>) => {
@@ -107,8 +159,11 @@ export async function doctor({profile, isolated, headed}: BrowserChoice, userDat
     }
     return checks.at(-1)?.ok;
   };
+  const checkBrowser = async (choice: BrowserChoice) => {
+    if (await check('round trip', () => roundTrip(choice))) await check('control', () => control(choice));
+  };
   if (isolated) {
-    await check('round trip', () => roundTrip({profile, isolated, headed}));
+    await checkBrowser({profile, isolated, headed});
     return checks;
   }
   if (!(await check('installation', installation))) return checks;
@@ -122,28 +177,11 @@ export async function doctor({profile, isolated, headed}: BrowserChoice, userDat
   ]);
   for (const browser of browsers) await check('manifest', () => manifestOf(browser));
 
-  let profiles = await connectedProfiles(0);
-  if (!profiles.length && checks.every(({ok}) => ok)) {
-    const loadedIn = browsers.filter(hasExtension);
-    const names = (some: BrowserHere[]) => [...new Set(some.map(({name}) => name))].join(', ');
-    const isLoaded = await check('extension', () => {
-      if (loadedIn.length) return `loaded in ${names(loadedIn)}`;
-      const fix = `Open chrome://extensions, turn on Developer mode, choose "Load unpacked" and pick ${places().extension}. If the browser is started with --user-data-dir, give install that flag first.`;
-      throw broken('no browser profile has loaded the extension', fix);
-    });
-    if (!isLoaded) return checks;
-    await check('browser', async () => {
-      const running = loadedIn.filter(isRunning);
-      if (!running.length) throw broken(`${names(loadedIn)} is not running`, 'Open the browser.');
-      profiles = await connectedProfiles(RETRY_MS);
-      if (profiles.length) return `${names(running)} is running`;
-      throw broken(
-        `${names(running)} is running, but the extension has not connected`,
-        "Open the profile that has it, and turn it on or reload it at chrome://extensions. Its popup gives Chrome's reason.",
-      );
-    });
+  if (!(await connectedProfiles(0)).length && checks.every(({ok}) => ok)) {
+    if (!(await check('extension', () => extension(browsers)))) return checks;
+    await check('browser', () => browserConnects(browsers.filter(hasExtension)));
   }
-  for (const name of profile === undefined ? profiles : [profile])
-    await check('round trip', () => roundTrip({profile: name}));
+  for (const name of profile === undefined ? await connectedProfiles(0) : [profile])
+    await checkBrowser({profile: name});
   return checks;
 }

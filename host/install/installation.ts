@@ -1,12 +1,10 @@
 // Where an installation is, and its record of what it wrote outside its own folder.
-import {execFileSync, spawnSync} from 'node:child_process';
-import {existsSync, readFileSync} from 'node:fs';
+import {existsSync, readFileSync, realpathSync} from 'node:fs';
 import {dirname, join, resolve} from 'node:path';
 import {Failure} from '../../shared/request/failure';
-import {HOST_NAME} from '../../shared/product';
 import {knownBrowsers, type BrowserHere} from '../launch/browsers';
 import {launcherPath} from '../launch/host-manifest';
-import {homeFolder} from '../paths';
+import {homeFolder, INSTALL_RECORD} from '../paths';
 import {readStored} from '../stored';
 
 interface InstallRecord {
@@ -19,11 +17,17 @@ export function places() {
   const app = join(homeFolder(), 'app');
   return {
     app,
-    record: join(app, 'installed.json'),
+    record: join(app, INSTALL_RECORD),
     extension: join(app, 'extension'),
     hostLauncher: launcherPath(app),
     command: launcherPath(app, 'tabwitness'),
   };
+}
+
+/** The words that run the installed command. On Windows few programs can start a batch file, so Node is named. */
+export function installedCommand(platform = process.platform): [string, ...string[]] {
+  const {app, command} = places();
+  return platform === 'win32' ? [realpathSync(process.execPath), join(app, 'host', 'tabwitness.js')] : [command];
 }
 
 export function readRecord(): InstallRecord | undefined {
@@ -44,14 +48,16 @@ function userDataDirFrom(given: string): string {
 /** The browsers that keep their profiles in the folders given, or else all that are on this system. */
 export function browsersAt(userDataDirs: string[]): BrowserHere[] {
   const known = knownBrowsers();
-  const chosen = userDataDirs.length
-    ? userDataDirs.flatMap((given) => {
-        const folder = userDataDirFrom(given);
-        // Whichever browser it is, on Windows it reads one of the usual keys.
-        const keys = new Set(known.map(({registryKey}) => registryKey));
-        return [...keys].map((registryKey) => ({name: folder, userDataDir: folder, hostsIn: folder, registryKey}));
-      })
-    : known.filter(({program, userDataDir}) => program ?? existsSync(userDataDir));
+  const present = known.filter(({program, userDataDir}) => program ?? existsSync(userDataDir));
+  // Whichever browser it is, on Windows it reads one of the usual keys.
+  const keys = [...new Set(known.map(({registryKey}) => registryKey))];
+  const named = userDataDirs
+    .map(userDataDirFrom)
+    .flatMap((folder) =>
+      keys.map((registryKey) => ({name: folder, userDataDir: folder, hostsIn: folder, registryKey})),
+    );
+  // Brave looks for hosts in its usual place, whatever folder it is started with.
+  const chosen = named.length ? [...named, ...present.filter(({name}) => name === 'Brave')] : present;
   return chosen.map((browser) => (browser.registryKey ? {...browser, hostsIn: places().app} : browser));
 }
 
@@ -61,14 +67,3 @@ export const distinct = (browsers: BrowserHere[]) => [
 
 export const readManifest = (path: string) =>
   Object(JSON.parse(readFileSync(path, 'utf8').trim())) as {name?: string; path?: string; allowed_origins?: string[]};
-
-export const hostKey = (registryKey: string) => `${registryKey}\\${HOST_NAME}`;
-
-/** Windows names each host's manifest in the registry. */
-export const registry = {
-  set: (key: string, manifest: string) =>
-    execFileSync('reg', ['add', key, '/ve', '/d', manifest, '/f'], {stdio: 'pipe'}),
-  // reg prints in the console's code page, so it does the comparing.
-  holds: (key: string, manifest: string) => spawnSync('reg', ['query', key, '/f', manifest, '/d', '/e']).status === 0,
-  remove: (key: string) => execFileSync('reg', ['delete', key, '/f'], {stdio: 'pipe'}),
-};

@@ -1,11 +1,12 @@
 import {spawn} from 'node:child_process';
-import {mkdtempSync, rmSync} from 'node:fs';
+import {mkdtempSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {messageOf} from '../../shared/request/failure';
 import {VERSION} from '../../shared/product';
 import {clip} from '../../shared/text';
 import type {ToBrowser} from '../../shared/request/wire';
+import {removeFile, removeFolder} from '../files';
 import {encodeFrame, readFrames} from '../native/framing';
 import {socketPath} from '../paths';
 
@@ -36,8 +37,8 @@ export async function tryHost(launcher: string): Promise<string> {
   host.stdin.on('error', () => undefined).write(encodeFrame({type: 'hello', version: VERSION, profileId: 'trial'}));
 
   await new Promise((done) => host.once('close', done));
-  rmSync(socketPath(folder, 'isolated'), {force: true});
-  rmSync(folder, {recursive: true, force: true});
+  removeFile(socketPath(folder, 'isolated'));
+  await removeFolder(folder);
   if (version && !problem) return version;
   throw new Error(problem || clip(/^\w*Error\b.*/m.exec(errors)?.[0] ?? errors.trim(), 300) || 'it gave no answer');
 }

@@ -81,7 +81,10 @@ export function knownBrowsers(
 ): BrowserHere[] {
   const system = platform === 'darwin' || platform === 'win32' ? platform : 'linux';
   const {dataRoot, programRoots} = {
-    linux: {dataRoot: env.XDG_CONFIG_HOME || join(home, '.config'), programRoots: env.PATH?.split(delimiter) ?? []},
+    linux: {
+      dataRoot: env.CHROME_CONFIG_HOME || env.XDG_CONFIG_HOME || join(home, '.config'),
+      programRoots: env.PATH?.split(delimiter) ?? [],
+    },
     darwin: {
       dataRoot: join(home, 'Library/Application Support'),
       programRoots: ['/Applications', join(home, 'Applications')],

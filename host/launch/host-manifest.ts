@@ -1,8 +1,9 @@
+import {execFileSync, spawnSync} from 'node:child_process';
 import {writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {EXTENSION_ID, HOST_NAME} from '../../shared/product';
 import {privateFolder} from '../paths';
-import {batchLauncher, shellLauncher} from './launcher';
+import {batchLauncher, FORWARDERS, shellLauncher} from './launcher';
 
 const isWindows = process.platform === 'win32';
 
@@ -14,7 +15,15 @@ export const manifestPath = (userDataDir: string) => join(userDataDir, 'NativeMe
 /** Writes the script that Chrome runs to start the host, and returns its path. */
 export function writeLauncher(folder: string, script: string, env: Record<string, string>, name?: string): string {
   const path = launcherPath(folder, name);
-  writeFileSync(path, (isWindows ? batchLauncher : shellLauncher)(process.execPath, script, env), {mode: 0o700});
+  const text = (isWindows ? batchLauncher : shellLauncher)(process.execPath, script, env, {isHost: name === undefined});
+  writeFileSync(path, text, {mode: 0o700});
+  return path;
+}
+
+/** Writes a launcher that can only hand over to another, and returns its path. */
+export function writeForwarder(folder: string): string {
+  const path = launcherPath(folder);
+  writeFileSync(path, isWindows ? FORWARDERS.batch.join('\r\n') : FORWARDERS.shell.join('\n'), {mode: 0o700});
   return path;
 }
 
@@ -32,3 +41,15 @@ export function writeHostManifest(userDataDir: string, launcher: string): string
   writeFileSync(path, `${JSON.stringify(manifest, null, 2)}\n`);
   return path;
 }
+
+export const hostKey = (registryKey: string) => `${registryKey}\\${HOST_NAME}`;
+
+/** Windows names each host's manifest in the registry. */
+export const registry = {
+  set: (key: string, manifest: string) =>
+    execFileSync('reg', ['add', key, '/ve', '/d', manifest, '/f'], {stdio: 'pipe'}),
+  // reg prints in the console's code page, so it does the comparing.
+  holds: (key: string, manifest: string) => spawnSync('reg', ['query', key, '/f', manifest, '/d', '/e']).status === 0,
+  has: (key: string) => spawnSync('reg', ['query', key]).status === 0,
+  remove: (key: string) => execFileSync('reg', ['delete', key, '/f'], {stdio: 'pipe'}),
+};

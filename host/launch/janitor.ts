@@ -1,19 +1,49 @@
 // Outlives the process that started an isolated browser, however that one ends, and clears up after it.
-// Its arguments are paths to remove. Its stdin gives the browser's process id, and then closes.
-import {rmSync} from 'node:fs';
+// Its stdin gives the browser's process id, and then closes.
+import {once} from 'node:events';
 import {text} from 'node:stream/consumers';
 import {setTimeout as sleep} from 'node:timers/promises';
+import {parseArgs} from 'node:util';
+import {removeFolder} from '../files';
+import {isListening, listen} from '../sockets';
 
-/** Whether any of the browser's processes was still there. */
-function killBrowser(browser: number): boolean {
+/** `lock` is given for a profile that lasts: listening there keeps other browsers out of it. */
+const {values, positionals: toRemove} = parseArgs({options: {lock: {type: 'string'}}, allowPositionals: true});
+/** The time that a browser gets to write its cookies and exit. */
+const CLOSING_MS = 5000;
+
+/** Whether the process, or any of the group, was still there. */
+function signal(id: number, name: 'SIGKILL' | 0): boolean {
   try {
-    return process.kill(process.platform === 'win32' ? browser : -browser, 'SIGKILL');
+    return process.kill(id, name);
   } catch {
     return false;
   }
 }
 
-void text(process.stdin).then(async (id) => {
-  for (let tries = 0; id && tries < 10 && killBrowser(Number(id)); tries++) await sleep(20);
-  for (const path of process.argv.slice(2)) rmSync(path, {recursive: true, force: true, maxRetries: 10});
-});
+async function waitWhile(isTrue: () => boolean | Promise<boolean>, ms: number) {
+  const deadline = Date.now() + ms;
+  while (Date.now() < deadline && (await isTrue())) await sleep(20);
+}
+
+/** The browser of the run before may still be closing. */
+async function takeLock(lock: string): Promise<boolean> {
+  await waitWhile(() => isListening(lock), CLOSING_MS);
+  if (await isListening(lock)) return false;
+  const server = listen(lock, (socket) => socket.destroy()).unref();
+  return once(server, 'listening').then(
+    () => true,
+    () => false,
+  );
+}
+
+async function clearUp() {
+  process.stdout.on('error', () => undefined);
+  if (values.lock) process.stdout.write((await takeLock(values.lock)) ? 'locked' : 'taken');
+  const browser = Number(await text(process.stdin));
+  if (browser && values.lock) await waitWhile(() => signal(browser, 0), CLOSING_MS);
+  if (browser) await waitWhile(() => signal(process.platform === 'win32' ? browser : -browser, 'SIGKILL'), 200);
+  for (const path of toRemove) await removeFolder(path);
+}
+
+void clearUp();

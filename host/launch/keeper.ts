@@ -6,17 +6,18 @@ import {pipeline} from 'node:stream';
 import {Failure} from '../../shared/request/failure';
 import {DEFAULT_TIMEOUT_MS, KEPT_MINUTES} from '../../shared/limits';
 import {Connection} from '../agent/connection';
-import {Link} from '../agent/link';
 import {keptSocketPath} from '../paths';
-import {connect, listen} from '../sockets';
+import {connect, isListening, listen} from '../sockets';
+import type {IsolatedOptions} from './isolated';
 
-const [agent = '', mode] = process.argv.slice(2);
-const path = keptSocketPath(agent);
+const [agent = '', given = '{}'] = process.argv.slice(2);
+const options = JSON.parse(given) as IsolatedOptions;
+const path = keptSocketPath(agent, options.profile);
 
 async function keep() {
-  const link = await new Connection({isolated: true, headed: mode === 'headed'}).link();
   // Two first calls may each have started a keeper.
-  if (await Link.open(path).catch(() => undefined)) process.exit();
+  const exitIfSecond = async () => (await isListening(path)) && process.exit();
+  const link = await new Connection({...options, isolated: true}).link().finally(exitIfSecond);
 
   let callers = 0;
   let lastCall = Date.now();

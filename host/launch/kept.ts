@@ -4,11 +4,12 @@ import {text} from 'node:stream/consumers';
 import type {ErrorBody} from '../../shared/request/envelope';
 import {Failure} from '../../shared/request/failure';
 import {distFolder} from '../paths';
+import type {IsolatedOptions} from './isolated';
 
 /** Starts the process that keeps an isolated browser for `agent`, and resolves once it listens. */
-export async function startKeeper(agent: string, headed?: boolean) {
+export async function startKeeper(agent: string, {headed, profile}: IsolatedOptions) {
   const script = join(distFolder(), 'host', 'keeper.js');
-  const keeper = spawn(process.execPath, [script, agent, headed ? 'headed' : 'headless'], {
+  const keeper = spawn(process.execPath, [script, agent, JSON.stringify({headed, profile})], {
     detached: true,
     windowsHide: true,
     stdio: ['ignore', 'pipe', 'ignore'],

@@ -50,6 +50,7 @@ export function serveAgent(socket: Socket, {greeting, browser, headlines}: Servi
   const hear = (message: FromAgent) => {
     if (message.type === 'call') void start(message);
     else if (message.type === 'watch') headlines.off('headline', tell).on('headline', tell);
+    else if (message.type === 'quit') process.exit();
     else if (message.type !== 'answer') running.get(message.call)?.abort();
     else if (message.error) questions.reject(message.question, failureFrom(message.error));
     else questions.resolve(message.question, message.result);

@@ -1,6 +1,7 @@
 // A file named `stop` in the home folder stops every agent. Taking it away resumes nothing: only the user does.
-import {existsSync, rmSync, watch} from 'node:fs';
+import {existsSync, watch} from 'node:fs';
 import {STOP_FILE_AGENT} from '../../shared/product';
+import {removeFile} from '../files';
 import {homeFolder, privateFolder, stopFile} from '../paths';
 import type {Browser} from './browser';
 
@@ -17,6 +18,6 @@ export function watchStopFile(browser: Browser) {
 }
 
 export function removeStopFile(): null {
-  rmSync(stopFile(), {force: true});
+  removeFile(stopFile());
   return null;
 }

@@ -1,7 +1,9 @@
 // Builds dist/extension and dist/host. Libraries are bundled, so dist/ runs wherever it is copied.
 import {chmodSync, writeFileSync} from 'node:fs';
 import {build, runnerImport} from 'vite';
+import extensionConfig from '../../vite.config.js';
 import {clientDeclarations} from './declarations.mjs';
+import {noteLibraries, notices} from './notices.mjs';
 
 const precomputedTable = {
   name: 'precomputed-table',
@@ -18,7 +20,7 @@ const buildHost = (input, emptyOutDir = false) =>
     configFile: false,
     logLevel: 'warn',
     publicDir: false,
-    plugins: [precomputedTable],
+    plugins: [precomputedTable, noteLibraries],
     ssr: {noExternal: true},
     build: {
       ssr: true,
@@ -39,7 +41,7 @@ const buildHost = (input, emptyOutDir = false) =>
     },
   });
 
-await build();
+await build({...extensionConfig, configFile: false});
 // Each file that Node loads costs a call from a shell about a millisecond, and built alone it needs only one.
 await buildHost({tabwitness: 'host/agent/main.ts'}, true);
 await buildHost({
@@ -50,4 +52,5 @@ await buildHost({
 });
 writeFileSync('dist/host/package.json', '{"type": "commonjs"}\n');
 writeFileSync('dist/host/client.d.ts', clientDeclarations());
+for (const part of ['host', 'extension']) writeFileSync(`dist/${part}/NOTICES.txt`, notices());
 chmodSync('dist/host/tabwitness.js', 0o755);

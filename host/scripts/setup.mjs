@@ -30,6 +30,9 @@ const {runnerImport} = await import('vite');
 const {module: browsers} = await runnerImport('./host/launch/find-browser.ts');
 if (!browsers.findBrowser()) install('A browser', ['chromium'], 'Install Chrome, Chromium, Edge or Brave.');
 
-if (process.argv.includes('--headed') && process.platform === 'linux' && !succeeds('which', 'Xvfb')) {
-  install('Xvfb, which the headed tests use,', ['xvfb'], 'Install xvfb.');
+if (process.argv.includes('--headed') && process.platform === 'linux') {
+  const packageOf = {Xvfb: 'xvfb', openbox: 'openbox', xdotool: 'xdotool', xprop: 'x11-utils', openssl: 'openssl'};
+  const missing = Object.keys(packageOf).filter((program) => !succeeds('which', program));
+  const packages = missing.map((program) => packageOf[program]);
+  if (missing.length) install(`What the headed tests use (${missing.join(', ')})`, packages, 'Install it.');
 }

@@ -88,5 +88,5 @@ export interface Headline {
   duration_ms?: number;
 }
 
-export type FromAgent = Call | Cancel | Answer | {type: 'watch'};
+export type FromAgent = Call | Cancel | Answer | {type: 'watch'} | {type: 'quit'};
 export type ToAgent = Greeting | Reply | Question<UploadServices> | {type: 'headline'; headline: Headline};

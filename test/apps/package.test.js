@@ -1,7 +1,11 @@
 import {execFileSync} from 'node:child_process';
-import {cpSync, existsSync, readdirSync, symlinkSync, writeFileSync} from 'node:fs';
-import {join, resolve} from 'node:path';
+import {cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync} from 'node:fs';
+import {dirname, join, resolve} from 'node:path';
 import {pathToFileURL} from 'node:url';
+import {Client} from '@modelcontextprotocol/sdk/client/index.js';
+import {StdioClientTransport} from '@modelcontextprotocol/sdk/client/stdio.js';
+import {unzipSync} from 'fflate';
+import {VERSION} from '../../shared/product';
 import {startAgent} from '../support/agent';
 import {COUNTER} from '../support/site';
 import {useWorld} from '../support/world';
@@ -39,6 +43,40 @@ function gitUrl(source) {
   );
   return `git+${pathToFileURL(source)}`;
 }
+
+test('the release files carry the notices, and the MCP bundle serves its tools', async () => {
+  const source = copyOfSource();
+  symlinkSync(resolve('node_modules'), join(source, 'node_modules'));
+  run(source, 'npm', 'run', 'release');
+  const released = (name) => join(source, 'release', name);
+  const [store, bundle] = ['zip', 'mcpb'].map((end) =>
+    unzipSync(readFileSync(released(`tabwitness-${VERSION}.${end}`))),
+  );
+  const unpacked = world.folder();
+  for (const [name, content] of Object.entries(bundle)) {
+    mkdirSync(dirname(join(unpacked, name)), {recursive: true});
+    writeFileSync(join(unpacked, name), content);
+  }
+  const {command, args} = JSON.parse(readFileSync(join(unpacked, 'manifest.json'))).server.mcp_config;
+  const client = new Client({name: 'test', version: '1'});
+  await client.connect(
+    new StdioClientTransport({command, args: args.map((arg) => arg.replace('${__dirname}', unpacked))}),
+  );
+  world.atEnd(() => client.close());
+
+  expect((await client.listTools()).tools.map(({name}) => name)).toContain('click');
+  const notices = readFileSync(released('NOTICES.txt'), 'utf8');
+  for (const library of ['zod', 'preact', 'webextension-polyfill', '@modelcontextprotocol/server'])
+    expect(notices).toMatch(new RegExp(`^${library} \\d`, 'm'));
+  expect([store['NOTICES.txt'], bundle['host/NOTICES.txt']].map((file) => String(Buffer.from(file)))).toEqual([
+    notices,
+    notices,
+  ]);
+  expect(run('.', 'tar', '-tf', released(`tabwitness-${VERSION}.tgz`))).toMatch(
+    /host\/NOTICES.txt[^]*privacy.md|privacy.md[^]*host\/NOTICES.txt/,
+  );
+  expect(readFileSync(released('PRIVACY.md'), 'utf8')).toMatch(/^# Privacy/);
+}, 600_000);
 
 test.each([
   ['npm pack', tarball],

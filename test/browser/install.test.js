@@ -13,6 +13,7 @@ import {join} from 'node:path';
 import {unzipSync} from 'fflate';
 import {manifestPath} from '../../host/launch/host-manifest';
 import {VERSION} from '../../shared/product';
+import {shellWord} from '../../shared/request/shell';
 import {runCli, runProgram} from '../support/agent';
 import {eventually, startPersonalBrowser} from '../support/personal';
 import {openPopup} from '../support/popup';
@@ -86,11 +87,13 @@ test('from nothing to work in a logged-in page, and back to nothing but the ledg
   expect(renewals).toEqual(['who=ann']);
   expect(await user.cli(['doctor'])).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/ok +round trip: profile default answered/),
+    stdout: expect.stringMatching(/ok +round trip: profile default answered.*\nok +control/),
   });
 
+  expect(await browser.inWorker(`fetch('/installation.json').then((file) => file.json())`)).toMatchObject({
+    command: shellWord(data.mcp.command),
+  });
   await popup.close();
-  await browser.stop();
   const ledger = () => {
     const files = filesIn(user.home).filter((name) => /^ledger.*\.jsonl$/.test(name));
     return files.map((name) => readFileSync(join(user.home, name), 'utf8')).join('');
@@ -98,8 +101,10 @@ test('from nothing to work in a logged-in page, and back to nothing but the ledg
   const before = ledger();
   expect(await installed('uninstall')).toMatchObject({code: 0});
   expect(data.written.filter(existsSync)).toEqual([]);
+  // The browser is still running, and no agent reaches it any more.
+  expect((await user.cli(['profiles'])).stdout).toContain('not connected');
   expect(before).toContain('Renew');
-  expect(ledger()).toBe(before);
+  expect(ledger().startsWith(before)).toBe(true);
 });
 
 test('install finds each browser, can be run again, and uninstall leaves the folders as they were', async () => {
@@ -122,7 +127,9 @@ test('install finds each browser, can be run again, and uninstall leaves the fol
   expect(stdout).toContain(join(app, 'extension'));
   for (const [, line] of stdout.matchAll(/mcp add .*-- (.*) mcp$/gm))
     expect((await runProgram('sh', ['-c', `${line} --version`])).stdout).toBe(`${VERSION}\n`);
-  expect(stdout).toMatch(/claude mcp add[^]*codex mcp add[^]*Cursor.*"mcpServers"/);
+  expect(stdout).toMatch(
+    /claude mcp add[^]*codex mcp add[^]*Claude Desktop.*Cursor[^]*"mcpServers"[^]*VS Code[^]*"servers"/,
+  );
   expect([again.code, filesIn(HOME)]).toEqual([0, afterOnce]);
   await cli(['uninstall']);
   expect(filesIn(HOME)).toEqual(before);
@@ -142,6 +149,16 @@ test.each([
   await user.cli(['uninstall']);
 
   expect([filesIn(user.HOME), readFileSync(join(user.app, name), 'utf8')]).toEqual([before, content]);
+});
+
+test('an installed copy that Node runs directly finds the home folder that it was installed to', async () => {
+  const {HOME, profile} = newUser();
+  const home = join(HOME, 'elsewhere');
+  await runCli(['install', '--user-data-dir', profile], {home, env: {HOME}});
+
+  const {envelope} = await runCli(['doctor', '--json'], {bin: join(home, 'app/host/tabwitness.js'), env: {HOME}});
+
+  expect(envelope.error.evidence.checks[0]).toEqual({link: 'installation', ok: true, detail: join(home, 'app')});
 });
 
 test("one profile's folder is not taken for the browser's", async () => {
@@ -221,6 +238,27 @@ describe('doctor', () => {
       said: `browser: ${user.profile} is not running`,
       fix: 'Open the browser.',
     });
+  });
+
+  test("goes on when the system refuses to list the browser's folder, as macOS does", async () => {
+    const user = newUser();
+    await user.install();
+    const refusing = join(world.folder(), 'refusing.cjs');
+    writeFileSync(
+      refusing,
+      `const fs = require('node:fs'), list = fs.readdirSync;
+      fs.readdirSync = (path, ...rest) => {
+        if (path !== ${JSON.stringify(user.profile)}) return list(path, ...rest);
+        throw Object.assign(new Error('EPERM: operation not permitted, scandir'), {code: 'EPERM'});
+      };`,
+    );
+    const doctor = () => runCli(['doctor'], {env: {HOME: user.HOME, NODE_OPTIONS: `--require ${refusing}`}});
+
+    const before = await doctor();
+    await user.startBrowser();
+
+    expect(before.stdout + before.stderr).toMatch(/BROKEN extension: .* cannot be listed/);
+    expect(await doctor()).toMatchObject({code: 0});
   });
 
   test('passes once the Node that installed it is gone, and then names a stop', async () => {

@@ -5,7 +5,8 @@ import {join, resolve} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {devtoolsPipe} from '../../host/launch/devtools-pipe';
 import {findBrowser} from '../../host/launch/find-browser';
-import {writeHostManifest, writeLauncher} from '../../host/launch/host-manifest';
+import {writeLauncher} from '../../host/launch/host-manifest';
+import {registerHost} from '../../host/launch/registration';
 import {EXTENSION_ID} from '../../shared/product';
 
 export const EXTENSION_URL = `chrome-extension://${EXTENSION_ID}`;
@@ -36,19 +37,25 @@ export async function startPersonalBrowser({
   register = true,
   extensions = [resolve('dist/extension')],
   flags = [],
+  program = findBrowser(),
 }) {
-  if (register)
-    writeHostManifest(profile, writeLauncher(profile, resolve('dist/host/native.js'), {TABWITNESS_HOME: home}));
+  const env = {...process.env, DISPLAY: display, TMPDIR: undefined};
+  const launcher = register && writeLauncher(profile, resolve('dist/host/native.js'), {TABWITNESS_HOME: home});
   const child = spawn(
-    findBrowser(),
+    program,
     [
-      ...[...QUIET_FLAGS, `--user-data-dir=${profile}`, `--load-extension=${extensions}`],
+      ...[...QUIET_FLAGS, `--user-data-dir=${profile}`, '--enable-unsafe-extension-debugging'],
       ...[...(display ? [] : ['--headless']), ...flags, 'about:blank'],
     ],
-    {stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'], env: {...process.env, DISPLAY: display, TMPDIR: undefined}},
+    {
+      stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
+      env: launcher ? registerHost(program, profile, launcher, env) : env,
+    },
   );
   const exited = once(child, 'exit');
   const send = devtoolsPipe(child);
+  // Branded Chrome ignores --load-extension.
+  for (const path of extensions) await send('Extensions.loadUnpacked', {path});
   const targets = async () => (await send('Target.getTargets')).targetInfos;
   const worker = () =>
     eventually(async () =>

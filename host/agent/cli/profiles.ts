@@ -1,5 +1,6 @@
 import {Failure} from '../../../shared/request/failure';
 import {answer} from '../../../shared/request/reply';
+import {lastingProfiles} from '../../launch/lasting';
 import {knownProfiles, renameProfile} from '../../profiles';
 import {closeAll, runningHosts} from '../hosts';
 import {show} from './output';
@@ -11,7 +12,13 @@ export async function listProfiles(flags: CommonFlags) {
   closeAll(hosts);
   const profiles = knownProfiles().map(({name, id}) => ({name, connected: hosts.some((host) => host.id === id)}));
   const lines = profiles.map(({name, connected}) => `${name.padEnd(16)} ${connected ? 'connected' : 'not connected'}`);
-  show(answer('profiles', {profiles}, started), flags, lines.join('\n') || 'No browser profile has connected yet.');
+  const isolated = lastingProfiles();
+  lines.push(...isolated.map((name) => `${name.padEnd(16)} isolated`));
+  show(
+    answer('profiles', {profiles, isolated: isolated.length ? isolated : undefined}, started),
+    flags,
+    lines.join('\n') || 'No browser profile has connected yet.',
+  );
 }
 
 export async function rename({from, to}: {from?: string; to?: string}, flags: CommonFlags) {

@@ -1,13 +1,15 @@
 import {Failure} from '../../../shared/request/failure';
 import {oneLine} from '../../../shared/request/render';
 import {answer, refusal} from '../../../shared/request/reply';
+import {shellOf} from '../../../shared/request/shell';
 import {doctor, type Check} from '../../install/doctor';
-import {install, installText} from '../../install/install';
+import {install} from '../../install/install';
+import {installText} from '../../install/next-steps';
 import {uninstall, uninstallText} from '../../install/uninstall';
 import {paint, show} from './output';
 import type {CommonFlags} from './usage';
 
-type Run = (userDataDirs: string[], flags: CommonFlags, started: number) => void | Promise<void>;
+type Run = (userDataDirs: string[], flags: CommonFlags, started: number) => Promise<void>;
 
 function checkLines({link, ok, detail, fix}: Check): string[] {
   const mark = ok ? paint('green', 'ok    ') : paint('red', 'BROKEN');
@@ -15,12 +17,12 @@ function checkLines({link, ok, detail, fix}: Check): string[] {
 }
 
 export const SETUP = {
-  install(userDataDirs, flags, started) {
-    const done = install(userDataDirs);
-    show(answer('install', done, started), flags, installText(done));
+  async install(userDataDirs, flags, started) {
+    const done = await install(userDataDirs);
+    show(answer('install', done, started), flags, installText(done, shellOf(process)));
   },
-  uninstall(userDataDirs, flags, started) {
-    const done = uninstall(userDataDirs);
+  async uninstall(userDataDirs, flags, started) {
+    const done = await uninstall(userDataDirs);
     show(answer('uninstall', done, started), flags, uninstallText(done));
   },
   async doctor(userDataDirs, flags, started) {

@@ -12,7 +12,7 @@ const toggle = (description: string): Schema => ({type: 'boolean', description})
 
 export const COMMON_FLAGS: Record<keyof CommonFlags, Schema> = {
   agent: text('The name that the user sees. Calls under one name share tabs and refs.'),
-  profile: text('Which browser profile, when several are connected.'),
+  profile: text('Which browser profile, when several are connected. With --isolated, a private one that lasts.'),
   isolated: toggle(
     `Use a private browser with an empty profile. Between calls from a shell it stays until its last tab is closed, or for ${KEPT_MINUTES} minutes.`,
   ),
