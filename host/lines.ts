@@ -1,27 +1,38 @@
-import {isUtf8} from 'node:buffer';
 import type {Readable} from 'node:stream';
 import {Failure} from '../shared/request/failure';
+import {decoderFor} from './text';
 
 interface Options {
   /** A longer line is dropped as it arrives, and only its start is kept. */
   maxBytes?: number;
   onTooLong?: (start: string) => void;
-  /** Hears of a line that is not UTF-8, which is dropped. Without it, such bytes are replaced. */
+  /** Hears of a line that is not UTF-8, which is dropped. */
   onNotUtf8?: (start: string) => void;
   separator?: number;
 }
 
 const [NEWLINE, RETURN] = [10, 13];
 const START_BYTES = 256;
-const decoder = new TextDecoder();
+const utf8 = new TextDecoder('utf-8', {fatal: true});
 
 export const notUtf8 = (what: string) =>
   new Failure('PROTOCOL', `${what} is not UTF-8`, {hint: 'Encode it as UTF-8, and send it again.'});
 
-/** Drops a byte order mark, and refuses bytes that are not UTF-8. */
-export function textFrom(bytes: Uint8Array, what: string): string {
-  if (!isUtf8(bytes)) throw notUtf8(what);
-  return decoder.decode(bytes);
+export function textFrom(bytes: Buffer, what: string): string {
+  try {
+    return decoderFor(bytes).decode(bytes);
+  } catch {
+    throw notUtf8(what);
+  }
+}
+
+/** Turns input that starts with the mark of UTF-16, as Windows PowerShell writes it, into UTF-8. */
+export async function* asUtf8(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let decoder: ReturnType<typeof decoderFor> | undefined;
+  for await (const bytes of input) {
+    decoder ??= decoderFor(bytes);
+    yield decoder.encoding === 'utf-8' ? bytes : Buffer.from(decoder.decode(bytes, {stream: true}));
+  }
 }
 
 /** Calls back with each line that is not blank, however it ends. Unlike readline, it holds no more than `maxBytes`. */
@@ -35,16 +46,20 @@ export function readLines(input: Readable, onLine: (line: string) => void, optio
     pieces.push(piece);
     bytes += piece.length;
     if (bytes <= maxBytes) return;
-    onTooLong?.(decoder.decode(Buffer.concat(pieces, START_BYTES)));
+    onTooLong?.(Buffer.concat(pieces, START_BYTES).toString());
     pieces = [];
   };
   const endLine = () => {
     const whole = Buffer.concat(pieces);
-    const line = decoder.decode(whole).trim();
     pieces = [];
     bytes = 0;
-    if (onNotUtf8 && !isUtf8(whole)) onNotUtf8(line.slice(0, START_BYTES));
-    else if (line) onLine(line);
+    let line = '';
+    try {
+      line = utf8.decode(whole).trim();
+    } catch {
+      onNotUtf8?.(whole.toString('utf8', 0, START_BYTES));
+    }
+    if (line) onLine(line);
   };
 
   input.on('data', (data: Buffer) => {

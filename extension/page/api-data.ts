@@ -1,17 +1,38 @@
 // What the worker may ask to get a document's text and records out.
-import {paneFor} from './act/scroll';
-import {optional} from './api-reading';
+import type {Drawn} from '../../shared/data/rows';
+import {Failure} from '../../shared/request/failure';
+import {clip, holdsPart} from '../../shared/text';
+import {nodeAt} from './api-reading';
+import {codeIn} from './data/code';
+import {collectionLike, listingOf, mainCollection, shapeOf, type Shape} from './data/collections';
+import {pdfText} from './data/pdf';
+import {Scroller} from './data/scroller';
+import {extentOf} from './data/undrawn';
+import {Describer} from './describe';
+import {closest} from './dom';
 import {elementOf, handleOf} from './handles';
 import {observer} from './observer';
 import {markdownOf} from './read/markdown';
-import {isPartial, itemsIn, mainCollection} from './read/records';
-import {Failure} from '../../shared/request/failure';
+import {isCodeEditor} from './view/editors';
+import {collect} from './view/tree';
 
-function nodeAt(handle?: number | null, how?: {sweep: boolean | 'near'}) {
-  const {nodes, root} = observer().sync(how);
-  const node = handle ? nodes.get(elementOf(handle)) : root;
-  if (!node || node.presence === 'gone') throw new Failure('NOT_ACTIONABLE', 'the target is hidden');
-  return node;
+let scroller: Scroller | undefined;
+
+function scrolling(): Scroller {
+  if (!scroller) throw new Failure('STALE_REF', 'the list is no longer in the page');
+  return scroller;
+}
+
+/** A page may draw its whole list anew as it scrolls. */
+function finderOf(handle: number, shape: Shape) {
+  let element = elementOf(handle);
+  return (sweep: boolean) => {
+    const {nodes, root} = observer().sync({sweep});
+    const node = nodes.get(element) ?? collectionLike(root, shape);
+    if (!node) throw new Failure('STALE_REF', 'the list is no longer in the page');
+    element = node.element;
+    return node;
+  };
 }
 
 export const extracting = {
@@ -19,18 +40,55 @@ export const extracting = {
     observer().syncLayout();
     return markdownOf(nodeAt(within, {sweep: false}), isTop && !within);
   },
+  pdfText,
 
-  findCollection(within?: number) {
-    const collection = mainCollection(nodeAt(within));
-    const pane = collection && paneFor(collection.element, 'down');
-    return (
-      collection && {
-        handle: handleOf(collection.element),
-        pane: pane && handleOf(pane),
-        isPartial: !!pane && isPartial(collection, pane),
-      }
-    );
+  code: (handle: number) => codeIn(elementOf(handle)),
+
+  /** The code editors whose text holds the words, each with the first line that does. */
+  editorsHolding(words: string, within?: number) {
+    const editors = collect(nodeAt(within), ({facts, element}) => facts.opaque && isCodeEditor(element));
+    return editors.flatMap(({element}) => {
+      const lines = codeIn(element)?.text.split('\n') ?? [];
+      const at = lines.findIndex((line) => holdsPart(line, words));
+      const context = `line ${at + 1}: ${clip(lines[at]?.trim() ?? '', 200)}`;
+      return at < 0 ? [] : [{...new Describer().summarise(element), context}];
+    });
   },
 
-  items: (collection: number, pane?: number) => itemsIn(nodeAt(collection, {sweep: !!pane}), optional(pane)),
+  /** The main table or run, or the one that is like an earlier page's, with the rows that it draws. */
+  findCollection(within?: number, like?: Shape) {
+    const node = like ? collectionLike(nodeAt(within), like) : mainCollection(nodeAt(within));
+    if (!node) return undefined;
+    const shape = like ?? shapeOf(node);
+    const {entries, ...headers} = listingOf(node, shape);
+    const extent = extentOf(node, entries);
+    const topOf = (element: Element) => (extent.hasRoomBelow ? element.getBoundingClientRect().top : 0);
+    const rows = entries.map(({node: {element}, index, read}) => ({
+      index,
+      top: topOf(element),
+      height: 0,
+      cells: read(),
+    }));
+    // A virtual list reuses its elements in any order.
+    const drawn: Drawn = {...headers, rows: rows.sort((a, b) => (a.index ?? a.top) - (b.index ?? b.top))};
+    return {handle: handleOf(node.element), shape, extent, drawn};
+  },
+
+  async startScrolling(handle: number, shape: Shape) {
+    scroller = new Scroller(finderOf(handle, shape), shape);
+    await scroller.toTop();
+  },
+  surveyColumns: () => scrolling().surveyColumns(),
+  scrollDown: (withWheel: boolean) => scrolling().down(withWheel),
+  readScreen: (sweep: boolean) => scrolling().read(sweep),
+  stopScrolling() {
+    scroller = undefined;
+  },
+
+  /** Many pagers grey a link out by a class alone. */
+  looksDisabled(handle: number) {
+    const element = elementOf(handle);
+    const holders = [element, closest(element, 'li')].filter((each) => !!each);
+    return holders.some(({classList}) => [...classList].some((name) => /(^|[-_])disabled$/i.test(name)));
+  },
 };

@@ -1,4 +1,6 @@
 import {resolve} from 'node:path';
+import type {SentRunMark} from '../../shared/flows/run-mark';
+import {freshAgentName} from '../../shared/request/agent-names';
 import type {Envelope} from '../../shared/request/envelope';
 import {Failure, messageOf} from '../../shared/request/failure';
 import {LOCAL_COMMANDS} from '../../shared/ledger/local-commands';
@@ -32,9 +34,11 @@ interface Sending {
   /** A link other than the session's own. */
   over?: Link;
   secrets?: string[];
+  run?: SentRunMark;
 }
 
-export type CallOptions = Pick<LocalContext, 'signal' | 'onProgress'> & {stopBy?: number};
+export type CallOptions = Pick<LocalContext, 'signal' | 'onProgress' | 'stopBy'>;
+export {freshAgentName};
 type Args = Record<string, unknown>;
 type UncheckedStep = {command?: unknown; args?: Args} | null;
 
@@ -43,8 +47,6 @@ export const TOO_LONG_HINT = 'Send less in one request. Files go by path, with u
 const definitionOf = (command: string) => TABLE.find(({name}) => name === command);
 const parse = async (command: string, args: unknown) =>
   (await import('../../shared/request/parse')).parseRequest(command, args);
-
-export const freshAgentName = (stem = 'agent') => `${stem}-${crypto.randomUUID().slice(0, 8)}`;
 
 function checkedName(given: string): string {
   const name = given.trim().normalize('NFC');
@@ -146,9 +148,11 @@ export class Session {
         return await withNamedFiles(request, () => this.send(command, args, options));
       }
       const {answerLocally} = await import('./local-commands');
-      const toBrowser = (name: string, given: object, secrets?: string[]) => {
+      const toBrowser: LocalContext['toBrowser'] = (name, given, secrets, run) => {
+        // This is a run's closing record, which a cancelled run needs too.
+        if (name === 'flow_run') return this.send(name, given as Args, {secrets, run});
         if (definitionOf(name)?.acts) evidence &&= {sent: true};
-        return this.send(name, given as Args, {signal: options.signal, secrets});
+        return this.send(name, given as Args, {signal: options.signal, secrets, run});
       };
       const hasBrowser = () => this.connection.hasBrowser();
       const context = {...options, agent: this.agent, toBrowser, hasBrowser, isConfined: this.manner.isConfined};
@@ -159,7 +163,7 @@ export class Session {
     }
   }
 
-  private async send(command: string, args: Args, {signal, over, secrets}: Sending = {}): Promise<Envelope> {
+  private async send(command: string, args: Args, {signal, over, secrets, run}: Sending = {}): Promise<Envelope> {
     const started = performance.now();
     const definition = definitionOf(command);
     const refuse = (error: unknown, evidence: object) =>
@@ -185,7 +189,8 @@ export class Session {
 
     const dueMs = Math.min(DEFAULT_TIMEOUT_MS, Number(args.timeout_ms) || Infinity);
     try {
-      const request = {agent: this.agent, command, args: withAbsolutePaths(command, args) ?? {}, secrets};
+      const stays = !this.manner.keepsBrowser;
+      const request = {agent: this.agent, command, args: withAbsolutePaths(command, args) ?? {}, secrets, run, stays};
       const reply = await link.call(request, dueMs, signal);
       // The extension's refusal of a request that it could not parse says nothing of sending.
       if (reply.ok || reply.error.code !== 'PROTOCOL' || reply.error.evidence || !definition?.acts) return reply;

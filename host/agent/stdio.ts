@@ -1,16 +1,18 @@
 import {once} from 'node:events';
+import {Readable} from 'node:stream';
 import type {Envelope, RequestId} from '../../shared/request/envelope';
-import {Failure} from '../../shared/request/failure';
+import {Failure, messageOf} from '../../shared/request/failure';
 import {LIMITS} from '../../shared/limits';
 import {refusal} from '../../shared/request/reply';
 import {leadingId, parseRequest, readRequestLine} from '../../shared/request/parse';
-import {notUtf8, readLines} from '../lines';
+import {asUtf8, notUtf8, readLines} from '../lines';
 import {Session, TOO_LONG_HINT, type SessionOptions} from './session';
 
 /** One JSON request a line in, one envelope a line out. Resolves once all that was read is answered. */
 export async function serveStdio(options: SessionOptions) {
   const session = new Session(options, {check: parseRequest});
-  const {stdin, stdout} = process;
+  const {stdout} = process;
+  const stdin = Readable.from(asUtf8(process.stdin), {objectMode: false});
   const inFlight = new Set<Promise<void>>();
   const regulate = () => {
     if (inFlight.size >= LIMITS.requestsInFlight || stdout.writableNeedDrain) stdin.pause();
@@ -42,7 +44,9 @@ export async function serveStdio(options: SessionOptions) {
 
   readLines(stdin, onLine, {maxBytes: LIMITS.lineBytes, onTooLong, onNotUtf8});
   stdout.on('drain', regulate);
-  await once(stdin, 'end');
+  await once(stdin, 'end').catch((error: unknown) => {
+    write(refusal(undefined, new Failure('PROTOCOL', `the rest of the input cannot be read: ${messageOf(error)}`)));
+  });
   await Promise.all(inFlight);
   await session.close();
 }

@@ -19,7 +19,7 @@ export const batch = defineCommand({
       .min(1)
       .max(LIMITS.batchSteps)
       .describe('Command lines, or requests as {command, args}. In a shell, - reads them from stdin.'),
-    max_chars: budget.max_chars.describe("The most for the view, and for each action's changes."),
+    max_chars: budget.max_chars.unwrap().optional().describe("The most for the view, and for each action's changes."),
   },
   positional: ['steps'],
   examples: [{steps: ['fill @e4 invoice', 'press Enter']}, {steps: ['click @e7 --expect text=Saved', 'read']}],

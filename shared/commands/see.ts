@@ -51,7 +51,7 @@ export const extract = defineCommand({
   ...reading,
   summary: 'A table, or a run of repeated items, as records.',
   level: 'by_target',
-  timeoutMs: 120_000,
+  timeoutMs: 2 * PATIENT_TIMEOUT_MS,
   args: {
     ...part,
     scroll: z.boolean().default(false).describe('Scroll through a lazy or virtual list to collect it all.'),

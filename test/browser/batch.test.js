@@ -1,3 +1,4 @@
+import {startAgent} from '../support/agent';
 import {useIsolatedBrowser} from '../support/isolated';
 import {COUNTER} from '../support/site';
 
@@ -111,20 +112,24 @@ test("a batch stops at the app's refusal", async () => {
   expect(await inPage('log')).toEqual([]);
 });
 
-// It comes last, since nothing runs after a stop.
 test("Stop ends batches that wait for each other's tabs", async () => {
-  const [one, two] = await twoTabs();
+  // A stop lasts, so it gets a browser of its own.
+  const agent = startAgent({home: world.home, flags: ['--isolated']});
+  const openTab = async () => (await agent.open({url: world.site.publish(COUNTER), new_tab: true})).data.tab.id;
+  const [one, two] = [await openTab(), await openTab()];
   const waiting = new Promise((done) => world.site.route('/started', (_, response) => done(response.end())));
   const post = (tab) => `eval "fetch('/api', {method: 'POST'})" --tab ${tab}`;
   const batches = [
-    run('batch', {tab: one, steps: [`eval "void fetch('/started')"`, 'wait Never', post(two)]}),
-    run('batch', {tab: two, steps: ['wait Never', post(one)]}),
+    agent.batch({tab: one, steps: [`eval "void fetch('/started')"`, 'wait Never', post(two)]}),
+    agent.batch({tab: two, steps: ['wait Never', post(one)]}),
   ];
   await waiting;
   world.site.requests.length = 0;
 
-  await run('stop');
+  await agent.call('stop');
+  const replies = await Promise.all(batches);
+  await agent.stop();
 
-  expect(await Promise.all(batches)).toMatchObject([{code: 'ABORTED'}, {code: 'ABORTED'}]);
+  expect(replies.map(({error}) => error.code)).toEqual(['ABORTED', 'ABORTED']);
   expect(world.site.writes()).toEqual([]);
 });

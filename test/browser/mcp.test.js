@@ -48,7 +48,7 @@ describe.each([
       mimeType: 'image/png',
       data: expect.stringMatching(/^iVBORw0KGgo/),
     });
-    expect((await use('see', {command: 'status'})).text).toMatch(/agent: "shop-bot-\w+"/);
+    expect((await use('see', {command: 'status'})).text).toMatch(/agent: "shop-bot#\w+"/);
   });
 
   test('hears progress on a long wait, and frees the tab by cancelling it', async () => {

@@ -16,6 +16,7 @@ import {execute, TABLESS} from './execute';
 import {refsRestored} from '../view/refs';
 import type {Tab} from '../tab/tab';
 import {Turn} from '../tab/turn';
+import {secretsRestored} from '../secrets/known';
 import {withhold} from '../record/withheld';
 
 /** Settles once all that outlives the worker has been read back. */
@@ -26,6 +27,7 @@ export const restored = Promise.all([
   stopRestored,
   blocksRestored,
   carryRestored,
+  secretsRestored,
 ]);
 
 const opensTab = (agent: Agent, {command, args}: Request) =>
@@ -74,9 +76,12 @@ async function route(agent: Agent, request: Request, cancelled: AbortSignal): Pr
   return reply;
 }
 
-export async function dispatch({agent, command, args, secrets}: WireCall, cancelled: AbortSignal): Promise<Envelope> {
+export async function dispatch(
+  {agent, command, args, secrets, run}: WireCall,
+  cancelled: AbortSignal,
+): Promise<Envelope> {
   try {
-    const request = parseRequest(command, args);
+    const request = {...parseRequest(command, args), run};
     // A grant with no agent's name is for all of them.
     if (typeof agent !== 'string') throw new Failure('PROTOCOL', 'the call names no agent');
     if (secrets?.length) withhold(agent, secrets);

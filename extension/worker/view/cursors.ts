@@ -43,13 +43,18 @@ export async function resume<Result>(call: Call, cursor: string, maxChars: numbe
   return (entry.result ??= entry.next(call, maxChars)) as Promise<Result>;
 }
 
-export const subjectOf = (excluded: string[]): Subject => ({complete: !excluded.length, excluded});
+/** `unwanted` is what a reading leaves out on purpose. It is named, and the reading is complete without it. */
+export const subjectOf = (excluded: string[], unwanted: string[] = []): Subject => ({
+  complete: !excluded.length,
+  excluded: [...excluded, ...unwanted],
+});
 
 interface Paging<Item, Result> {
   items: Item[];
   /** What the items are called, for saying how many are left. */
   noun: string;
   excluded?: string[];
+  unwanted?: string[];
   shape: (part: Item[]) => Result;
   size?: (item: Item) => number;
 }
@@ -61,18 +66,18 @@ export function pageThrough<Item, Result>(
   maxChars: number,
   from = 0,
 ): Result & {subject: Subject; cursor?: string} {
-  const {items, noun, excluded = [], shape, size = (item) => JSON.stringify(item).length + 1} = paging;
+  const {items, noun, excluded = [], unwanted, shape, size = (item) => JSON.stringify(item).length + 1} = paging;
   let to = from;
   for (let used = 0; to < items.length; to++) {
     used += size(items[to] as Item);
     if (used > maxChars && to > from) break;
   }
   const part = shape(items.slice(from, to));
-  if (to >= items.length) return {...part, subject: subjectOf(excluded)};
+  if (to >= items.length) return {...part, subject: subjectOf(excluded, unwanted)};
   const cursor = cursorFor(call, call.command, (next, chars) => Promise.resolve(pageThrough(next, paging, chars, to)));
   return {
     ...part,
-    subject: subjectOf([`${items.length - to} more ${noun}: continue with cursor`, ...excluded]),
+    subject: subjectOf([`${items.length - to} more ${noun}: continue with cursor`, ...excluded], unwanted),
     cursor,
   };
 }

@@ -2,10 +2,11 @@ import {CLIENT_INFO_META_KEY, McpServer, type Implementation, type ServerContext
 import {serveStdio, StdioServerTransport} from '@modelcontextprotocol/server/stdio';
 import {LIMITS} from '../../../shared/limits';
 import {VERSION} from '../../../shared/product';
+import {freshAgentName} from '../../../shared/request/agent-names';
 import {oneLine} from '../../../shared/request/render';
 import {refusal} from '../../../shared/request/reply';
 import {parseRequest} from '../../../shared/request/parse';
-import {freshAgentName, Session, type CallOptions, type SessionOptions} from '../session';
+import {Session, type CallOptions, type SessionOptions} from '../session';
 import {toolResult} from './content';
 import {callInTime, limitMsFrom} from './time-limit';
 import {INSTRUCTIONS, requestFrom, TOOLS} from './tools';
