@@ -1,10 +1,9 @@
 import {actionOptions} from './condition';
 import {PATIENT_TIMEOUT_MS} from '../limits';
 import {z} from '../zod';
-import {budget, defineCommand} from './define';
+import {defineCommand} from './define';
 
 const navigation = {group: 'Go', level: 'none', acts: true, timeoutMs: PATIENT_TIMEOUT_MS} as const;
-const options = {...actionOptions, max_chars: budget.max_chars};
 
 export const open = defineCommand({
   ...navigation,
@@ -12,20 +11,25 @@ export const open = defineCommand({
   args: {
     url: z.string().trim().min(1).max(100_000).describe('An http or https address.'),
     new_tab: z.boolean().default(false).describe('Open it in a new tab, which becomes the current one.'),
-    ...options,
+    ...actionOptions,
   },
   positional: ['url'],
   examples: [{url: 'https://example.com'}, {url: 'https://example.com', new_tab: true}],
 });
 
-export const back = defineCommand({...navigation, summary: 'Go back one page.', args: options, examples: [{}]});
+export const back = defineCommand({...navigation, summary: 'Go back one page.', args: actionOptions, examples: [{}]});
 
-export const forward = defineCommand({...navigation, summary: 'Go forward one page.', args: options, examples: [{}]});
+export const forward = defineCommand({
+  ...navigation,
+  summary: 'Go forward one page.',
+  args: actionOptions,
+  examples: [{}],
+});
 
 export const reload = defineCommand({
   ...navigation,
   summary: 'Load the page again. A form is never sent again.',
-  args: options,
+  args: actionOptions,
   examples: [{}],
 });
 

@@ -1,4 +1,5 @@
 // `page_tools` and `page_call`: what a page offers through WebMCP. All that a tool says is page text.
+import {DEFAULT_MAX_CHARS} from '../../../shared/limits';
 import {Failure} from '../../../shared/request/failure';
 import {clip, quote} from '../../../shared/text';
 import {defineAction} from '../action/pipeline';
@@ -99,7 +100,7 @@ export const page_call = defineAction<'page_call', undefined>({
     const answer = answerTo(tab, invocationId);
     if (answer) {
       const {text, hasFailed} = readAnswer(answer);
-      const result = clip(tab.mask(text), args.max_chars);
+      const result = clip(tab.mask(text), args.max_chars ?? DEFAULT_MAX_CHARS);
       const tool = hasFailed ? {error: clip(result, 300)} : {onlyReads: !!annotations?.readOnly};
       action.contribute({seen: {tool}, report: {result}});
       return;
