@@ -1,11 +1,12 @@
 // Records go to a named file from the agent's own process, which has the agent's folder and its permissions.
-import {existsSync, readFileSync, rmSync} from 'node:fs';
+import {existsSync, readFileSync} from 'node:fs';
 import type {Request} from '../../shared/commands';
 import type {Envelope} from '../../shared/request/envelope';
 import {Failure} from '../../shared/request/failure';
 import {bodyOf, refusal} from '../../shared/request/reply';
 import {quote} from '../../shared/text';
 import {CSV_MARK, csvText} from '../csv';
+import {removeFile} from '../files';
 import {extensionOf, outputPath, writeNew} from '../ledger/output';
 
 /** The file that each step names, if any. A name that cannot be written is refused before any page is turned. */
@@ -43,7 +44,7 @@ async function moveRecords(result: {path?: string; columns?: string[]}, to: stri
     throw new Failure(code, message, {hint: `The records are in ${quote(from)}.`});
   }
   result.path = to;
-  rmSync(from);
+  removeFile(from);
 }
 
 export async function withNamedFiles(

@@ -35,6 +35,6 @@ export type Condition = z.infer<typeof condition>;
 export const actionOptions = {
   expect: condition.optional().describe('Hold the action until this condition is true.'),
   verdict: z.boolean().default(true).describe('false: send, and do not watch.'),
-  max_chars: budget.max_chars,
+  max_chars: budget.max_chars.unwrap().optional().describe("The most for its changes, or for a new page's view."),
   view: z.boolean().optional().describe("false: leave out a new page's view."),
 };
