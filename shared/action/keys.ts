@@ -102,7 +102,7 @@ export function chordFor(character: string): Chord {
 function parseChord(written: string): Chord {
   const refuse = (part: string, why: string) =>
     new Failure('PROTOCOL', `${quote(clip(part, 40))} ${why}`, {
-      hint: 'Write keys like Enter, Control+a or Shift+Tab, with spaces between presses. To write text, use type.',
+      hint: 'Write keys like Enter, Mod+a or Shift+Tab, with spaces between presses. To write text, use type.',
     });
   const words = written.split(/\+(?!$)|(?<!^|\+)\+$/);
   const last = words.pop() ?? '';

@@ -46,7 +46,7 @@ function keepsGroupsApart(wanted: string, actual: string): boolean {
 
 /** 3/5/2027 and 03/05/2027. */
 function differsInLeadingZeros(wanted: string, actual: string): boolean {
-  const unpadded = (text: string) => loosely(text).replace(/(?<!\d)0(?=\d(?!\d))/g, '');
+  const unpadded = (text: string) => text.trim().replace(/(?<!\d)0(?=\d(?!\d))/g, '');
   return /\d[-/:]\d|\d\.\d+\.\d/.test(wanted) && unpadded(wanted) === unpadded(actual);
 }
 

@@ -3,7 +3,7 @@ export const DEFAULT_HINTS = {
   STALE_REF: 'Take a snapshot for fresh refs.',
   NOT_FOUND: 'Loosen the target, or look with find or snapshot.',
   AMBIGUOUS: 'Pick one of the candidates by its ref, or narrow the target with within.',
-  NOT_ACTIONABLE: 'Deal with what is in the way first.',
+  NOT_ACTIONABLE: 'Take a snapshot to see what the page offers now.',
   ASSERTION_FAILED: 'Compare expected with actual before going on.',
   PERM_DENIED: 'Tell the user; do not retry.',
   TIMEOUT: 'Look at the page with snapshot, or allow more time with timeout_ms.',

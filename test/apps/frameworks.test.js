@@ -1,7 +1,6 @@
 // Frameworks and editors keep their own copy of what a field holds, and that copy is what gets saved.
-import {createRequire} from 'node:module';
-import {join} from 'node:path';
 import {installed} from '../support/apps';
+import {openBundle} from '../support/bundles';
 import {useIsolatedBrowser} from '../support/isolated';
 
 const world = useIsolatedBrowser();
@@ -17,17 +16,7 @@ beforeAll(() => {
   );
 }, 300_000);
 
-async function openApp(contents) {
-  const {buildSync} = createRequire(join(folder, 'index.js'))('esbuild');
-  const [{text}] = buildSync({
-    stdin: {contents, resolveDir: folder, loader: 'jsx'},
-    jsx: 'automatic',
-    bundle: true,
-    write: false,
-  }).outputFiles;
-  world.site.route('/app.js', (_, response) => response.setHeader('content-type', 'text/javascript').end(text));
-  return world.open('<div id=app style="white-space: pre-wrap"></div><script src=/app.js></script>');
-}
+const openApp = (source) => openBundle(world, folder, source);
 
 test("React's state has what was written, and what React refuses is not_kept", async () => {
   await openApp(`import {useState} from 'react';
@@ -115,6 +104,9 @@ test.each([
   expect(await inPage('content()')).toBe(value);
   expect(await run('type', {...editor, text: ' (more)'})).toMatchObject({reason: 'value_kept', next: 'proceed'});
   expect(await inPage('content()')).toBe(`${value} (more)`);
+  const long = `${value}\n\n`.repeat(30) + 'End';
+  expect(await run('fill', {...editor, value: long})).toMatchObject({next: 'proceed'});
+  expect(await inPage('content()')).toBe(long);
   expect(await run('fill', {...editor, value: ''})).toMatchObject({reason: 'value_kept'});
   expect(await inPage('content()')).toBe('');
 });

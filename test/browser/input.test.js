@@ -120,6 +120,7 @@ describe('type and press', () => {
     await open(`<form onsubmit="event.preventDefault(); out.append(field.value); field.value = ''">${input('')}</form>
       <p id=out></p><script>onkeydown = (event) => log.push((event.ctrlKey ? '^' : '') + event.key)</script>`);
     await run('fill', {target, value: 'Hello'});
+    await inPage('log.length = 0');
 
     expect(await run('press', {keys: 'ctrl+A enter'})).toMatchObject({reason: 'tree_delta', next: 'proceed'});
     expect(await inPage('[log, out.textContent]')).toEqual([['^Control', '^a', 'Enter'], 'Hello']);

@@ -1,28 +1,38 @@
 // Finds a point at which input will reach an element, or what is in the way.
-import type {Box} from '../../../shared/commands/results';
 import {Describer, type ElementSummary} from '../describe';
-import {childElements, closest, elementAt, encloses, lineage, matches} from '../dom';
-import {codeEditorAround} from '../view/editors';
+import {closest, elementAt, encloses, lineage, matches} from '../dom';
+import {handleOf} from '../handles';
+import {codeEditorOf, terminalAround} from './fields';
+import {pointOutOfFrame} from './frame-box';
+import {boxOf, candidatePoints, hasNoBox, imageOf, isInViewport, labelsOf, type Point, type Where} from './points';
+import {openerOf} from './popups';
 
-export interface Point {
-  x: number;
-  y: number;
-}
+export type {Point};
 
 export interface Obstacle {
   blocked: 'covered' | 'modal_dialog';
   blocker: ElementSummary;
   /** It is on its way in or out, so trying again shortly may do. */
   passing: boolean;
+  /** It is the popup of the field that was used last. */
+  isLeftOpen?: boolean;
 }
 
-export type Aim = {point: Point; scrolled: boolean} | Obstacle | {unusable: string} | {moving: true};
+/** Nothing is in the way, and still the element cannot be reached. */
+export interface Unreachable {
+  why: string;
+  /** The row or card around it, which may show it when the pointer comes. */
+  container?: number;
+  /** How far it lies below the screen, or above, in a page that scripts cannot scroll. */
+  pixelsDown?: number;
+}
 
-export interface AimOptions {
-  offset?: Point;
+export type Aim = {point: Point; scrolled: boolean} | Obstacle | Unreachable | {moving: true};
+
+export interface AimOptions extends Where {
   /** Keys need no hit, so only a real cover counts, not a placeholder laid over the field. */
   forKeys?: boolean;
-  /** Any point over the element will do, whatever lies on top: the end of a drag. */
+  /** Any point over the element will do, even on a control in it. With `offset`, so will a point beside it. */
   anywhere?: boolean;
   mayScroll?: boolean;
   evenIfMoving?: boolean;
@@ -30,10 +40,11 @@ export interface AimOptions {
 
 const INTERACTIVE = 'a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox]';
 const MODAL = ':modal, [aria-modal=true]';
-const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
 const MOVES = /transform|translate|scale|left|top|right|bottom|margin|height|width/i;
+const SMALLEST_CONTAINER = 8;
 
-const labelsOf = (element: Element): Element[] => [...((element as HTMLInputElement).labels ?? [])];
+/** Input to one of these goes to another document, which may be another site's. */
+export const isFrame = (element?: Element) => matches(element, 'iframe, frame, object, embed');
 
 /** Whether an event on `hit` operates `target`. */
 export function landsOn(target: Element, hit?: Element): boolean {
@@ -43,44 +54,19 @@ export function landsOn(target: Element, hit?: Element): boolean {
   return label instanceof HTMLLabelElement && label.control === target;
 }
 
-function pointsIn({left, top, right, bottom}: DOMRect): Point[] {
-  const [x, y] = [Math.max(left, 0), Math.max(top, 0)];
-  const [width, height] = [Math.min(right, innerWidth) - x, Math.min(bottom, innerHeight) - y];
-  if (width < 1 || height < 1) return [];
-  return FRACTIONS.flatMap((down) => FRACTIONS.map((across) => ({x: x + width * across, y: y + height * down})));
-}
-
-function* candidates(element: Element, offset?: Point): Generator<Point> {
-  if (offset) {
-    const {left, top} = element.getBoundingClientRect();
-    const point = {x: left + offset.x, y: top + offset.y};
-    if (point.x >= 0 && point.y >= 0 && point.x < innerWidth && point.y < innerHeight) yield point;
-    return;
-  }
-  for (const box of [...element.getClientRects()].slice(0, 4)) yield* pointsIn(box);
-  if (element instanceof SVGGeometryElement) {
-    // A line or a curve has little of its box.
-    for (const part of FRACTIONS) {
-      const {x, y} = element.getPointAtLength(element.getTotalLength() * part);
-      yield new DOMPoint(x, y).matrixTransform(element.getScreenCTM() ?? undefined);
-    }
-  }
-  // What has no box of its own is operated through its label or its content.
-  const others = element instanceof HTMLInputElement ? labelsOf(element) : childElements(element).slice(0, 4);
-  for (const other of others) yield* pointsIn(other.getBoundingClientRect());
-}
-
-function search(element: Element, {offset, anywhere}: AimOptions): {point?: Point; hit?: Element} {
-  let fallback: {point?: Point; hit?: Element} = {};
-  for (const {x, y} of candidates(element, offset)) {
+/** A point that reaches the element, or else the first point that was tried and what it hit. */
+function search(element: Element, options: AimOptions): {point?: Point; hit?: Element; at?: Point} {
+  const {offset, anywhere} = options;
+  let fallback: ReturnType<typeof search> = {};
+  for (const {x, y} of candidatePoints(element, options)) {
     const hit = elementAt(x, y);
-    // Input to a frame inside the target goes to another document, which may be another site's.
-    if (landsOn(element, hit) && (hit === element || !matches(hit, 'iframe, frame, object, embed'))) {
+    const isReached = (!!offset && !!anywhere) || landsOn(element, hit);
+    if (isReached && (hit === element || !isFrame(hit))) {
       // The middle of a card may be its Delete button.
       const control = closest(hit, INTERACTIVE);
       if (offset || anywhere || !control || encloses(control, element)) return {point: {x, y}};
       if (!fallback.point) fallback = {point: {x, y}};
-    } else if (!fallback.point) fallback.hit ??= hit;
+    } else if (!fallback.point && !fallback.hit) fallback = {hit, at: {x, y}};
   }
   return fallback;
 }
@@ -93,18 +79,22 @@ function isAnimating(element: Element, property: RegExp): boolean {
   });
 }
 
+/** The banner says more than the piece of it that happens to lie over the target. */
+const layerOver = (element: Element, hit: Element) =>
+  [...lineage(hit)].findLast(
+    (each) => !encloses(each, element) && /fixed|absolute|sticky/.test(getComputedStyle(each).position),
+  );
+
 export function obstacle(element: Element, hit: Element): Obstacle {
   const modal = [...document.querySelectorAll(MODAL)].findLast(
     (each) => each.checkVisibility() && !encloses(each, element),
   );
-  // The banner says more than the piece of it that happens to lie over the target.
-  const layer = [...lineage(hit)].findLast(
-    (each) => !encloses(each, element) && /fixed|absolute|sticky/.test(getComputedStyle(each).position),
-  );
+  const layer = layerOver(element, hit);
   const blocker = new Describer().summarise(modal ?? layer ?? hit);
   // The page takes no input while a view transition shows pictures of it.
   const passing = isAnimating(hit, /./) || matches(document.documentElement, ':active-view-transition');
-  return {blocked: modal ? 'modal_dialog' : 'covered', blocker, passing};
+  const isLeftOpen = !matches(modal, ':modal') && !!layer && !!openerOf(modal ?? layer);
+  return {blocked: modal ? 'modal_dialog' : 'covered', blocker, passing, isLeftOpen};
 }
 
 function isPartOfField(element: Element, hit: Element): boolean {
@@ -118,12 +108,55 @@ function isPartOfField(element: Element, hit: Element): boolean {
   return (isStandIn || (!!frame && frame !== document.body)) && isFieldSized && !closest(element, '[inert]');
 }
 
+function unreachable(element: Element, why: string): Unreachable {
+  const isHoverable = (each: Element) => {
+    const {width, height, right} = each.getBoundingClientRect();
+    const isSeen = each.checkVisibility({visibilityProperty: true, opacityProperty: true});
+    return isSeen && Math.min(width, height) >= SMALLEST_CONTAINER && right + scrollX > 0;
+  };
+  const container = lineage(element).drop(1).find(isHoverable);
+  const isRowOrCard = container && container !== document.body && container.clientHeight < innerHeight;
+  return {why, container: isRowOrCard ? handleOf(container) : undefined};
+}
+
+/** Whether the element would be hit at the point if nothing lay over it. */
+function liesAt(element: Element, {x, y}: Point): boolean {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return root.elementsFromPoint(x, y).some((each) => landsOn(element, each));
+}
+
+function explainMiss(element: Element, hit: Element, at: Point): Obstacle | Unreachable {
+  const inTheWay = obstacle(element, hit);
+  if (inTheWay.blocked !== 'covered' || inTheWay.passing) return inTheWay;
+  if (layerOver(element, hit) || (liesAt(element, at) && element.clientWidth !== 1)) return inTheWay;
+  if (closest(element, '[inert]')) return {why: 'is inert: the page has switched that part off'};
+  if (getComputedStyle(element).pointerEvents === 'none') return unreachable(element, 'does not take pointer input');
+  const {width, height} = boxOf(element);
+  const isForKeys = width <= 1 || height <= 1;
+  return unreachable(
+    element,
+    isForKeys ? 'is there only for the keyboard: use press with it as the target' : 'is cut off by the box around it',
+  );
+}
+
+/** The element whose box is scrolled to: itself, its label, its picture or, if it has no box, its parent. */
+function drawnPartOf(element: Element): Element | undefined {
+  const standIns = element instanceof HTMLInputElement ? labelsOf(element) : [imageOf(element) ?? element];
+  const boxed = hasNoBox(element) ? lineage(element).find((each) => !hasNoBox(each)) : element;
+  return [boxed, ...standIns].find((each) => each?.checkVisibility({visibilityProperty: true}));
+}
+
+function scrollToward(element: Element, drawn: Element, block: ScrollLogicalPosition) {
+  drawn.scrollIntoView({block, inline: 'center', behavior: 'instant'});
+  const {top, bottom} = boxOf(element);
+  if (drawn !== element && (bottom < 0 || top > innerHeight))
+    scrollBy({top: top - innerHeight / 2, behavior: 'instant'});
+}
+
 export function aim(target: Element, options: AimOptions): Aim {
-  const element = codeEditorAround(target) ?? target;
-  const isDrawn = (each: Element) =>
-    each.checkVisibility({visibilityProperty: true}) || getComputedStyle(each).display === 'contents';
-  const drawn = [element, ...(element instanceof HTMLInputElement ? labelsOf(element) : [])].find(isDrawn);
-  if (!drawn) return {unusable: 'is hidden'};
+  const element = codeEditorOf(target) ?? terminalAround(target) ?? target;
+  const drawn = drawnPartOf(element);
+  if (!drawn) return unreachable(element, 'is hidden');
   if (!options.evenIfMoving && isAnimating(element, MOVES)) return {moving: true};
 
   let found = search(element, options);
@@ -131,63 +164,38 @@ export function aim(target: Element, options: AimOptions): Aim {
   // The middle first; the edges get out from under sticky bars.
   for (const block of options.mayScroll === false ? [] : (['center', 'end', 'start'] as const)) {
     if (found.point || (found.hit && options.forKeys && isPartOfField(element, found.hit))) break;
-    drawn.scrollIntoView({block, inline: 'center', behavior: 'instant'});
+    scrollToward(element, drawn, block);
     scrolled = true;
     found = search(element, options);
   }
-  if (found.point) return {point: {x: found.point.x, y: found.point.y}, scrolled};
+  if (found.point) return {point: found.point, scrolled};
 
   const {x, y, width, height} = drawn.getBoundingClientRect();
-  const middle = {point: {x: x + width / 2, y: y + height / 2}, scrolled};
-  if (!found.hit) return options.forKeys ? middle : {unusable: 'has no point that can be brought on screen'};
-  if (options.forKeys && isPartOfField(element, found.hit)) return middle;
-  const inTheWay = obstacle(element, found.hit);
-  if (inTheWay.blocked !== 'covered' || inTheWay.passing || !encloses(found.hit, element)) return inTheWay;
-  // The point went through to what lies behind, unless that draws a cover with ::before or ::after.
-  if (closest(element, '[inert]')) return {unusable: 'is inert: the page has switched that part off'};
-  if (getComputedStyle(element).pointerEvents === 'none') return {unusable: 'does not take pointer input'};
-  return width <= 1 || height <= 1
-    ? {unusable: 'is there only for the keyboard: use press with it as the target'}
-    : inTheWay;
-}
-
-/** Where a frame's content is drawn, in this document's viewport. */
-export function contentBox(frame: Element): Box {
-  const outer = frame.getBoundingClientRect();
-  const {offsetWidth, offsetHeight, clientLeft, clientTop, clientWidth, clientHeight} = frame as HTMLElement;
-  const [across, down] = [outer.width / offsetWidth, outer.height / offsetHeight];
-  const style = getComputedStyle(frame);
-  const [left = 0, top = 0, right = 0, bottom = 0] = [
-    style.paddingLeft,
-    style.paddingTop,
-    style.paddingRight,
-    style.paddingBottom,
-  ].map(parseFloat);
+  const middle = {x: x + width / 2, y: y + height / 2};
+  if (options.forKeys && (!found.hit || isPartOfField(element, found.hit))) return {point: middle, scrolled};
+  if (found.hit && found.at) return explainMiss(element, found.hit, found.at);
+  const isAboveOrBelow = scrolled && !isInViewport(middle) && isInViewport({x: middle.x, y: 0});
   return {
-    x: outer.left + (clientLeft + left) * across,
-    y: outer.top + (clientTop + top) * down,
-    width: (clientWidth - left - right) * across,
-    height: (clientHeight - top - bottom) * down,
+    ...unreachable(element, 'has no point that can be brought on screen'),
+    pixelsDown: isAboveOrBelow ? middle.y - innerHeight / 2 : undefined,
   };
 }
 
-/** Whether a point over a frame reaches it, scrolling this document until it does. */
+/** Whether a point in a frame can be reached from this document, which is scrolled until it can. */
 export function reachFrame(
   frame: Element,
-  point: Point,
+  inner: Point,
   mayScroll: boolean,
 ): {point: Point; scrolled: boolean} | Obstacle {
+  const locate = () => pointOutOfFrame(frame, inner);
+  const point = locate();
   if (elementAt(point.x, point.y) === frame) return {point, scrolled: false};
-  const before = frame.getBoundingClientRect();
-  const follow = () => {
-    const {left, top} = frame.getBoundingClientRect();
-    return {x: point.x + left - before.left, y: point.y + top - before.top};
-  };
   if (mayScroll) {
     frame.scrollIntoView({block: 'center', inline: 'center', behavior: 'instant'});
-    scrollBy({left: follow().x - innerWidth / 2, top: follow().y - innerHeight / 2, behavior: 'instant'});
+    const {x, y} = locate();
+    scrollBy({left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: 'instant'});
   }
-  const moved = follow();
+  const moved = locate();
   const hit = elementAt(moved.x, moved.y);
   return hit === frame ? {point: moved, scrolled: true} : obstacle(frame, hit ?? document.documentElement);
 }

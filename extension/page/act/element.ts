@@ -1,15 +1,15 @@
 // What the worker needs to know about an element to choose a level and a way of acting.
 import type {Position} from '../../../shared/flows/position';
+import {submissionOf, type Submission} from '../consent/submission';
 import {Describer, type ElementSummary} from '../describe';
 import {closest, matches} from '../dom';
 import {frameIds} from '../handles';
 import {isSecret} from '../secrets';
 import {positionOf} from '../teach/position';
-import {codeEditorAround} from '../view/editors';
 import {checkedState, isDisabled} from '../view/facts';
 import {CHECKABLE} from '../view/roles';
 import {collect} from '../view/tree';
-import {fieldFor, fieldKind, type FieldKind} from './fields';
+import {codeEditorOf, fieldFor, fieldKind, type FieldKind} from './fields';
 
 /** What the element is wanted for. `watching` is for a condition, which expects it to change. */
 export type Purpose = 'any' | 'watching' | 'pointer' | 'keys' | 'text' | 'options' | 'check' | 'files';
@@ -28,6 +28,8 @@ export interface Inspected extends ElementSummary {
   /** The frame that it holds. */
   holds?: string;
   position: Position;
+  /** Where it would send its form. */
+  submits?: Submission;
 }
 
 const CHECKS = '[type=checkbox], [type=radio], [aria-checked], [aria-pressed]';
@@ -36,7 +38,7 @@ const LISTS = 'select, [role=combobox], [role=listbox], [role=radiogroup], [role
 /** The control that stands behind what was named: a label's input, or the only one of its kind inside. */
 export function controlFor(element: Element, purpose: Purpose): Element | undefined {
   if (purpose === 'any' || purpose === 'watching' || purpose === 'pointer') return element;
-  if (purpose === 'keys') return codeEditorAround(element) ?? element;
+  if (purpose === 'keys') return codeEditorOf(element) ?? element;
   if (purpose === 'text') return fieldFor(element);
   const selector = {check: CHECKS, options: LISTS, files: 'input[type=file]'}[purpose];
   const node = new Describer().nodes.get(element);
@@ -63,5 +65,6 @@ export function inspect(element: Element): Inspected {
     href: link && URL.parse(link.getAttribute('href') ?? '', document.baseURI)?.href,
     holds: frameIds.get(element),
     position: positionOf(element),
+    submits: submissionOf(element),
   };
 }

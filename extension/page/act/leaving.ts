@@ -2,11 +2,11 @@
 // Taking the focus away to find out would close command boxes and cell editors, so this waits until an action does.
 import {meansTheSame} from '../../../shared/action/values';
 import {clip, fold} from '../../../shared/text';
-import {formatLine, MASK} from '../../../shared/view/outline';
+import {formatLine} from '../../../shared/view/outline';
 import {Describer} from '../describe';
 import {closest, encloses, focusedElement, lineage} from '../dom';
-import {isSecret} from '../secrets';
 import {valueOf} from '../view/facts';
+import {valueForReport} from './fields';
 
 /** A field that an agent wrote in, and whose meaning the page changed as the focus left it. */
 export interface Rewritten {
@@ -25,19 +25,14 @@ let written: {field: Element; over: AbortController} | undefined;
 let left: {field: Element; held: string} | undefined;
 let withheld: Rewritten | undefined;
 
-export const lastWritten = () => written?.field;
-
 export function watchForLeaving(field: Element) {
   written?.over.abort();
   written = {field, over: new AbortController()};
   // `change` comes before `blur`, and a page may rewrite in either.
-  let isNoted = false;
   const note = () => {
-    if (!isNoted) left = {field, held: valueOf(field)};
-    isNoted = true;
+    if (left?.field !== field) left = {field, held: valueOf(field)};
   };
   const forget = () => {
-    isNoted = false;
     if (left?.field === field) left = undefined;
   };
   const options = {capture: true, signal: written.over.signal};
@@ -59,8 +54,11 @@ function findRewritten(): Omit<Rewritten, 'withheld'> | undefined {
   const now = valueOf(field);
   if (meansTheSame(held, now) || (!now && showsElsewhere(held))) return undefined;
   const {role, name} = new Describer().summarise(field);
-  const shown = (value: string) => (isSecret(field) && value ? MASK : clip(value, 500));
-  return {field: formatLine({role, name: clip(name, 80)}), expected: shown(held), actual: shown(now)};
+  return {
+    field: formatLine({role, name: clip(name, 80)}),
+    expected: valueForReport(field, held),
+    actual: valueForReport(field, now),
+  };
 }
 
 /** A list of suggestions or a calendar: a click in it is meant to change the field. */

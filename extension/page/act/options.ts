@@ -1,6 +1,6 @@
 // The options of native and ARIA lists.
 import {Failure} from '../../../shared/request/failure';
-import {clip, fold, quote} from '../../../shared/text';
+import {clip, fold, quote, squash} from '../../../shared/text';
 import {Describer} from '../describe';
 import {lineage, matches, referencedBy} from '../dom';
 import {observer} from '../observer';
@@ -16,6 +16,7 @@ interface Choice {
 }
 
 const OPTION_ROLES = new Set(['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox', 'treeitem', 'radio']);
+const LISTS = '[role=listbox], [role=menu], ul, ol';
 
 /** The label first, then the value, then a part of one label. */
 function choose(choices: Choice[], wanted: string): Choice | undefined {
@@ -23,6 +24,7 @@ function choose(choices: Choice[], wanted: string): Choice | undefined {
     ({label}: Choice) => label === wanted,
     ({label}: Choice) => fold(label) === fold(wanted),
     ({value}: Choice) => value === wanted,
+    ({element}: Choice) => element instanceof HTMLOptionElement && fold(element.label) === fold(wanted),
     ({label}: Choice) => !!wanted.trim() && ` ${fold(label).replace(/[,:()]/g, ' ')} `.includes(` ${fold(wanted)} `),
   ];
   for (const test of tests) {
@@ -38,6 +40,16 @@ function choose(choices: Choice[], wanted: string): Choice | undefined {
   return undefined;
 }
 
+/** An option of a customisable select may hold an icon and several pieces of text, which its label runs together. */
+function labelOf(option: HTMLOptionElement): string {
+  const piecesIn = (node: Node): string[] => {
+    if (node instanceof Text) return [node.data];
+    return node instanceof Element && node.ariaHidden !== 'true' ? [...node.childNodes].flatMap(piecesIn) : [];
+  };
+  const hasMarkup = option.childElementCount > 0 && !option.hasAttribute('label');
+  return (hasMarkup && squash(piecesIn(option).join(' '))) || option.label || option.value;
+}
+
 export function nativeOptions(
   select: {multiple: boolean; options: Iterable<HTMLOptionElement>},
   wanted: string[],
@@ -46,7 +58,7 @@ export function nativeOptions(
     throw new Failure('NOT_ACTIONABLE', 'this list takes exactly one option');
   const choices = Array.from(select.options, (element) => ({
     element,
-    label: element.label || element.value,
+    label: labelOf(element),
     value: element.value,
   }));
   return wanted.map((each) => {
@@ -70,9 +82,15 @@ export const suggestion = ({list}: HTMLInputElement, wanted: string[]) =>
 export const holdsOnly = (select: HTMLSelectElement, options: HTMLOptionElement[]) =>
   [...select.options].every((option) => option.selected === options.includes(option));
 
-/** Options that were on show before a list was opened belong to some other list. */
+/** Options and links that were on show before a list was opened belong to something else. */
 let strangers = new WeakSet<Element>();
 const optionsIn = (node?: ViewNode) => (node ? collect(node, ({facts}) => OPTION_ROLES.has(facts.role)) : []);
+
+/** What stands for options in a list that has none: links, buttons, and whatever else invites a click. */
+function linksIn(list?: ViewNode): ViewNode[] {
+  const isLink = (node: ViewNode) => /^(link|button)$/.test(node.facts.role) || (isOperable(node) && isSimple(node));
+  return list ? collect(list, (node) => node !== list && isLink(node)) : [];
+}
 
 /** A virtual list may keep a listbox of no size for screen readers, and draw its real options beside it. */
 function drawnOptions(popup?: ViewNode): ViewNode[] {
@@ -90,8 +108,13 @@ function ariaChoices(list: Element, isOpened: boolean): Choice[] {
     ...referencedBy(owner, 'aria-owns'),
   ]);
   let options = [...new Set([list, ...popups].flatMap((each) => drawnOptions(nodes.get(each))))];
-  if (!isOpened) strangers = new WeakSet(optionsIn(root).map(({element}) => element));
-  if (!options.length) options = optionsIn(root).filter(({element}) => !strangers.has(element));
+  if (!isOpened) strangers = new WeakSet([...optionsIn(root), ...linksIn(root)].map(({element}) => element));
+  const isNew = ({element}: ViewNode) => !strangers.has(element) && element !== list;
+  // A closed combobox may hold a button that clears it, which is no option.
+  const holders = [...popups, ...(matches(list, LISTS) ? [list] : list.querySelectorAll(LISTS))];
+  if (!options.length) options = optionsIn(root).filter(isNew);
+  if (!options.length) options = [...new Set(holders.flatMap((each) => linksIn(nodes.get(each))))];
+  if (!options.length) options = linksIn(root).filter(isNew);
   const describer = new Describer();
   return options.map((node) => ({
     element: node.element,
@@ -132,6 +155,9 @@ export function surveyList(list: Element, wanted: string[], isOpened: boolean) {
   return {
     shown,
     isMultiple,
+    /** Its options are links or buttons, which run a command and do not say whether they are chosen. */
+    hasOnlyLinks:
+      choices.length > 0 && choices.every(({element}) => !OPTION_ROLES.has(describer.nodeOf(element).facts.role)),
     isCombobox,
     labels: choices.slice(0, 40).map(({label}) => clip(label, 80)),
     wanted: found.map((choice) => (choice ? described(choice) : null)),

@@ -1,6 +1,7 @@
-import {lineage} from '../dom';
+import {elementAt, lineage, nextFrame} from '../dom';
 import {observer} from '../observer';
 import {collect} from '../view/tree';
+import {BUBBLING} from './entry';
 
 export type Direction = 'down' | 'up' | 'left' | 'right' | 'top' | 'bottom';
 
@@ -58,4 +59,32 @@ export function scrollPane(pane: Element, direction: Direction, pixels?: number)
   const before = pane.scrollLeft + pane.scrollTop;
   pane.scrollBy({[sideways ? 'left' : 'top']: signed, behavior: 'instant'});
   return pane.scrollLeft + pane.scrollTop !== before;
+}
+
+/** How many frames a page gets to answer the wheel, and how many if it has said that it takes it. */
+const WHEEL_FRAMES = {usual: 3, taken: 20};
+
+/** For a page that nothing can scroll but its own handler of the wheel. Returns whether anything moved. */
+export async function turnWheel(element: Element | undefined, deltaX: number, deltaY: number): Promise<boolean> {
+  const {x, y, width, height} = element?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
+  const [clientX, clientY] = [x + width / 2, y + height / 2];
+  const under = elementAt(clientX, clientY) ?? element ?? document.documentElement;
+  const place = () => JSON.stringify(under.getBoundingClientRect());
+  const before = place();
+  const seen = {change: false};
+  const changes = new MutationObserver((records) => {
+    // At its end, a page may write the same position again.
+    seen.change ||= records.some(
+      ({target, attributeName, oldValue}) =>
+        !attributeName || (target as Element).getAttribute(attributeName) !== oldValue,
+    );
+  });
+  changes.observe(document, {subtree: true, childList: true, attributeOldValue: true, characterData: true});
+  const isTaken = !under.dispatchEvent(
+    new WheelEvent('wheel', {...BUBBLING, view: window, clientX, clientY, deltaX, deltaY}),
+  );
+  const hasMoved = () => seen.change || place() !== before;
+  for (let left = isTaken ? WHEEL_FRAMES.taken : WHEEL_FRAMES.usual; left > 0 && !hasMoved(); left--) await nextFrame();
+  changes.disconnect();
+  return hasMoved();
 }

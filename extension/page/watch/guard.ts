@@ -1,5 +1,6 @@
 // Checks the hit again when the real event arrives, and keeps it from anything but the target.
 import {landsOn} from '../act/aim';
+import {isBox} from '../act/fields';
 import {forgetWithheld, mustWithhold} from '../act/leaving';
 import {Describer, type ElementSummary} from '../describe';
 import {elementAt, encloses, focusedElement} from '../dom';
@@ -31,7 +32,6 @@ function continues(field: Element, next: Element): boolean {
   if (!(field instanceof HTMLInputElement && next instanceof HTMLInputElement) || field.type !== next.type)
     return false;
   if (!field.isConnected) return field.name === next.name && field.id === next.id;
-  const isBox = (input: HTMLInputElement) => (input.maxLength > 0 && input.maxLength <= 6) || input.offsetWidth < 80;
   return field.value !== '' && isBox(field) && isBox(next);
 }
 

@@ -3,20 +3,20 @@ import {Failure} from '../../../shared/request/failure';
 import type {Report} from '../../../shared/action/report';
 import type {ActionRecord} from '../../../shared/action/record';
 import type {AimOptions} from '../../page/act/aim';
+import type {Caret} from '../../page/act/entry';
 import type {Device} from '../../page/watch/guard';
 import type {Call} from '../request/call';
 import {abortable, ignore, sleep} from '../request/deadline';
-import {inWords, type Located} from '../view/locate';
-import {aimAt, type Aimed, type Blocked} from './aiming';
+import {inspect, inWords, type Located} from '../view/locate';
+import type {Aimed, Blocked} from './aiming';
 import {Input} from './input';
+import {reach} from './reveal';
 import {Watch} from './watch';
 
 /** What a handler knows of the outcome, beyond what the watch sees. */
 export interface Contribution {
   seen?: Partial<ActionRecord>;
   report?: Partial<Report>;
-  /** A code editor's whole text, for the read-back. */
-  copied?: string;
 }
 
 /** Ends a handler early. It is an outcome, not an error: the report says what was in the way. */
@@ -44,7 +44,7 @@ export class Action {
     this.input = new Input(call);
   }
 
-  contribute({seen, report, copied}: Contribution) {
+  contribute({seen, report}: Contribution) {
     const {contribution} = this;
     contribution.seen = {
       ...contribution.seen,
@@ -52,7 +52,6 @@ export class Action {
       signs: [...(contribution.seen?.signs ?? []), ...(seen?.signs ?? [])],
     };
     contribution.report = {...contribution.report, ...report};
-    contribution.copied ??= copied;
   }
 
   /** Takes the baseline, once, and waits until the intent is on record. `page: false` is for leaving the page. */
@@ -66,7 +65,7 @@ export class Action {
   }
 
   async aim(element: Located, options?: AimOptions): Promise<Aimed> {
-    const aimed = await aimAt(this.call, element, options);
+    const aimed = await reach(this, element, options);
     if ('blocked' in aimed) throw new Intercepted(aimed);
     return aimed;
   }
@@ -98,14 +97,23 @@ export class Action {
     return answers?.find(Boolean);
   }
 
-  /** Gives the element the keyboard, unless something covers it. */
-  async focus(element: Located, device: Device, caret?: 'all' | 'end') {
+  /** Offers the element the focus, unless something covers it. Returns what took it: itself, or a field that it stands for. */
+  async offerFocus(element: Located, caret?: Caret): Promise<Located | undefined> {
+    const {frame, handle} = element;
     await this.aim(element, {forKeys: true});
     await this.begin(element, {usesKeys: true});
-    if (!(await this.call.page(element.frame).focus(element.handle, caret))) {
+    const taken = await this.call.page(frame).focus(handle, caret);
+    if (!taken) return undefined;
+    return taken.handedTo ? inspect(this.call, {frame, summary: taken.handedTo}, 'text') : element;
+  }
+
+  /** Gives the element the keyboard and readies the guard. Returns what has the keyboard. */
+  async focus(element: Located, device: Device, caret?: Caret): Promise<Located> {
+    const focused = await this.offerFocus(element, caret);
+    if (!focused)
       throw new Failure('NOT_ACTIONABLE', `${inWords(element)} does not take the focus`, {hint: 'Click it first.'});
-    }
-    await this.arm(device, element);
+    await this.arm(device, focused);
+    return focused;
   }
 
   /** For a write that goes through the page's script, not through input. */

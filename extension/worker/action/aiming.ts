@@ -1,10 +1,10 @@
 // Finds the point in the tab at which input reaches an element, through every frame above it.
 import {Failure} from '../../../shared/request/failure';
 import type {Box} from '../../../shared/commands/results';
-import type {AimOptions, Obstacle, Point} from '../../page/act/aim';
+import type {AimOptions, Obstacle, Point, Unreachable} from '../../page/act/aim';
 import type {Call} from '../request/call';
 import {sleep} from '../request/deadline';
-import {inWords, type Located} from '../view/locate';
+import type {Located} from '../view/locate';
 import type {Frame} from '../tab/frames';
 import {visibleFrames} from '../view/visible-frames';
 
@@ -25,20 +25,14 @@ async function placeInParent(call: Call, frame: Frame) {
   if (parent && !parent.owners.has(frame.id)) await visibleFrames(call);
   const owner = parent?.owners.get(frame.id);
   if (!parent || !owner) throw new Failure('NOT_ACTIONABLE', 'its frame is hidden');
-  const [box, inner] = await Promise.all([call.page(parent).contentBox(owner), call.page(frame).viewport()]);
-  const outward = ({x, y}: Point) => ({
-    x: box.x + (x * box.width) / inner.width,
-    y: box.y + (y * box.height) / inner.height,
-  });
-  return {parent, owner, outward};
+  return {page: call.page(parent), parent, owner};
 }
 
 /** A box in a frame's viewport, as it lies in the tab's. */
-export async function boxInTab(call: Call, frame: Frame, {x, y, width, height}: Box): Promise<Box> {
-  if (!frame.parentId) return {x, y, width, height};
-  const {parent, outward} = await placeInParent(call, frame);
-  const [from, to] = [outward({x, y}), outward({x: x + width, y: y + height})];
-  return boxInTab(call, parent, {...from, width: to.x - from.x, height: to.y - from.y});
+export async function boxInTab(call: Call, frame: Frame, box: Box): Promise<Box> {
+  if (!frame.parentId) return box;
+  const {page, parent, owner} = await placeInParent(call, frame);
+  return boxInTab(call, parent, await page.boxOutOfFrame(owner, box));
 }
 
 async function throughFrames(
@@ -48,14 +42,18 @@ async function throughFrames(
   mayScroll: boolean,
 ): Promise<{point: Point; scrolled: boolean} | Blocked> {
   if (!frame.parentId) return {point, scrolled: false};
-  const {parent, owner, outward} = await placeInParent(call, frame);
-  const reached = await call.page(parent).reachFrame(owner, outward(point), mayScroll);
+  const {page, parent, owner} = await placeInParent(call, frame);
+  const reached = await page.reachFrame(owner, point, mayScroll);
   if ('blocked' in reached) return {...reached, frame: parent};
   const outer = await throughFrames(call, parent, reached.point, mayScroll);
   return 'blocked' in outer ? outer : {point: outer.point, scrolled: outer.scrolled || reached.scrolled};
 }
 
-export async function aimAt(call: Call, element: Located, options: AimOptions = {}): Promise<Aimed | Blocked> {
+export async function aimAt(
+  call: Call,
+  element: Located,
+  options: AimOptions = {},
+): Promise<Aimed | Blocked | Unreachable> {
   const {frame, handle} = element;
   const page = call.page(frame);
   const patientUntil = performance.now() + Math.min(SETTLING_MS, call.deadline.spareMs / 2);
@@ -64,7 +62,7 @@ export async function aimAt(call: Call, element: Located, options: AimOptions = 
     const aim = element.point
       ? {point: element.point, scrolled: false}
       : await page.aim(handle, {...options, evenIfMoving: !isPatient});
-    if ('unusable' in aim) throw new Failure('NOT_ACTIONABLE', `${inWords(element)} ${aim.unusable}`);
+    if ('why' in aim) return aim;
     if ('moving' in aim) continue;
     if ('blocked' in aim) {
       if (aim.passing && isPatient) continue;

@@ -1,8 +1,10 @@
 // Real input, through the debugger. Nothing here is ever sent twice.
 import {messageOf} from '../../../shared/request/failure';
-import {namedKey, type Chord, type Key, type Modifier} from '../../../shared/action/keys';
+import {chordFor, namedKey, type Chord, type Key, type Modifier} from '../../../shared/action/keys';
+import {macEditingCommand} from '../../../shared/controls/mac-keys';
 import type {Point} from '../../page/act/aim';
 import type {Call} from '../request/call';
+import {ignore, sleep} from '../request/deadline';
 import type {Frame} from '../tab/frames';
 import type {Method, Params} from '../tab/protocol';
 
@@ -17,19 +19,7 @@ interface ClickOptions {
 const IS_MAC = navigator.userAgent.includes('Macintosh');
 const MODIFIER_BITS = {Alt: 1, Control: 2, Meta: 4, Shift: 8};
 const BUTTON_BITS = {left: 1, right: 2, middle: 4};
-/** On macOS these belong to the menu bar, so the key event has to carry them. */
-const MAC_COMMANDS: Partial<Record<string, string>> = {
-  KeyA: 'selectAll',
-  KeyC: 'copy',
-  KeyV: 'paste',
-  KeyX: 'cut',
-  KeyZ: 'undo',
-  'Shift+KeyZ': 'redo',
-  ArrowDown: 'moveToEndOfDocument',
-  ArrowUp: 'moveToBeginningOfDocument',
-  ArrowLeft: 'moveToLeftEndOfLine',
-  ArrowRight: 'moveToRightEndOfLine',
-};
+const UNNAMED_KEY: Key = {key: 'Unidentified', code: '', keyCode: 0};
 
 const real = (modifier: Modifier) => (modifier === 'Mod' ? (IS_MAC ? 'Meta' : 'Control') : modifier);
 const bitsOf = (modifiers: Modifier[]) => modifiers.reduce((bits, each) => bits | MODIFIER_BITS[real(each)], 0);
@@ -59,6 +49,19 @@ export class Input {
         [true, false].map((isDown) => this.button(point, isDown, {button, count: clickCount, modifiers})),
       );
     }
+  }
+
+  /** The button is let go even if the call is stopped, or the page would take it to be held for ever. */
+  async hold(point: Point, ms: number, options: ClickOptions) {
+    await this.button(point, true, options);
+    try {
+      await sleep(ms, this.call.signal);
+    } catch (error) {
+      const release = {type: 'mouseReleased', x: -1, y: -1, button: options.button, clickCount: 1} as const;
+      void this.call.tab.session.send('Input.dispatchMouseEvent', release).catch(ignore);
+      throw error;
+    }
+    await this.button(point, false, options);
   }
 
   button({x, y}: Point, isDown: boolean, {button = 'left', count: clickCount = 1, modifiers = []}: ClickOptions = {}) {
@@ -93,6 +96,15 @@ export class Input {
     if (!this.isCutShort()) await this.send('Input.insertText', {text});
   }
 
+  /** A key to go down before text is inserted and up after it. It types nothing, whatever the page does with keys. */
+  keysAround(text: string) {
+    const send = async (key: Key, isDown: boolean) => {
+      if (!this.isCutShort()) await this.key(key, isDown, []);
+    };
+    const last = /[\p{L}\p{N}](?=[^\p{L}\p{N}]*$)/u.exec(text.slice(-100))?.[0];
+    return {down: () => send(UNNAMED_KEY, true), up: () => send(last ? chordFor(last).key : UNNAMED_KEY, false)};
+  }
+
   /** Marks the call as sent first: from here on, it is not certain that nothing went out. */
   send<Name extends Method>(method: Name, params: Params<Name>, sessionId?: string) {
     this.call.signal.throwIfAborted();
@@ -109,11 +121,7 @@ export class Input {
   private key({key, code, keyCode, text}: Key, isDown: boolean, modifiers: Modifier[]) {
     const bits = bitsOf(modifiers);
     const typed = isDown && !(bits & ~MODIFIER_BITS.Shift) ? text : undefined;
-    const command =
-      IS_MAC &&
-      isDown &&
-      bits & MODIFIER_BITS.Meta &&
-      MAC_COMMANDS[`${bits & MODIFIER_BITS.Shift ? 'Shift+' : ''}${code}`];
+    const command = IS_MAC && isDown && macEditingCommand(modifiers.map(real), code);
     return this.send('Input.dispatchKeyEvent', {
       type: isDown ? (typed ? 'keyDown' : 'rawKeyDown') : 'keyUp',
       key,

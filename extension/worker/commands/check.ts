@@ -1,9 +1,9 @@
 import {Failure} from '../../../shared/request/failure';
 import {defineAction} from '../action/pipeline';
-import {locate} from '../view/locate';
+import {locateByHovering} from '../action/reveal';
 
 export const check = defineAction<'check'>({
-  subject: (call) => locate(call, call.args, 'check'),
+  subject: (call) => locateByHovering(call, call.args, 'check'),
   level: () => 'external',
   async perform({action, element, args, call}) {
     const expected = args.checked ? 'checked' : 'unchecked';

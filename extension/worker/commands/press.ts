@@ -17,7 +17,7 @@ export const press = defineAction<'press'>({
   level({field}, {args}) {
     const chords = parseKeys(args.keys);
     if (chords.some(touchesClipboard)) return 'process';
-    return field && field !== 'picker' && chords.every(onlyEdits) ? 'local_state' : 'external';
+    return field && field !== 'picker' && field !== 'slider' && chords.every(onlyEdits) ? 'local_state' : 'external';
   },
   async perform({action, element, args}) {
     holdFileChooser(action, element);

@@ -1,8 +1,16 @@
+import type {Direction} from '../../page/act/scroll';
 import {defineAction} from '../action/pipeline';
 import type {Call} from '../request/call';
 import {locate, type Located} from '../view/locate';
 
 const WHEEL_PIXELS = 400;
+/** Far enough to reach either end of a page that only the wheel moves. */
+const TO_THE_END = 1_000_000;
+
+function wheelDeltas(direction: Direction, pixels = WHEEL_PIXELS): [number, number] {
+  const distance = (/top|bottom/.test(direction) ? TO_THE_END : pixels) * (/up|top|left/.test(direction) ? -1 : 1);
+  return /left|right/.test(direction) ? [distance, 0] : [0, distance];
+}
 
 /** A frame scrolls by its own document. */
 const innerFrame = (call: Call, element?: Located) => call.tab.frames.byId.get(element?.holds ?? '');
@@ -28,8 +36,7 @@ export const scroll = defineAction<'scroll', Located | undefined>({
       await action.hover(element, aimed);
       await action.begin(element);
       await action.arm('hover', element, aimed);
-      const distance = (args.pixels ?? WHEEL_PIXELS) * (/up|top|left/.test(direction) ? -1 : 1);
-      const [deltaX, deltaY] = /left|right/.test(direction) ? [distance, 0] : [0, distance];
+      const [deltaX, deltaY] = wheelDeltas(direction, args.pixels);
       await action.input.send('Input.dispatchMouseEvent', {type: 'mouseWheel', ...aimed.point, deltaX, deltaY});
       await call.page(element.frame).nextFrames();
       return;
@@ -39,7 +46,19 @@ export const scroll = defineAction<'scroll', Located | undefined>({
     const page = call.page(inner ?? element?.frame ?? call.tab.main);
     const pane = await page.pane(inner ? undefined : element?.handle, direction);
     const wantsIntoView = element && !args.direction && !pane?.isOwn;
-    if (!wantsIntoView && (!pane || pane.atEnd)) {
+    if (!wantsIntoView && !pane) {
+      await action.begin();
+      const hasMoved = await page.turnWheel(
+        inner ? undefined : element?.handle,
+        ...wheelDeltas(direction, args.pixels),
+      );
+      if (hasMoved) call.markSent();
+      action.contribute(
+        hasMoved ? {seen: {signs: ['scrolled']}} : {seen: {alreadySatisfied: true}, report: {at_end: true}},
+      );
+      return;
+    }
+    if (!wantsIntoView && pane?.atEnd) {
       action.contribute({seen: {alreadySatisfied: true}, report: {at_end: true}});
       return;
     }

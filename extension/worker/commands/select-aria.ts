@@ -8,7 +8,7 @@ import {inspect, inWords, type Located} from '../view/locate';
 
 /** How long a list that has been opened gets to show the option. */
 const OPENING_MS = {beforeTyping: 400, inAll: 2500};
-const OPENERS = new Set(['combobox', 'button', 'listbox', 'clickable']);
+const OPENERS = new Set(['combobox', 'button', 'listbox', 'clickable', 'link']);
 
 const survey = ({call}: Action, list: Located, wanted: string[], isOpened = true) =>
   call.page(list.frame).surveyList(list.handle, wanted, isOpened);
@@ -47,7 +47,7 @@ async function reveal(action: Action, list: Located, value: string) {
   }
 }
 
-async function readBack(action: Action, list: Located, labels: string[], shownBefore: string) {
+async function readBack(action: Action, list: Located, labels: string[], shownBefore: string, wereLinks: boolean) {
   const now = await survey(action, list, labels).catch(() => undefined);
   // A list that is drawn anew, or one that only runs a command, leaves the changes to tell the story.
   if (!now) return;
@@ -55,8 +55,9 @@ async function readBack(action: Action, list: Located, labels: string[], shownBe
     const option = now.wanted[index];
     return option?.chosen || ((!option || now.isCombobox) && fold(now.shown).includes(fold(label)));
   });
-  if (isKept) action.contribute({seen: {signs: ['value_kept']}});
-  else if (now.shown === shownBefore && (list.role === 'combobox' || list.role === 'listbox')) {
+  // An open list of links shows every label, chosen or not.
+  if (isKept && !now.hasOnlyLinks) action.contribute({seen: {signs: ['value_kept']}});
+  else if (!wereLinks && now.shown === shownBefore && (list.role === 'combobox' || list.role === 'listbox')) {
     const report = {expected: labels.join(', '), actual: now.shown.slice(0, 200)};
     action.contribute({seen: {notKept: 'value_reverted'}, report});
   }
@@ -78,12 +79,15 @@ export async function selectAria(action: Action, list: Located, wanted: string[]
   }
 
   const labels: string[] = [];
+  let wereLinks = false;
   for (const value of wanted) {
     const {option, label, chosen} = await reveal(action, list, value);
     labels.push(label);
-    if (!chosen || (await survey(action, list, [])).isCombobox) await clickOn(action, list, option);
+    const {isCombobox, hasOnlyLinks} = await survey(action, list, []);
+    wereLinks ||= hasOnlyLinks;
+    if (!chosen || isCombobox) await clickOn(action, list, option);
   }
   const after = await survey(action, list, wanted).catch(() => undefined);
   if (after?.isMultiple) for (const {option} of after.unwanted) await clickOn(action, list, option);
-  action.afterSettling = () => readBack(action, list, labels, before.shown);
+  action.afterSettling = () => readBack(action, list, labels, before.shown, wereLinks);
 }

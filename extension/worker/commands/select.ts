@@ -1,8 +1,11 @@
+import {namedKey} from '../../../shared/action/keys';
 import type {Action} from '../action/action';
 import {defineAction} from '../action/pipeline';
 import {locate, type Located} from '../view/locate';
 import {selectAria} from './select-aria';
 import {fillIn} from './write';
+
+export {selectText as select_text} from './select-text';
 
 async function selectNative(action: Action, element: Located, wanted: string[]) {
   const page = action.call.page(element.frame);
@@ -10,12 +13,11 @@ async function selectNative(action: Action, element: Located, wanted: string[]) 
     action.contribute({seen: {alreadySatisfied: true}});
     return;
   }
-  // The browser draws a native list outside the page, where no input can reach it.
-  await action.aim(element, {forKeys: true});
-  await action.begin(element, {usesKeys: true});
   // A widget that stands in for the list may take the focus for itself.
-  await page.focus(element.handle);
-  await action.writeIn(element).choose(element.handle, wanted);
+  await action.offerFocus(element);
+  // The browser draws a native list outside the page, where no input can reach it.
+  const isOpen = await action.writeIn(element).choose(element.handle, wanted);
+  if (isOpen) await action.input.press({modifiers: [], key: namedKey('Escape')});
   action.afterSettling = async () => {
     const handle = (await page.inspect(element.handle, 'any'))
       ? element.handle
