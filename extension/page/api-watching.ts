@@ -13,6 +13,8 @@ import {observer, runningObserver} from './observer';
 import {listChanges, takeLate, withoutPassed} from './watch/changes';
 import {FrameWatch} from './watch/frame-watch';
 import {Guard, type Device} from './watch/guard';
+import {invalidOnPage, messagesAmong, messagesOnPage} from './watch/messages';
+import {describeInvalid} from './watch/validation';
 
 let watch: FrameWatch | undefined;
 
@@ -28,22 +30,22 @@ export function stopWatching() {
 }
 
 export const watching = {
-  /** Takes the baseline. Returns what changed since the page was last looked at, which may be the pointer's doing. */
+  /** Takes the baseline. `meanwhile` is what changed since the last look, which may be the pointer's doing. */
   async begin({target, usesKeys}: {target?: number; usesKeys: boolean}) {
     stopWatching();
     await untilTakingInput();
     const meanwhile = new Diff<Element>();
     observer().sync({sweep: 'near', idle: meanwhile});
     watch = new FrameWatch(target ? findElement(target) : undefined, usesKeys);
-    return listChanges(meanwhile);
+    return {meanwhile: listChanges(meanwhile), number: watch.number};
   },
 
-  /** Goes on with the watch that a dialog interrupted. Returns whether there was one. */
+  /** Goes on with the watch that a dialog interrupted, if there was one. Returns the action's number. */
   resume() {
-    if (watch) return true;
+    if (watch) return watch.number;
     watch = new FrameWatch(undefined, false);
     observer().sync({idle: watch.diffs.effect});
-    return false;
+    return watch.number;
   },
 
   /** Returns what is in the way, if the point no longer reaches the target. */
@@ -52,6 +54,7 @@ export const watching = {
     const hit = point && elementAt(point.x, point.y);
     running().guard?.disarm();
     if (element?.isConnected && hit && !landsOn(element, hit)) return obstacle(element, hit);
+    running().expectInput(device);
     running().guard = Guard.on(device, element, mayBeRebuilt);
     return undefined;
   },
@@ -84,6 +87,19 @@ export const watching = {
 
   stopWatching,
   takeLate: () => runningObserver() && takeLate(),
+
+  /** What earlier actions have done since their replies. */
+  afterwards: () => ({
+    ...askHooks('afterwards'),
+    messages: runningObserver() && messagesAmong(observer().late.changes()),
+  }),
+
+  /** What a new document says. */
+  messages: () => ({
+    messages: messagesOnPage(),
+    invalidFields: invalidOnPage().map(({element}) => describeInvalid(element)),
+  }),
+
   nextFrames: () =>
     nextFrame()
       .then(nextFrame)
@@ -98,7 +114,8 @@ export const watching = {
       readyState !== 'loading' &&
       !!body &&
       (body.getElementsByTagName('*').length > 200 || body.innerText.trim().length > 40);
-    return {readyState, hasContent, work: askHooks('tally')?.work ?? []};
+    const refresh = document.querySelector<HTMLMetaElement>('meta[http-equiv=refresh i]')?.content;
+    return {readyState, hasContent, refresh, work: askHooks('tally')?.work ?? []};
   },
 
   loaded() {

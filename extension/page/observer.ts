@@ -54,7 +54,7 @@ class Observer {
 
   private credit(record: MutationRecord, origin: Origin): Credit {
     if (this.listener && (origin === 'own' || (origin === 'unknown' && !isRestless(record)))) return 'effect';
-    if (learn(record, origin)) return 'churn';
+    if (learn(record, origin, !!this.listener)) return 'churn';
     if (origin === 'earlier') return 'late';
     return this.listener ? 'unattributed' : 'churn';
   }

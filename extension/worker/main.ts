@@ -1,7 +1,6 @@
 // The service worker. Listeners are added before anything is awaited, so a restart misses no event.
+import {startConsent} from './consent/start';
 import {callForAttention} from './popup/attention';
-import {noticeBlockedWrites} from './consent/blocked-writes';
-import {keepBlocksCurrent} from './consent/write-block';
 import {listenForStop} from './consent/stop';
 import {dispatch} from './request/dispatch';
 import {keepAccessMirrored} from './record/access-mirror';
@@ -12,8 +11,7 @@ import {listenToTabs} from './tab/events';
 
 listenToTabs();
 followFocus();
-keepBlocksCurrent();
-noticeBlockedWrites();
+startConsent();
 listenForStop();
 callForAttention();
 servePopup();

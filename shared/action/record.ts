@@ -54,8 +54,6 @@ export interface Arrival {
   isSamePath?: boolean;
   wasRedirected?: boolean;
   hasQuery?: boolean;
-  /** It is a frame's document, not the tab's. */
-  inFrame?: boolean;
   /** It is about to go to another page by itself. */
   isMovingOn?: boolean;
 }

@@ -1,6 +1,7 @@
 // What an action's requests say of its outcome.
 import {getDomain} from 'tldts';
 import type {ActionRecord, RecordedRequest} from './record';
+import type {RequestSummary} from './report';
 
 /** What the page may need before it can show the outcome. */
 export const AWAITED = new Set(['Fetch', 'XHR', 'Script', 'Stylesheet', 'Document']);
@@ -29,7 +30,8 @@ export function isTelemetry(request: Sending): boolean {
 }
 
 function isSetAside(request: RecordedRequest, {blocksWrites}: ActionRecord): boolean {
-  if (request.isUnattributed) return true;
+  // Under review access, telemetry is dropped unasked.
+  if (request.isUnattributed || request.error === 'not sent') return true;
   if (request.error !== 'blocked') return isTelemetry(request);
   if (blocksWrites) return isCrossSite(request) && isTelemetry(request);
   // Another extension blocked it, and ad blockers go by lists of trackers.
@@ -75,7 +77,7 @@ export const mayHaveActedAtServer = ({requests = []}: ActionRecord) =>
  * The writes and the failures. If there are too many, the failures are kept. A write that was set aside is listed if
  * its server refused it, or with `everyWrite`.
  */
-export function notableRequests(record: ActionRecord, everyWrite: boolean): RecordedRequest[] {
+export function notableRequests(record: ActionRecord, everyWrite: boolean): RequestSummary[] {
   const own = new Set(ownRequests(record));
   const isNotable = (request: RecordedRequest) => {
     if (!own.has(request)) return isWrite(request) && (everyWrite || (request.status ?? 0) >= 400);
@@ -84,5 +86,7 @@ export function notableRequests(record: ActionRecord, everyWrite: boolean): Reco
   };
   const notable = (record.requests ?? []).filter((request) => isNotable(request) && request.shownUrl !== undefined);
   const kept = new Set(notable.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a))).slice(0, MOST_LISTED));
-  return notable.filter((request) => kept.has(request));
+  return notable
+    .filter((request) => kept.has(request))
+    .map(({method, shownUrl = '', status, error}) => ({method, url: shownUrl, status, error}));
 }

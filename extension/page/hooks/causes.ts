@@ -1,7 +1,8 @@
 // Follows an action through the callbacks that it sets off, so that its work can be told from the page's own.
 import {WATCH_MS} from '../../../shared/limits';
 import type {Work} from '../../../shared/action/work';
-import type {Attribution, Origin, Tally, Trace} from './channel';
+import type {Afterwards, Attribution, Origin, RequestNote, Tally, Trace} from './channel';
+import {isHabit, practise} from './habits';
 import {Math, performance, scheduler, Set} from './natives';
 
 export interface Cause {
@@ -10,6 +11,8 @@ export interface Cause {
   /** How many timers lie between the action and here. */
   hops: number;
   repeats: boolean;
+  /** The code of the timer that it came through last. */
+  source?: string;
 }
 
 export interface Job {
@@ -20,9 +23,16 @@ export interface Job {
   dueAt: number;
   /** For work whose end may never be heard of. */
   expiresAt: number;
+  /** From then on it is still pending, but is no longer waited for. */
+  overdueAt: number;
+  /** An interval or a chain of timers that has shown itself to be a loop. */
+  repeats: boolean;
+  /** For work whose end has to be asked about. */
+  isOver?: () => boolean;
 }
 
 export const AMBIENT: Cause = {action: 0, hops: 0, repeats: false};
+const MOST_AFTERWARDS = 50;
 const now = performance.now.bind(performance);
 const postTask = scheduler.postTask.bind(scheduler);
 
@@ -32,10 +42,11 @@ let watchedUntil = document.readyState === 'loading' ? now() + 2 * WATCH_MS : 0;
 let running: Cause | undefined;
 let lastRun = AMBIENT;
 let record = emptyRecord();
+const afterwards: Afterwards = {requests: [], errors: []};
 
 function emptyRecord() {
   const attribution: Attribution = {requests: [], foreignErrors: []};
-  return {timers: 0, traces: new Set<Trace>(), foreignTraces: new Set<Trace>(), attribution};
+  return {timers: 0, traces: new Set<Trace>(), foreignTraces: new Set<Trace>(), hasNewHabit: false, attribution};
 }
 
 const isWatching = () => now() < watchedUntil;
@@ -58,7 +69,8 @@ export function enter(cause: Cause) {
 }
 
 export function start(kind: Job['kind'], label: string, {cause = presentCause(), delayMs = 0, forMs = Infinity} = {}) {
-  const job: Job = {cause, kind, label, delayMs, dueAt: now() + delayMs, expiresAt: now() + forMs};
+  const times = {delayMs, dueAt: now() + delayMs, expiresAt: now() + forMs, overdueAt: Infinity};
+  const job: Job = {cause, kind, label, repeats: false, ...times};
   if (isOwn(cause)) jobs.add(job);
   return job;
 }
@@ -71,16 +83,51 @@ export function finish(job: Job) {
 }
 
 export const countTimer = () => record.timers++;
-export const trace = (what: Trace) => (isOwn() ? record.traces : record.foreignTraces).add(what);
 
-export function noteRequest(url: string) {
-  if (isWatching()) record.attribution.requests.push({url: url.replace(/#.*/s, ''), isOwn: isOwn()});
+/** Whether it is the work of an agent's action, as against the page's loading. */
+export const isActing = (cause = presentCause()) => isOwn(cause) && cause.action > 1;
+
+/** Notes something that the page does by itself. Returns whether it is new: it may then be the action's doing. */
+function isNewForPage(what: string): boolean {
+  const isNew = isWatching() && action > 1 && origin() === 'ambient' && !isHabit(what);
+  if (!isNew) practise(what);
+  return isNew;
+}
+
+export function trace(what: Trace) {
+  (isOwn() ? record.traces : record.foreignTraces).add(what);
+  if (!isActing() && isNewForPage(what)) record.hasNewHabit = true;
+}
+
+function keep<Item>(list: Item[], item: Item) {
+  if (list.push(item) > MOST_AFTERWARDS) list.shift();
+}
+
+const actionOf = ({action: number, repeats}: Cause) => (repeats ? 0 : number);
+
+export function noteRequest(address: string, body: unknown, {ignoresAnswer = false, sendsCookies = false} = {}) {
+  const url = address.replace(/#.*/s, '');
+  // A poll sends the same again and again, but for its clock.
+  const shape = `${url} ${typeof body === 'string' ? body.slice(0, 500) : ''}`.replace(/\d+/g, '');
+  const wasHabit = isHabit(shape);
+  const isNew = !isActing() && isNewForPage(shape);
+  const note: RequestNote = {url, action: actionOf(presentCause()), isOwn: isOwn(), isNew, ignoresAnswer, sendsCookies};
+  if (isWatching()) record.attribution.requests.push(note);
+  else if (note.action || !wasHabit) keep(afterwards.requests, {...note, isNew: !note.action});
 }
 
 /** A rejection is reported in a task of its own, just after the one that caused it. */
 export function noteError(message: string, isRejection: boolean) {
-  if (isWatching() && !isOwn(isRejection ? lastRun : presentCause())) record.attribution.foreignErrors.push(message);
+  const cause = isRejection ? lastRun : presentCause();
+  if (isOwn(cause)) return;
+  if (isWatching()) record.attribution.foreignErrors.push(message);
+  if (actionOf(cause)) keep(afterwards.errors, {message, action: cause.action});
 }
+
+export const takeAfterwards = (): Afterwards => ({
+  requests: afterwards.requests.splice(0),
+  errors: afterwards.errors.splice(0),
+});
 
 export function begin() {
   action++;
@@ -89,6 +136,7 @@ export function begin() {
   watchedUntil = Infinity;
   running = undefined;
   lastRun = inputCause();
+  return action;
 }
 
 export function end() {
@@ -96,15 +144,16 @@ export function end() {
   jobs.clear();
 }
 
-export function tally(): Tally {
+export function tally(): Omit<Tally, 'loopMs'> {
   const work = [...jobs]
-    .filter(({expiresAt}) => expiresAt > now())
-    .map(({kind, label, delayMs, dueAt, cause}) => ({
+    .filter(({expiresAt, isOver}) => expiresAt > now() && !isOver?.())
+    .map(({kind, label, delayMs, dueAt, overdueAt, repeats}) => ({
       kind,
       label,
       delayMs,
       dueInMs: Math.max(0, dueAt - now()),
-      repeats: kind === 'timer' && cause.repeats,
+      repeats,
+      isOverdue: overdueAt < now(),
     }));
   return {...record, work, traces: [...record.traces], foreignTraces: [...record.foreignTraces]};
 }

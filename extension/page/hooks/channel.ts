@@ -21,11 +21,29 @@ export type Trace =
   | 'broadcast'
   | 'browser';
 
+/** What the hooks know of a request and the debugger does not. */
+export interface RequestNote {
+  url: string;
+  /** The number of the action that caused it. 0 is the page itself, or a loop. */
+  action: number;
+  isOwn: boolean;
+  /** It is not the action's, and the page had not been making it either. */
+  isNew: boolean;
+  ignoresAnswer: boolean;
+  sendsCookies: boolean;
+}
+
 /** Tells the action's requests and errors from the page's own, which the debugger cannot. */
 export interface Attribution {
   /** Every request made by script during the watch, in order. */
-  requests: {url: string; isOwn: boolean}[];
+  requests: RequestNote[];
   foreignErrors: string[];
+}
+
+/** The latest writes and exceptions that came after the watch of whatever caused them. */
+export interface Afterwards {
+  requests: RequestNote[];
+  errors: {message: string; action: number}[];
 }
 
 export interface Tally {
@@ -35,13 +53,19 @@ export interface Tally {
   traces: Trace[];
   /** What the page did by itself during the watch. */
   foreignTraces: Trace[];
+  /** The page left a trace by itself that it had not been leaving. */
+  hasNewHabit: boolean;
+  /** The longest period, up to a second, among the page's own running timers. */
+  loopMs: number;
   attribution: Attribution;
 }
 
 export interface Questions {
-  begin: () => true;
+  /** Answers with the action's number. */
+  begin: () => number;
   end: () => true;
   tally: () => Tally;
+  afterwards: () => Afterwards;
   origin: () => Origin;
   /** How often each has happened in this document. A late value is one that an earlier action's work set. */
   counts: () => {shadowRoots: number; sheetEdits: number; values: number; lateValues: number; internals: number};

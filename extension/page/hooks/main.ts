@@ -5,10 +5,12 @@ import {ASK, askHooks, channel, PROBE, TELL, type Questions} from './channel';
 import {answerForCodeEditors} from './editors';
 import {standInForFilePickers} from './file-pickers';
 import {followHeldForms, holdWrites} from './hold';
+import {followMessages} from './messages';
 import {markOwnMotion} from './motion';
 import {addEventListener, CustomEvent, Element, Error, ErrorEvent} from './natives';
 import {followPrompts} from './prompts';
-import {followTimers} from './timers';
+import {followRequests} from './requests';
+import {followTimers, longestLoopMs} from './timers';
 import {counts, traceSilentChanges} from './traces';
 import {prototypeOf, unwrapAll, whileInstalled, wrapMethod, wrapSetter} from './wrap';
 
@@ -59,8 +61,7 @@ function install() {
     begin() {
       // document.open() takes listeners off the window.
       listen();
-      causes.begin();
-      return true;
+      return causes.begin();
     },
     end() {
       causes.end();
@@ -71,7 +72,8 @@ function install() {
       stopUnlessHolding();
       return true;
     },
-    tally: causes.tally,
+    tally: () => ({...causes.tally(), loopMs: longestLoopMs()}),
+    afterwards: causes.takeAfterwards,
     origin: causes.origin,
     counts: () => counts,
   };
@@ -84,6 +86,8 @@ function install() {
   listen();
   followTimers();
   followAsyncWork();
+  followRequests();
+  followMessages();
   markOperable();
   markOwnMotion();
   traceSilentChanges();

@@ -5,3 +5,6 @@ export const {ReadableStream, Request, URL, WebSocket} = window;
 export const {performance, scheduler} = window;
 export const addEventListener = window.addEventListener.bind(window);
 export const queueMicrotask = window.queueMicrotask.bind(window);
+// eslint-disable-next-line @typescript-eslint/unbound-method -- it is applied to each function in turn
+const {toString} = window.Function.prototype;
+export const sourceOf = (callback: unknown) => Reflect.apply(toString, callback, []);

@@ -1,7 +1,7 @@
 // Things that a script can do without leaving a mark in the document.
 import {origin, trace} from './causes';
 import type {Trace} from './channel';
-import {Element, Object} from './natives';
+import {Element, Object, Reflect} from './natives';
 import {prototypeOf, wrapGetter, wrapMethod, wrapSetter} from './wrap';
 
 type Members = Partial<Record<Trace, string[]>>;
@@ -34,6 +34,10 @@ const METHODS: Members = {
     ...['Element.requestFullscreen', 'Document.exitFullscreen', 'Navigator.share', 'PaymentRequest.show'],
     ...['Geolocation.getCurrentPosition', 'MediaDevices.getUserMedia', 'MediaDevices.getDisplayMedia'],
     ...['CredentialsContainer.get', 'CredentialsContainer.create', 'HTMLInputElement.showPicker'],
+    ...['Geolocation.watchPosition', 'Navigator.requestMIDIAccess', 'Clipboard.read', 'Clipboard.readText'],
+    ...['StorageManager.persist', 'Document.requestStorageAccess', 'PushManager.subscribe', 'WakeLock.request'],
+    ...['Bluetooth.requestDevice', 'USB.requestDevice', 'HID.requestDevice', 'Serial.requestPort'],
+    ...['Element.requestPointerLock', 'HTMLVideoElement.requestPictureInPicture', 'Navigator.registerProtocolHandler'],
   ],
 };
 
@@ -82,7 +86,9 @@ export function traceSilentChanges() {
       return tracing('look')(proceed);
     });
   }
-  wrapMethod(window, 'print', tracing('browser'));
+  for (const name of ['print', 'getScreenDetails', 'queryLocalFonts']) wrapMethod(window, name, tracing('browser'));
+  for (const name of ['Notification', 'IdleDetector'])
+    wrapMethod(Reflect.get(window, name) as object | undefined, 'requestPermission', tracing('browser'));
   wrapMethod(prototypeOf('Document'), 'execCommand', (proceed, [command]) =>
     command === 'copy' ? tracing('clipboard')(proceed) : proceed(),
   );

@@ -17,9 +17,11 @@ export class NewAnimations {
     if (root instanceof ShadowRoot) this.roots.add(root);
   }
 
-  work(target?: Element): Work[] {
+  /** `endless` may be spinners. */
+  survey(target?: Element): {work: Work[]; endless: Animation[]} {
+    const endless: Animation[] = [];
     const running = [...this.roots].flatMap((root) => root.getAnimations());
-    return running.flatMap((animation): Work[] => {
+    const work = running.flatMap((animation): Work[] => {
       const {effect, playState} = animation;
       const {endTime, localTime} = effect?.getComputedTiming() ?? {};
       if (this.earlier.has(animation) || isAffirmed(RESTLESS, animation)) return [];
@@ -27,6 +29,7 @@ export class NewAnimations {
       const isRipple = target && element !== target && encloses(target, element);
       const isScripted = !(animation instanceof CSSTransition || animation instanceof CSSAnimation);
       this.wereScripted ||= isScripted && !isRipple && element !== target;
+      if (endTime === Infinity) endless.push(animation);
       if (isRipple || playState !== 'running' || endTime === Infinity) return [];
       // A pressed button's bounce or a fading colour shows and hides nothing, though a script may wait for its end.
       const isDecoration =
@@ -35,5 +38,6 @@ export class NewAnimations {
       const timing = {delayMs, dueInMs: delayMs - Number(localTime), repeats: false};
       return [{kind: isDecoration ? 'chance' : 'animation', label: 'an animation', ...timing}];
     });
+    return {work, endless};
   }
 }

@@ -3,36 +3,45 @@ import {Describer} from '../describe';
 import {encloses, focusedElement} from '../dom';
 import {TEXT_FIELDS} from '../view/roles';
 
-function selectionNow(): string {
+/** The ends of the selection. An email or number field gives no offsets, but its selected text can be read. */
+function selectionNow(): unknown[] {
   const focused = focusedElement();
-  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement) {
-    return `${focused.selectionStart ?? ''}-${focused.selectionEnd ?? ''}`;
-  }
   const selection = getSelection();
-  if (!selection || selection.type === 'None') return '';
-  const {anchorOffset, focusOffset, anchorNode, focusNode} = selection;
-  return [anchorOffset, focusOffset, anchorNode?.nodeValue?.slice(0, 40), focusNode?.nodeValue?.slice(0, 40)].join('-');
+  if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement)
+    return [focused.selectionStart ?? selection?.toString(), focused.selectionEnd];
+  return [selection?.anchorOffset, selection?.focusOffset, selection?.anchorNode, selection?.focusNode];
 }
 
 function hasRange(): boolean {
   const focused = focusedElement();
   if (focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement)
-    return focused.selectionStart !== focused.selectionEnd;
+    return focused.selectionStart !== focused.selectionEnd || !!getSelection()?.toString();
   return getSelection()?.type === 'Range';
 }
 
 export class FocusChanges {
-  private readonly before = {focused: focusedElement(), selection: selectionNow()};
+  private readonly focusedBefore = focusedElement();
+  private selected = {in: focusedElement(), ends: selectionNow()};
 
   constructor(
     private readonly target: Element | undefined,
     private readonly usesKeys: boolean,
   ) {}
 
+  /** For keys, once their target has the focus. */
+  rememberSelection() {
+    this.selected = {in: focusedElement(), ends: selectionNow()};
+  }
+
   /** A click that puts the caret somewhere, or a Tab that selects the next field's text, selects nothing of note. */
   get selectionChanged(): boolean {
-    const counts = hasRange() ? !this.hasMoved || !this.usesKeys : this.usesKeys && !this.hasMoved;
-    return counts && selectionNow() !== this.before.selection;
+    const counts = this.usesKeys ? focusedElement() === this.selected.in : hasRange();
+    return counts && selectionNow().some((end, index) => end !== this.selected.ends[index]);
+  }
+
+  get hidesCaret(): boolean {
+    const focused = focusedElement();
+    return focused instanceof HTMLInputElement && /^(email|number)$/.test(focused.type);
   }
 
   /** What has the focus, if that was the point of the action or it went somewhere other than the target. */
@@ -50,6 +59,6 @@ export class FocusChanges {
   }
 
   private get hasMoved() {
-    return focusedElement() !== this.before.focused;
+    return focusedElement() !== this.focusedBefore;
   }
 }

@@ -1,26 +1,37 @@
 // What one frame sees of one action.
+import type {Messages, Sign} from '../../../shared/action/record';
+import {task, type Work} from '../../../shared/action/work';
 import {Diff, type Change} from '../../../shared/view/diff';
 import {formatLine} from '../../../shared/view/outline';
-import type {Sign} from '../../../shared/action/record';
-import {task, type Work} from '../../../shared/action/work';
 import {emptiedFields} from '../act/fields';
 import {Describer, rowOf, type ElementSummary, type Shown} from '../describe';
-import {focusedElement, isOnScreen, matches, nextFrame, nextTask} from '../dom';
-import {askHooks, isAffirmed, RESTLESS, type Attribution, type Tally} from '../hooks/channel';
+import {closest, focusedElement, nextFrame, nextTask} from '../dom';
+import {askHooks, isAffirmed, RESTLESS, type Attribution, type Tally, type Trace} from '../hooks/channel';
 import {observer, type Credit, type Listener} from '../observer';
 import {CONTROLS} from '../view/roles';
 import type {Drift} from '../view/sweep';
 import {collect} from '../view/tree';
 import {NewAnimations} from './animations';
+import {BlindSpots} from './blind-spots';
+import {BusySigns} from './busy';
 import {listChanges, MOST_CHANGES, takeLate, type ChangeList} from './changes';
-import {placeOf} from './churn';
+import {hasLoopStopped, isSteady, placeOf} from './churn';
 import {FocusChanges} from './focus';
-import type {Guard} from './guard';
+import type {Device, Guard} from './guard';
+import {rememberLooks} from './hover-styles';
+import {messagesAmong, withRepeated} from './messages';
 import {StyleChanges} from './styles';
+import {Validation} from './validation';
 
 export interface Pulse {
   work: Work[];
   changed: boolean;
+  /** How long it is since the action last changed the document. */
+  quietMs: number;
+  /** It changed no line, but had some other effect. */
+  hasEffect: boolean;
+  /** The longest period among the page's own loops. */
+  loopMs: number;
   /** Timers that were set without passing through the hooks. */
   strayTimers: number;
   attribution?: Attribution;
@@ -36,32 +47,25 @@ export interface Findings {
   late: ChangeList;
   signs: Sign[];
   notes: string[];
+  messages: Messages;
+  invalidFields: string[];
   blindSpots: string[];
   churn: boolean;
   /** The page rewrote its address by itself, as a player does with its position. */
   isAddressRestless: boolean;
+  hasReachedIntoFrame: boolean;
   delivered: boolean;
   blocker?: ElementSummary;
   attribution?: Attribution;
+  /** Some of the action's work goes on, even if it is not waited for. */
+  hasWorkLeft: boolean;
   /** Refs in the row that was acted on, whose changes the agent has now been told. */
   reshown: Shown[];
 }
 
-const UNSEEN_TRACES = {
-  look: 'styles and states that a script keeps outside the document',
-  address: "the tab's history",
-  clipboard: 'the clipboard, which the page wrote to',
-  worker: 'a worker',
-  frame: 'a frame that the page reached into',
-  media: 'sound or video',
-  storage: "the site's storage, which the page wrote to",
-  connection: 'a connection that the page opened',
-  broadcast: 'a message to other tabs or peers',
-  browser: "the browser's own windows and prompts",
-};
-
 /** A smooth scroll that has made no step for this long has ended, whether or not it says so. */
 const SCROLL_GAP_MS = 100;
+const HIDDEN_PART = 'a hidden part of the page, which changed';
 
 /** Ids are shared between worlds, so the gap between two counts the timers set in between. */
 function timerId(): number {
@@ -72,27 +76,27 @@ function timerId(): number {
 
 export class FrameWatch implements Listener {
   readonly diffs = {effect: new Diff<Element>(), unattributed: new Diff<Element>()};
+  /** The hooks' number for this action. */
+  readonly number = askHooks('begin');
   guard?: Guard;
   private readonly over = new AbortController();
   private readonly styles: StyleChanges;
   private readonly focus: FocusChanges;
+  private readonly validation: Validation;
+  private readonly busy: BusySigns;
+  private readonly blindSpots: BlindSpots;
   private readonly titleBefore = document.title;
-  private readonly invalid = new Set<HTMLInputElement>();
   private readonly animations = new NewAnimations();
+  private device?: Device;
+  private hasLookChanged?: () => boolean;
   private lastTimerId = timerId();
   private timersSet = 0;
   private downloads = 0;
   private scrollingUntil = 0;
-  private drawing?: Promise<unknown>;
-  private readonly seen = {
-    scroll: false,
-    submit: false,
-    frame: false,
-    otherProgram: false,
-    hiddenChange: false,
-    churn: false,
-    ownMutation: false,
-  };
+  private mutatedAt?: number;
+  /** Just after the input. */
+  private firstPulseAt?: number;
+  private readonly seen = {scroll: false, frame: false, churn: false};
 
   constructor(
     private readonly target: Element | undefined,
@@ -100,13 +104,14 @@ export class FrameWatch implements Listener {
   ) {
     this.styles = new StyleChanges(target);
     this.focus = new FocusChanges(target, usesKeys);
-    askHooks('begin');
+    this.validation = new Validation(target);
+    this.busy = new BusySigns(target);
+    this.blindSpots = new BlindSpots(target);
     observer().listener = this;
 
     const options = {capture: true, passive: true, signal: this.over.signal};
     for (const root of new Set([document, target?.getRootNode() ?? document])) {
-      root.addEventListener('invalid', (event) => this.invalid.add(event.target as HTMLInputElement), options);
-      root.addEventListener('submit', () => (this.seen.submit = true), options);
+      this.validation.listen(root, options);
       root.addEventListener('scroll', (event) => this.hearScroll(event.target as Node), options);
       root.addEventListener('scrollend', () => (this.scrollingUntil = 0), options);
       root.addEventListener('change', (event) => this.hearChange(event.target as Element), options);
@@ -114,15 +119,24 @@ export class FrameWatch implements Listener {
     navigation.addEventListener('navigate', (event) => this.hearNavigation(event), options);
   }
 
+  /** Called just before the input goes out, when the target has the focus if it needs it. */
+  expectInput(device: Device) {
+    if (!this.device && (device === 'keys' || device === 'text')) this.focus.rememberSelection();
+    if (device === 'hover' && this.target) this.hasLookChanged = rememberLooks(this.target);
+    this.device = device;
+  }
+
   hear(record: MutationRecord, credit: Credit, isDrawn: boolean) {
-    if (credit === 'churn' && isDrawn && record.type !== 'attributes') {
-      this.seen.churn ||= !!this.target && placeOf(record).contains(this.target);
+    if (credit === 'effect') {
+      this.mutatedAt = performance.now();
+      if (!isDrawn) this.blindSpots.note(HIDDEN_PART);
+      this.styles.hear(record, isDrawn);
+      this.animations.lookAround(record.target);
+      this.busy.hear(record);
+    } else if (isDrawn && credit !== 'late' && !this.seen.churn) {
+      const isAroundTarget = record.type !== 'attributes' && !!this.target && placeOf(record).contains(this.target);
+      this.seen.churn = (credit === 'churn' && isAroundTarget) || !isSteady(record);
     }
-    if (credit !== 'effect') return;
-    this.seen.ownMutation = true;
-    this.seen.hiddenChange ||= !isDrawn;
-    this.styles.hear(record, isDrawn);
-    this.animations.lookAround(record.target);
   }
 
   creditSilent({node: {element}, kind}: Drift): Credit {
@@ -137,16 +151,24 @@ export class FrameWatch implements Listener {
 
   pulse(): Pulse {
     const tally = askHooks('tally');
-    this.drawing ??= nextFrame()
-      .then(nextTask)
-      .then(() => (this.seen.frame = true));
+    if (this.firstPulseAt === undefined) {
+      this.firstPulseAt = performance.now();
+      void nextFrame()
+        .then(nextTask)
+        .then(() => (this.seen.frame = true));
+    }
     const id = timerId();
     this.timersSet += id - this.lastTimerId - 1;
     this.lastTimerId = id;
+    const changes = this.diffs.effect.changes();
+    const {work: animating, endless} = this.animations.survey(this.target);
     const scrolling = performance.now() < this.scrollingUntil ? [task('scrolling')] : [];
     return {
-      work: [...(tally?.work ?? []), ...this.animations.work(this.target), ...scrolling],
-      changed: this.diffs.effect.changes().length > 0,
+      work: [...(tally?.work ?? []), ...animating, ...scrolling, ...this.busy.work(changes, endless)],
+      changed: changes.length > 0,
+      quietMs: performance.now() - (this.mutatedAt ?? this.firstPulseAt),
+      hasEffect: !changes.length && this.quietSigns(tally?.traces ?? []).length > 0,
+      loopMs: tally?.loopMs ?? 0,
       strayTimers: Math.max(0, this.timersSet - (tally?.timers ?? 0)),
       attribution: tally?.attribution,
       downloads: this.downloads,
@@ -163,47 +185,71 @@ export class FrameWatch implements Listener {
   }
 
   findings(maxChars?: number): Findings {
-    const {traces = [], foreignTraces = [], attribution} = askHooks('tally') ?? {};
+    const tally: Partial<Tally> = askHooks('tally') ?? {};
+    const {traces = [], foreignTraces = [], attribution} = tally;
     const changes = this.diffs.effect.changes();
-    const describer = new Describer();
-    const notes: string[] = [];
-    const signs: Sign[] = [];
-    const sign = (name: Sign, holds: unknown) => holds && signs.push(name);
-
-    if (document.title !== this.titleBefore && changes.length === 0 && this.seen.ownMutation) {
-      notes.push(`~ ${formatLine({role: 'title', name: document.title})}`);
-    }
-    sign('tree_delta', notes.length || changes.some(({kind}) => kind !== 'moved'));
-    sign('nodes_moved', changes.length);
-    sign('validation_failed', this.failedValidation(changes, describer, notes));
-    sign('values_lost', emptiedFields(changes, this.target).length);
-    sign('request_sent', traces.includes('socket_send'));
-    sign('scrolled', this.seen.scroll);
-    sign(
-      'style_only',
-      !changes.length && (traces.includes('stylesheet') || this.animations.wereScripted || this.styles.remain),
-    );
-    sign('selection_changed', this.focus.selectionChanged);
+    const hasMutated = this.mutatedAt !== undefined;
+    const {notes, hasFailed, invalidFields} = this.validation.findings(changes, {
+      hasMutated,
+      hasTyped: this.device === 'text',
+    });
+    const isRetitled = document.title !== this.titleBefore && !changes.length && hasMutated;
+    if (isRetitled) notes.push(`~ ${formatLine({role: 'title', name: document.title})}`);
     const {arrival} = this.focus;
-    sign('focus_only', arrival);
     if (arrival?.isElsewhere && !changes.length)
-      notes.push(`focus: ${formatLine(describer.summarise(arrival.element))}`);
+      notes.push(`focus: ${formatLine(new Describer().summarise(arrival.element))}`);
+
+    const signs = changes.length ? [] : this.quietSigns(traces);
+    if (isRetitled || changes.some(({kind}) => kind !== 'moved')) signs.push('tree_delta');
+    if (changes.length) signs.push('nodes_moved');
+    if (hasFailed) signs.push('validation_failed');
+    if (emptiedFields(changes, this.target).length) signs.push('values_lost');
+    if (traces.includes('socket_send')) signs.push('request_sent');
 
     const unattributed = listChanges(this.diffs.unattributed);
+    const hasLoopChanged = !!tally.hasNewHabit || (!changes.length && hasLoopStopped(this.firstPulseAt ?? Infinity));
     return {
-      signs,
-      notes,
-      attribution,
-      unattributed,
+      ...{signs, notes, invalidFields, attribution, unattributed},
       changes: listChanges(this.diffs.effect, maxChars),
       late: takeLate(),
-      blindSpots: changes.length ? [] : this.blindSpots(traces),
-      churn: unattributed.total > 0 || this.seen.churn,
+      messages: this.messages(changes),
+      blindSpots: signs.length ? [] : this.unseen(traces, foreignTraces),
+      churn: unattributed.total > 0 || this.seen.churn || hasLoopChanged,
       isAddressRestless: foreignTraces.includes('address') && !traces.includes('address'),
+      hasReachedIntoFrame: traces.includes('frame'),
       delivered: this.guard?.delivered ?? false,
       blocker: this.guard?.blocker,
-      reshown: changes.length && changes.length <= MOST_CHANGES ? this.reshown(describer) : [],
+      hasWorkLeft: !!tally.work?.length,
+      reshown: changes.length && changes.length <= MOST_CHANGES ? this.reshown(changes) : [],
     };
+  }
+
+  /** The effects that change no line. */
+  private quietSigns(traces: Trace[]): Sign[] {
+    const isRestyled =
+      traces.includes('stylesheet') || this.animations.wereScripted || this.styles.remain || !!this.hasLookChanged?.();
+    const holding: [Sign, boolean][] = [
+      ['request_sent', traces.includes('socket_send')],
+      ['scrolled', this.seen.scroll],
+      ['style_only', isRestyled],
+      ['selection_changed', this.focus.selectionChanged],
+      ['focus_only', !!this.focus.arrival],
+    ];
+    return holding.filter(([, holds]) => holds).map(([sign]) => sign);
+  }
+
+  private unseen(traces: Trace[], foreignTraces: Trace[]): string[] {
+    if (this.styles.hasUnstyledChange) this.blindSpots.note(HIDDEN_PART);
+    if (this.device === 'keys' && this.focus.hidesCaret) this.blindSpots.note("the field's caret");
+    return this.blindSpots.list(traces, foreignTraces);
+  }
+
+  private messages(changes: Change<Element>[]): Messages {
+    const unfolds = (change: Change<Element>) =>
+      change.kind === 'updated' && change.source === this.target && !!change.line.states?.includes('expanded');
+    const wasDisclosed =
+      this.device === 'hover' || changes.some(unfolds) || !!closest(this.target, 'summary, [role=tab]');
+    return {...withRepeated(messagesAmong(changes), changes, this.target), wasDisclosed};
   }
 
   private hearScroll(pane: Node) {
@@ -215,57 +261,21 @@ export class FrameWatch implements Listener {
   }
 
   private hearChange(control: Element) {
-    this.seen.hiddenChange ||= observer().mirror.tree.nodes.get(control)?.presence !== 'shown';
+    if (observer().mirror.tree.nodes.get(control)?.presence !== 'shown') this.blindSpots.note(HIDDEN_PART);
   }
 
   private hearNavigation({downloadRequest, destination}: NavigateEvent) {
     if (downloadRequest !== null) this.downloads++;
-    else this.seen.otherProgram ||= !/^(https?|about|blob|data):/.test(destination.url);
+    else if (!/^(https?|about|blob|data):/.test(destination.url))
+      this.blindSpots.note('another program, which the page called');
   }
 
-  private failedValidation(changes: Change<Element>[], describer: Describer, notes: string[]): boolean {
-    // Scripts also call checkValidity() as a form is filled in. A refused submit moves focus to the first fault.
-    const refused =
-      this.invalid.has(focusedElement() as HTMLInputElement) &&
-      (focusedElement() !== this.target || !this.seen.ownMutation);
-    const pressedButton = matches(this.target, 'button, [type=submit], [role=button]');
-    if (
-      !changes.some(({source}) => source === this.target && !pressedButton) &&
-      (refused || (pressedButton && this.invalid.size))
-    ) {
-      for (const field of [...this.invalid].slice(0, 10)) {
-        const {role, name} = describer.summarise(field);
-        notes.push(`invalid: ${formatLine({role, name})} ${formatLine({role: '', name: field.validationMessage})}`);
-      }
-      return true;
-    }
-    const turnedInvalid = (change: Change<Element>) =>
-      change.kind === 'updated' && change.line.states?.includes('invalid') && !change.was.states?.includes('invalid');
-    return (this.seen.submit || pressedButton) && changes.some(turnedInvalid);
-  }
-
-  private blindSpots(traces: Tally['traces']): string[] {
-    const {root} = observer().mirror.tree;
-    const drawings = collect(root, ({facts: {role}}) => role === 'canvas' || role === 'video' || role === 'embed');
-    const spots = drawings
-      .filter(({element}) => element.clientWidth > 1 || isOnScreen(element.getBoundingClientRect()))
-      .map(({facts}) => `a ${facts.role}`);
-    for (const [trace, what] of Object.entries(UNSEEN_TRACES))
-      if (traces.some((each) => each === trace)) spots.push(what);
-    if (this.seen.otherProgram) spots.push('another program, which the page called');
-    if (this.seen.hiddenChange) spots.push('a hidden part of the page, which changed');
-    if (matches(this.target, 'select, input[type=color], input[type*=date], input[type=time]'))
-      spots.push("the browser's own picker");
-    return spots;
-  }
-
-  private reshown(describer: Describer): Shown[] {
+  private reshown(changes: Change<Element>[]): Shown[] {
+    const describer = new Describer();
     const node = this.target && describer.nodes.get(this.target);
     const row = node && rowOf(node);
     // A row that lost any of its text may be the next record, drawn in the same elements.
-    const isSameRecord = !this.diffs.effect
-      .changes()
-      .some(({kind, source}) => kind === 'removed' && !row?.element.contains(source));
+    const isSameRecord = !changes.some(({kind, source}) => kind === 'removed' && !row?.element.contains(source));
     if (!row || !isSameRecord) return [];
     return collect(row, (each) => each.operable || CONTROLS.has(each.facts.role)).map((each) => describer.shown(each));
   }

@@ -5,6 +5,37 @@ import {touchesSheet} from '../view/mirror';
 /** What a library sets on the target only because it is hovered, pressed or focused. */
 const AIMING = /focus|hover|ripple|wave|press|touch|tooltip|describedby|whatin|modality/i;
 
+export interface AttributeEdit {
+  element: Element;
+  attribute: string;
+  old: string | null;
+}
+
+const sheetTexts = new WeakMap<CSSStyleSheet, {rules: number; text: string}>();
+
+/** Another site's style sheet cannot be read. */
+function textOfSheet(sheet: CSSStyleSheet): string | undefined {
+  try {
+    const known = sheetTexts.get(sheet);
+    if (known?.rules === sheet.cssRules.length) return known.text;
+    const text = Array.from(sheet.cssRules, ({cssText}) => cssText).join('');
+    sheetTexts.set(sheet, {rules: sheet.cssRules.length, text});
+    return text;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A `data-` attribute does nothing unless a style sheet names it, or a custom element reads it. */
+function isStyled(element: Element, attribute: string): boolean {
+  if (!attribute.startsWith('data-') || element.localName.includes('-')) return true;
+  const {styleSheets, adoptedStyleSheets} = element.getRootNode() as Document | ShadowRoot;
+  return [...styleSheets, ...adoptedStyleSheets].some((sheet) => {
+    const text = textOfSheet(sheet);
+    return text === undefined || text.includes(attribute) || text.includes('@import');
+  });
+}
+
 export class StyleChanges {
   private readonly attributes = new Map<Element, Map<string, string | null>>();
   private readonly added = new Set<Element>();
@@ -27,17 +58,30 @@ export class StyleChanges {
       if (node instanceof Element && !this.added.delete(node)) this.removed.push(markup(node));
   }
 
+  /** The attributes whose change shows, as far as can be told. */
+  get edits(): AttributeEdit[] {
+    return this.allEdits().filter(({element, attribute}) => isStyled(element, attribute));
+  }
+
+  /** A tracker marks what was clicked. Anywhere else, an attribute that no style uses may be the app's own state. */
+  get hasUnstyledChange(): boolean {
+    return this.allEdits().some(({element}) => !this.target || !encloses(element, this.target));
+  }
+
   /** Whether the page looks different now from how it began. */
   get remain(): boolean {
-    if (this.restyled) return true;
-    for (const [element, olds] of this.attributes) {
-      if (!element.isConnected || this.added.has(element)) continue;
-      for (const [name, old] of olds) if (this.differs(element, name, old)) return true;
-    }
+    if (this.restyled || this.edits.length) return true;
     const added = [...this.added].filter(
       (element) => element.checkVisibility() && !this.isAiming(element, classesAround(element)),
     );
     return added.map(markup).sort().join() !== this.removed.filter(Boolean).sort().join();
+  }
+
+  private allEdits(): AttributeEdit[] {
+    return [...this.attributes]
+      .filter(([element]) => element.isConnected && !this.added.has(element))
+      .flatMap(([element, olds]) => [...olds].map(([attribute, old]) => ({element, attribute, old})))
+      .filter(({element, attribute, old}) => this.differs(element, attribute, old));
   }
 
   private differs(element: Element, name: string, old: string | null): boolean {

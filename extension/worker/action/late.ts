@@ -8,6 +8,7 @@ import {pageOf} from '../tab/page';
 import {summarise, type LoggedRequest} from '../tab/requests';
 import {noHappenings, type Tab} from '../tab/tab';
 import {printChanges} from '../view/changes';
+import {alreadyTold} from './late-failures';
 
 interface Unfinished {
   /** The document that the last reply spoke of. */
@@ -50,7 +51,7 @@ export async function takeLate(agent: Agent, tab: Tab): Promise<string[]> {
   tab.happenings = noHappenings();
   if (document && document !== tab.main) lines.push(`the tab went to ${quote(addressFor(agent, tab, tab.main))}`);
   for (const id of happenings.tabs) lines.push(`tab ${id} opened`);
-  for (const request of requests.filter(({done}) => done)) {
+  for (const request of requests.filter((each) => each.done && !alreadyTold.has(each))) {
     const {method, url, status, error} = summarise(request, tab.frames.originOf(tab.main));
     lines.push(`${method} ${quote(url)} ended: ${status ?? error ?? 'no answer'}`);
   }
@@ -58,7 +59,7 @@ export async function takeLate(agent: Agent, tab: Tab): Promise<string[]> {
   for (const download of [...downloads, ...happenings.downloads]) {
     const {state, path, error} = await download.refresh();
     if (state === 'in_progress') waiting.push(download);
-    else lines.push(`download ${state}: ${quote(path ?? error ?? download.name)}`);
+    else if (!alreadyTold.has(download)) lines.push(`download ${state}: ${quote(path ?? error ?? download.name)}`);
   }
   unfinished.set(tab, {
     document: tab.main,

@@ -12,9 +12,9 @@ import type {Proposal} from '../consent/authorize';
 import {ignore} from '../request/deadline';
 import {inWords, type Located} from '../view/locate';
 import {Action, Intercepted} from './action';
-import type {Blocked} from './aiming';
+import {fromHandler} from './gathered';
 import {putBackLate, takeLate} from './late';
-import {gather, type Gathered} from './observe';
+import {gather} from './observe';
 import {reportOn} from './report';
 
 interface ActionDefinition<Name extends CommandName, Subject extends Located | undefined> {
@@ -42,22 +42,17 @@ function refuseOrReturn(report: Report): Report {
   return report;
 }
 
-const withoutWatch = ({call, contribution}: Action, blocked?: Blocked): Gathered => ({
-  record: {sent: call.sent, signs: [], blindSpots: [], ...contribution.seen},
-  report: {changes: [], unattributed: [], ...contribution.report, late: []},
-  blocked,
-});
-
 async function watchOutcome(action: Action, element?: Located, expect?: {condition: Condition; heldBefore: boolean}) {
   const {call, watch} = action;
-  if (!watch || !call.sent) return withoutWatch(action);
+  if (!watch || !call.sent) return fromHandler(action);
   if (!action.isWatched && !call.tab.dialog && !expect) {
     action.contribute({seen: {unwatched: true}});
-    return withoutWatch(action);
+    return fromHandler(action);
   }
 
   let outcome: Outcome | undefined;
   const isMet = expect && (async () => (outcome = await evaluateIfReadable(call, expect.condition)).holds);
+  watch.hasOwnEffect = !!action.contribution.seen?.signs?.length || !!action.afterSettling;
   if (!watch.lost) await watch.settle(expect?.heldBefore ? undefined : isMet);
   if (!watch.lost && !watch.isReplaced && !call.tab.obstacle()) {
     await action.afterSettling?.().catch((error: unknown) => watch.survives(error));
@@ -104,7 +99,7 @@ async function run<Name extends CommandName, Subject extends Located | undefined
   try {
     await definition.perform({action, element, args: call.args, call});
   } catch (error) {
-    if (error instanceof Intercepted) return reportOn(call, withoutWatch(action, error.by), late);
+    if (error instanceof Intercepted) return reportOn(call, {...fromHandler(action), blocked: error.by}, late);
     // A handler's own refusal stands. Anything else that cuts input short is for the watch to explain.
     const isOwn =
       error instanceof Failure &&

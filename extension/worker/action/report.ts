@@ -1,19 +1,21 @@
 // Puts an action's record to the judge, and sets the details that bear the answer out beside it.
 import type {ActionRecord} from '../../../shared/action/record';
 import type {Report} from '../../../shared/action/report';
-import {notableRequests} from '../../../shared/action/requests';
+import {hasWritten, notableRequests} from '../../../shared/action/requests';
 import {judge, type Judgement} from '../../../shared/action/verdict';
-import {COMMANDS} from '../../../shared/commands';
+import {clip} from '../../../shared/text';
 import {formatLine} from '../../../shared/view/outline';
 import {takeBlockedWrites} from '../consent/blocked-writes';
 import type {Call} from '../request/call';
 import {showRef} from '../view/refs';
-import type {Gathered} from './observe';
+import type {Gathered} from './gathered';
+import {leaveUnfinished} from './late';
+import {findLateFailures, followPastReply, hasLateFailures} from './late-failures';
+import {forgetStanding} from './new-documents';
 
 /** Adds what the debugger cannot see: the writes that the tab's block has stopped elsewhere. Returns the late ones. */
 async function addBlockedWrites(call: Call, record: ActionRecord): Promise<string[]> {
-  record.onlyLooks = COMMANDS[call.command].group === 'Go' || call.facts.level === 'none';
-  const blocked = await takeBlockedWrites(call, record.onlyLooks);
+  const blocked = await takeBlockedWrites(call, !!record.onlyLooks);
   if (!blocked) return [];
   const {during, late, ...facts} = blocked;
   const known = record.requests ?? [];
@@ -29,10 +31,22 @@ function comparison({verdict, expect}: Judgement, {record, values, condition}: G
   return verdict === 'not_kept' || record.readback?.kept === 'value_normalised' ? values : undefined;
 }
 
+function handOn(call: Call, {record, leftOver}: Gathered, {refusal = []}: Judgement) {
+  if (!leftOver) return;
+  const {role = '', name = ''} = call.facts.element ?? {};
+  const words = `${call.command} ${formatLine({role, name: clip(name, 80)})}`.trim();
+  leaveUnfinished(call.tab, leftOver.requests, leftOver.downloads);
+  followPastReply(call, {id: call.id, words, hasWritten: hasWritten(record), ...leftOver}, refusal);
+  if (refusal.length) forgetStanding(call.tab, refusal);
+}
+
 export async function reportOn(call: Call, gathered: Gathered, earlierLate: string[]): Promise<Report> {
   const {record, report, blocked, meanwhile = []} = gathered;
   const lateBlocks = await addBlockedWrites(call, record);
-  const judgement = judge({...record, sent: call.sent, blocked: blocked?.blocked});
+  if (call.ownTab) await findLateFailures(call, {onlyIfDue: true});
+  const followsLateFailure = hasLateFailures(call.agent);
+  const judgement = judge({...record, sent: call.sent, blocked: blocked?.blocked, followsLateFailure});
+  handOn(call, gathered, judgement);
 
   const {verdict, reason, next, hint, expect, refusal} = judgement;
   const details: Partial<Report> = {
@@ -41,14 +55,7 @@ export async function reportOn(call: Call, gathered: Gathered, earlierLate: stri
     unattributed: next === 'confirm' && meanwhile.length ? meanwhile : report.unattributed,
     late: [...new Set([...earlierLate, ...report.late, ...lateBlocks])],
     errors: record.errors,
-    requests: notableRequests(record, judgement.verdict !== 'changed' && judgement.verdict !== 'navigated').map(
-      ({method, shownUrl = '', status, error}) => ({
-        method,
-        url: shownUrl,
-        status,
-        error,
-      }),
-    ),
+    requests: notableRequests(record, verdict !== 'changed' && verdict !== 'navigated'),
     pending: [...(record.held ?? []), ...(record.pending ?? [])],
   };
   const filled = Object.entries(details).filter(

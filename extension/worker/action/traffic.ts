@@ -3,11 +3,12 @@ import type {RecordedRequest} from '../../../shared/action/record';
 import {AWAITED, isTelemetry, isWrite, SCRIPTED} from '../../../shared/action/requests';
 import {task, type Work} from '../../../shared/action/work';
 import {clip} from '../../../shared/text';
-import type {Attribution} from '../../page/hooks/channel';
+import type {Attribution, RequestNote} from '../../page/hooks/channel';
 import {canRead, recordRead} from '../consent/reading';
 import type {Call} from '../request/call';
 import type {Frame} from '../tab/frames';
-import {summarise, type LoggedRequest} from '../tab/requests';
+import type {LoggedRequest} from '../tab/requests';
+import {recordRequest} from './recorded-request';
 
 export class Traffic {
   private started: LoggedRequest[] = [];
@@ -28,7 +29,9 @@ export class Traffic {
   }
 
   attribute(frame: Frame, attribution?: Attribution) {
-    if (attribution) this.attributions.set(frame.id, attribution);
+    if (!attribution) return;
+    this.attributions.set(frame.id, attribution);
+    this.addNotes(frame, attribution);
   }
 
   close(frame: Frame, attribution?: Attribution) {
@@ -37,17 +40,24 @@ export class Traffic {
     if (!frame.parentId) this.until = performance.now();
   }
 
-  /** The action's own requests. */
-  get requests(): LoggedRequest[] {
-    const noted = [...this.attributions].flatMap(([id, {requests}]) => requests.map((each) => ({id, ...each})));
-    const inOrder = Map.groupBy(noted, ({id, url}) => `${id} ${url}`);
-    const foreignIds = new Set<string>();
-    return this.started.filter((request) => {
-      const {requestId, frameId = '', url, type} = request;
-      if (SCRIPTED.has(type) && inOrder.get(`${frameId} ${url}`)?.shift()?.isOwn === false) foreignIds.add(requestId);
+  /** Pairs each request with what its frame's hooks said of it. Both lists are in the order of sending. */
+  private addNotes({id}: Frame, {requests: notes}: Attribution) {
+    const byUrl = Map.groupBy(notes, ({url}) => url);
+    const byRequestId = new Map<string, RequestNote | undefined>();
+    for (const request of this.started.filter(({frameId, type}) => frameId === id && SCRIPTED.has(type))) {
       // A redirect keeps its request's id.
-      return !foreignIds.has(requestId);
-    });
+      if (!byRequestId.has(request.requestId)) byRequestId.set(request.requestId, byUrl.get(request.url)?.shift());
+      request.note = byRequestId.get(request.requestId);
+    }
+  }
+
+  /** The action's own requests. One that no hook has seen counts as its own. */
+  private get requests(): LoggedRequest[] {
+    return this.started.filter(({note}) => note?.isOwn !== false);
+  }
+
+  get hasWritten(): boolean {
+    return this.requests.some((request) => isWrite(request) && !isTelemetry(recordRequest(this.call, request)));
   }
 
   get unfinished(): LoggedRequest[] {
@@ -63,7 +73,7 @@ export class Traffic {
         !request.done &&
         (AWAITED.has(request.type) || isWrite(request)) &&
         !isOrphan(request) &&
-        !isTelemetry(this.recorded(request)),
+        !isTelemetry(recordRequest(this.call, request)),
     );
   }
 
@@ -72,10 +82,11 @@ export class Traffic {
     const isKnown = ({kind, label}: Work) =>
       kind === 'request' &&
       this.started.some(
-        (request) => request.url === label.split('#')[0] && (!request.done || isTelemetry(this.recorded(request))),
+        (request) =>
+          request.url === label.split('#')[0] && (!request.done || isTelemetry(recordRequest(this.call, request))),
       );
     const requests = this.unfinished.map((request): Work => {
-      const {method, url, shownUrl} = this.recorded(request);
+      const {method, url, shownUrl} = recordRequest(this.call, request);
       return {...task(`${method} ${shownUrl ?? new URL(url).origin}`), kind: 'request'};
     });
     return [...requests, ...fromHooks.filter((work) => !isKnown(work))];
@@ -101,17 +112,14 @@ export class Traffic {
     return [...new Set(thrown.map(({text}) => clip(text, 300)))].slice(0, 5);
   }
 
-  recorded(request: LoggedRequest): RecordedRequest {
-    const {agent, tab, originOf} = this.call;
-    const {requestId: id, method, url, type, documentUrl: pageUrl, status, error, done, body, headers} = request;
-    const header = (name: string) => Object.entries(headers).find(([key]) => key.toLowerCase() === name)?.[1];
-    const origin = tab.originOfRequest(request);
-    recordRead(agent, origin);
-    return {
-      ...{id, method, url, type, pageUrl, status, error, done, body},
-      shownUrl: canRead(agent, origin) ? summarise(request, originOf(tab.main)).url : undefined,
-      contentType: header('content-type'),
-      hasCredentials: !!header('authorization'),
-    };
+  /** `successor` is the document that the action led to, if there is one. */
+  async record(successor?: Frame): Promise<RecordedRequest[]> {
+    const requests = this.started.filter(({note}) => !note || note.isOwn || note.isNew);
+    await Promise.all(requests.flatMap(({reading}) => reading ?? []));
+    return requests.map((request) => ({
+      ...recordRequest(this.call, request),
+      isUnattributed: request.note?.isNew,
+      beforeArrival: successor && request.startedAt < successor.bornAt,
+    }));
   }
 }

@@ -4,6 +4,7 @@ import {WATCH_MS} from '../../../shared/limits';
 import type {Loss} from '../../../shared/action/record';
 import {isWrite} from '../../../shared/action/requests';
 import {holdsWatch, isPending, task, type Progress, type Work} from '../../../shared/action/work';
+import {waitForHeldWrites} from '../consent/held-writes';
 import type {Call} from '../request/call';
 import {canRead} from '../consent/reading';
 import {waitsForSignIn} from '../tab/prompts';
@@ -13,7 +14,7 @@ import type {Frame} from '../tab/frames';
 import {noteStuck} from '../tab/page';
 import {injectAhead} from '../tab/world';
 import {signalFor, visibleFrames} from '../view/visible-frames';
-import {DRAWING_MS, workAside} from './aside';
+import {DRAWING_MS, refreshOf, workAside} from './aside';
 import {Traffic} from './traffic';
 
 /** Observers, media queries and other frames answer a little later, and cannot be asked whether they will. */
@@ -27,10 +28,19 @@ export class Watch {
   readonly traffic: Traffic;
   /** The documents that have a baseline. */
   frames: Frame[] = [];
+  /** The number that each document's hooks gave the action. */
+  readonly numbers = new Map<Frame, number>();
   blindSpots: string[] = [];
+  /** The action's timers that were still running at the last look, and are not waited for. */
+  timerSpots: string[] = [];
   /** What changed just before the input, which may be the pointer's doing. */
   meanwhile: string[] = [];
   pending: string[] = [];
+  /** The new page is about to go to another by itself. */
+  isMovingOn = false;
+  hasWorkLeft = false;
+  /** The handler knows of an effect that the page does not show. */
+  hasOwnEffect = false;
   lost?: Loss;
   /** The pages have handed in their findings, and so have stopped watching. */
   finished = false;
@@ -43,6 +53,9 @@ export class Watch {
   private lookedAt = 0;
   private mustLook = true;
   private changed = false;
+  private quietMs = 0;
+  /** While there is no effect at all, one turn of each of the page's loops is outlasted. */
+  private loopMs = 0;
   /** What holds the watch, since when, and how soon the first of it is due. */
   private held = {by: '', since: performance.now(), dueInMs: Infinity, isByRequests: false};
 
@@ -72,7 +85,9 @@ export class Watch {
     this.frames = scopes.map(({frame}) => frame);
     if (element && !this.frames.includes(element.frame)) throw new Failure('NOT_ACTIONABLE', 'its frame is hidden');
     await this.inEachFrame(async (frame, page) => {
-      const meanwhile = await page.begin({target: frame === element?.frame ? element.handle : undefined, usesKeys});
+      const target = frame === element?.frame ? element.handle : undefined;
+      const {meanwhile, number = 0} = await page.begin({target, usesKeys});
+      this.numbers.set(frame, number);
       this.traffic.open(frame);
       this.meanwhile.push(...printChanges(call, frame, meanwhile));
     });
@@ -81,7 +96,7 @@ export class Watch {
   /** After a dialog: the pages could not be asked before it was answered. */
   async resume() {
     this.frames = (await visibleFrames(this.call)).scopes.map(({frame}) => frame);
-    await this.inEachFrame((_, page) => page.resume());
+    await this.inEachFrame(async (frame, page) => this.numbers.set(frame, (await page.resume()) ?? 0));
   }
 
   /** A frame that fails to answer becomes a blind spot. The page itself failing is an error. */
@@ -110,6 +125,13 @@ export class Watch {
       const stepStarted = performance.now();
       try {
         const isQuiet = (await this.step()) || this.remainingMs <= 0;
+        const held = await waitForHeldWrites(this.call);
+        if (held === 'unanswered') return;
+        if (held === 'answered') {
+          // The request has only now gone out, or failed.
+          this.startedAt = performance.now();
+          continue;
+        }
         const isWriting = this.traffic.unfinished.some(isWrite);
         if (isMet && (isQuiet || (!isWriting && !this.isReplaced && performance.now() - askedAt > LOOK_EVERY_MS))) {
           askedAt = performance.now();
@@ -151,6 +173,12 @@ export class Watch {
     await tab.until(() => state() !== before || tab.obstacle(), ms, signal);
   }
 
+  private get hasEffectAside(): boolean {
+    const {happenings, main} = this.call.tab;
+    const {tabs, downloads, fileChooser} = happenings;
+    return tabs.length > 0 || downloads.length > 0 || !!fileChooser || main.url !== this.startUrl || this.hasOwnEffect;
+  }
+
   private get elapsedMs() {
     return performance.now() - this.startedAt;
   }
@@ -181,12 +209,16 @@ export class Watch {
       changed: this.changed || this.isReplaced,
       loading: this.isReplaced,
       isBare: this.isReplaced && !this.hasContent,
+      quietMs: this.quietMs,
       elapsedMs: this.elapsedMs,
       remainingMs: this.remainingMs,
     };
     this.pending = [...new Set(work.filter((each) => isPending(each, progress)).map(({label}) => label))].slice(0, 5);
-    if (!this.changed && work.some((each) => each.kind === 'timer' && !isPending(each, progress)))
-      this.blindSpots.push('a timer that runs much later');
+    this.isMovingOn = work.some(({kind}) => kind === 'navigation');
+    const ignored = this.changed ? [] : work.filter((each) => each.kind === 'timer' && !isPending(each, progress));
+    this.timerSpots = ignored.map(({repeats}) =>
+      repeats ? 'a timer that keeps running' : 'a timer that runs much later',
+    );
 
     const holding = work.filter((each) => holdsWatch(each, progress));
     const isHeld = holding.length > 0;
@@ -197,7 +229,7 @@ export class Watch {
     this.held = {by, dueInMs, isByRequests, since: by === this.held.by ? this.held.since : performance.now()};
     const hasLooked = this.mustLook;
     this.mustLook = !isHeld || performance.now() - this.lookedAt > LOOK_EVERY_MS;
-    const graceMs = !this.changed ? GRACE_MS.unchanged : this.frames.length > 1 ? GRACE_MS.frames : 0;
+    const graceMs = !this.changed ? GRACE_MS.unchanged + this.loopMs : this.frames.length > 1 ? GRACE_MS.frames : 0;
     return !isHeld && (this.isReplaced || (hasLooked && this.elapsedMs >= graceMs));
   }
 
@@ -210,6 +242,10 @@ export class Watch {
     });
     if (look) this.lookedAt = performance.now();
     this.changed = pulses.some(({changed}) => changed);
+    this.quietMs = Math.min(...pulses.map(({quietMs}) => quietMs));
+    const hasEffectElsewhere =
+      this.traffic.hasWritten || this.hasEffectAside || pulses.some(({hasEffect}) => hasEffect);
+    this.loopMs = hasEffectElsewhere ? 0 : Math.max(0, ...pulses.map(({loopMs}) => loopMs));
     const work = [
       ...this.traffic.work(pulses.flatMap((pulse) => pulse.work)),
       ...(await workAside(this.call, this.newFrames, this.elapsedMs)),
@@ -236,8 +272,13 @@ export class Watch {
       return [task('the rest of the page')];
     }
     this.parsedAt ??= performance.now();
-    const {readyState, hasContent, work} = await call.page(frame).loading();
+    const {readyState, hasContent, refresh, work} = await call.page(frame).loading();
     this.hasContent = hasContent;
-    return [...this.traffic.work(work), ...(readyState === 'complete' ? [] : [task('the rest of the page')])];
+    const refreshing = refreshOf(call.tab, refresh, performance.now() - this.parsedAt);
+    return [
+      ...this.traffic.work(work),
+      ...refreshing,
+      ...(readyState === 'complete' ? [] : [task('the rest of the page')]),
+    ];
   }
 }

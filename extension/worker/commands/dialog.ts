@@ -1,7 +1,7 @@
 import {Failure} from '../../../shared/request/failure';
 import {isSecretLabel} from '../../../shared/secrets/names';
 import {formatLine} from '../../../shared/view/outline';
-import {arrivalDialogs} from '../action/observe';
+import {arrivalDialogs} from '../action/new-documents';
 import {defineAction} from '../action/pipeline';
 import {learnSecret} from '../secrets/known';
 

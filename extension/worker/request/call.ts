@@ -19,6 +19,8 @@ export type Handler<Name extends CommandName> = (call: Call<Name>) => Promise<Re
 const LEVELS = ['none', 'local_state', 'external', 'process'];
 
 export class Call<Name extends CommandName = CommandName> {
+  /** Its id in the ledger, once its intent has been recorded. */
+  id = '';
   /** By the wall clock. */
   readonly startedAt = Date.now();
   /** One of its conditions holds a guess at a secret field's content. */

@@ -3,8 +3,9 @@ import {COMMANDS, type CommandName, type Request} from '../../../shared/commands
 import type {SentRunMark} from '../../../shared/flows/run-mark';
 import type {Envelope} from '../../../shared/request/envelope';
 import {Failure, type ErrorCode} from '../../../shared/request/failure';
-import {answer, refusal} from '../../../shared/request/reply';
+import {answer, bodyOf, refusal} from '../../../shared/request/reply';
 import {keepLate} from '../action/late';
+import {findLateFailures, takeLateFailures} from '../action/late-failures';
 import {recordIntent, recordOutcome} from '../record/activity';
 import {maskReply} from '../secrets/reply';
 import {pictureAfter} from '../secrets/small-pictures';
@@ -20,6 +21,8 @@ import type {Tab} from '../tab/tab';
 const HANDLERS: {[Name in Exclude<CommandName, 'batch'>]: Handler<Name>} = handlers;
 export const TABLESS = new Set<CommandName>(['tabs', 'status', 'commands', 'stop']);
 const EVEN_WHEN_STOPPED = new Set<CommandName>(['status', 'commands', 'stop']);
+/** Their replies have no place for an earlier action's failure, which waits for the next one. */
+const OWN_FORMAT = new Set<CommandName>(['history', 'evidence', 'claim', 'commands', 'stop']);
 const MAY_RETRY = new Set<ErrorCode>(['STALE_REF', 'NOT_FOUND', 'AMBIGUOUS', 'TIMEOUT']);
 let lastSnapshot = 0;
 
@@ -47,12 +50,20 @@ function asFailure(call: Call, error: unknown): Failure {
   return failure.withEvidence({next, ...failure.evidence, sent: call.sent});
 }
 
+function withLateFailures(reply: Envelope, failures: string[]): Envelope {
+  if (!failures.length) return reply;
+  const {late = [], ...rest} = bodyOf(reply);
+  const body = {failed_late: true, late: [...failures, ...(late as string[])], ...rest};
+  return reply.ok ? {...reply, data: body} : {...reply, error: {...reply.error, evidence: body}};
+}
+
 /** Runs one request whose turn has come. */
 export async function execute(
   agent: Agent,
   {command, args, run}: Request & {run?: SentRunMark},
   tab: Tab | undefined,
   cancelled: AbortSignal,
+  isStep = false,
 ): Promise<Envelope> {
   const started = performance.now();
   const call = new Call(
@@ -63,15 +74,18 @@ export async function execute(
     tab,
   );
   call.run = run;
-  call.runStep = (step) => execute(agent, step, call.ownTab, call.signal);
+  call.runStep = (step) => execute(agent, step, call.ownTab, call.signal, true);
   call.deadline.start();
   const intent = recordIntent(call);
+  call.id = intent.id;
   let reply: Envelope;
   try {
     call.signal.throwIfAborted();
     if (!EVEN_WHEN_STOPPED.has(command)) admit(call);
     refuseIfUserHasTab(call);
+    if (tab) await findLateFailures({agent, tab});
     const data = await handle(call);
+    if (tab && !COMMANDS[command].acts) await findLateFailures({agent, tab}, {onlyIfDue: command !== 'wait'});
     reply = answer(command, {...data, ...noteOf(call)}, started);
     if (reply.ok && ('view' in data || command === 'snapshot')) reply.snapshot_id = `s${++lastSnapshot}`;
   } catch (error) {
@@ -85,5 +99,6 @@ export async function execute(
   pictureAfter(call, intent, masked);
   if (call.ownTab) releaseWhenIdle(call.ownTab, (idle) => keepLate(agent, idle));
   // Only eval can reach a secret, and the user is told so before it runs.
-  return command === 'eval' && reply.ok ? reply : masked;
+  const told = command === 'eval' && reply.ok ? reply : masked;
+  return isStep || OWN_FORMAT.has(command) ? told : withLateFailures(told, takeLateFailures(agent));
 }

@@ -1,6 +1,8 @@
+import type {Json} from '../../../shared/action/answers';
 import type {RequestSummary} from '../../../shared/action/report';
 import {isWrite} from '../../../shared/action/requests';
 import {clip} from '../../../shared/text';
+import type {RequestNote} from '../../page/hooks/channel';
 import type {DebuggerEvent} from './protocol';
 
 export interface LoggedRequest {
@@ -16,10 +18,18 @@ export interface LoggedRequest {
   type: string;
   headers: Record<string, string>;
   body?: string;
+  hasBody?: boolean;
+  /** What the page's hooks say of it, once they have been asked. */
+  note?: RequestNote;
   startedAt: number;
   ms?: number;
   status?: number;
   responseHeaders?: Record<string, string>;
+  mimeType?: string;
+  bytes?: number;
+  answer?: Json;
+  /** Settles once `answer` is there, if it is going to be. */
+  reading?: Promise<unknown>;
   error?: string;
   done: boolean;
 }
@@ -44,7 +54,11 @@ export class RequestLog {
   private readonly open = new Map<string, LoggedRequest>();
   private last = 0;
 
-  constructor(private readonly onStart: (request: LoggedRequest) => void) {}
+  /** `onWritten` hears of a write twice if its answer's body ends after its headers. */
+  constructor(
+    private readonly onStart: (request: LoggedRequest) => void,
+    private readonly onWritten: (request: LoggedRequest) => void,
+  ) {}
 
   /** The request that brought a document, after any redirects. */
   ofDocument = (loaderId: string) => this.all.findLast(({requestId}) => requestId === loaderId);
@@ -57,7 +71,7 @@ export class RequestLog {
           this.close(requestId, {status: redirectResponse.status, responseHeaders: redirectResponse.headers});
         if (!request.url.startsWith('http') || type === 'Preflight') return;
         // eslint-disable-next-line @typescript-eslint/no-deprecated -- its successor is base64 of the same text
-        const {method: verb, url, headers, postData: body} = request;
+        const {method: verb, url, headers, postData: body, hasPostData: hasBody} = request;
         const logged = {
           id: ++this.last,
           requestId,
@@ -69,23 +83,24 @@ export class RequestLog {
           type,
           headers,
           body,
+          hasBody,
         };
         this.add({...logged, startedAt: performance.now(), done: false});
         break;
       }
       case 'Network.responseReceived': {
-        const answer = {status: params.response.status, responseHeaders: params.response.headers};
-        if (DONE_AT_HEADERS.has(params.type)) this.close(params.requestId, answer);
-        else Object.assign(this.open.get(params.requestId) ?? {}, answer);
+        const {status, headers: responseHeaders, mimeType} = params.response;
+        Object.assign(this.open.get(params.requestId) ?? {}, {status, responseHeaders, mimeType});
+        if (DONE_AT_HEADERS.has(params.type)) this.finish(params.requestId, {});
         break;
       }
       case 'Network.loadingFinished':
-        this.close(params.requestId, {});
+        this.close(params.requestId, {bytes: params.encodedDataLength});
         break;
       case 'Network.loadingFailed': {
         const {requestId, errorText, canceled, corsErrorStatus} = params;
-        const isDropped =
-          canceled && (this.open.get(requestId)?.status ?? !isWrite(this.open.get(requestId) ?? {method: 'GET'}));
+        const {done, status, method: verb = 'GET'} = this.open.get(requestId) ?? {};
+        const isDropped = done || (canceled && (!!status || !isWrite({method: verb})));
         const cause = corsErrorStatus
           ? 'refused by CORS'
           : errorText.includes('BLOCKED_BY_CLIENT')
@@ -105,9 +120,16 @@ export class RequestLog {
     this.onStart(request);
   }
 
-  private close(requestId: string, outcome: Partial<LoggedRequest>) {
+  private finish(requestId: string, outcome: Partial<LoggedRequest>) {
     const request = this.open.get(requestId);
-    if (request) Object.assign(request, outcome, {done: true, ms: Math.round(performance.now() - request.startedAt)});
+    if (!request) return;
+    request.ms ??= Math.round(performance.now() - request.startedAt);
+    Object.assign(request, outcome, {done: true});
+    if (isWrite(request)) this.onWritten(request);
+  }
+
+  private close(requestId: string, outcome: Partial<LoggedRequest>) {
+    this.finish(requestId, outcome);
     this.open.delete(requestId);
   }
 }

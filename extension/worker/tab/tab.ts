@@ -1,11 +1,14 @@
 // One of an agent's tabs: what the debugger has said about it, and the queue of calls for it.
 import type {Protocol} from 'devtools-protocol';
+import {refusalInAnswer} from '../../../shared/action/answers';
+import {hasFailed} from '../../../shared/action/requests';
 import {Failure} from '../../../shared/request/failure';
 import type {DialogSummary} from '../../../shared/action/report';
 import {clip, quote} from '../../../shared/text';
 import type {Point} from '../../page/act/aim';
 import {abortable, ignore} from '../request/deadline';
 import {knownSecrets, noteDocument} from '../secrets/known';
+import {readAnswer} from './answers';
 import {ConsoleLog} from './console-log';
 import {Download} from './downloads';
 import {Frames} from './frames';
@@ -29,7 +32,10 @@ const AWAIT_MS = 1000;
 export class Tab {
   readonly session: Session;
   readonly frames = new Frames();
-  readonly requests = new RequestLog((request) => this.onRequest?.(request));
+  readonly requests = new RequestLog(
+    (request) => this.onRequest?.(request),
+    (request) => this.hearWrite(request),
+  );
   readonly console = new ConsoleLog((contextId, sessionId) => this.originOfContext(contextId, sessionId));
   happenings = noHappenings();
   dialog?: DialogSummary & {origin: string};
@@ -40,6 +46,8 @@ export class Tab {
   /** Screenshot pixels to CSS pixels, for `xy:` targets. */
   picture = {scale: 1, x: 0, y: 0, scrolls: false};
   onRequest?: (request: LoggedRequest) => void;
+  /** A write has failed or been refused, or a script has thrown. */
+  onTrouble?: () => void;
   private readonly listeners = new Set<() => void>();
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -132,6 +140,14 @@ export class Tab {
     this.notify();
   }
 
+  private hearWrite(request: LoggedRequest) {
+    if (hasFailed(request)) this.onTrouble?.();
+    if (request.bytes === undefined) return;
+    request.reading = readAnswer(this.session, request).then(() => {
+      if (refusalInAnswer(request.answer, request.body)) this.onTrouble?.();
+    });
+  }
+
   private startDocument() {
     noteDocument(this);
     this.pointer = undefined;
@@ -144,6 +160,9 @@ export class Tab {
     switch (method) {
       case 'Target.attachedToTarget':
         void this.session.adopt(params.sessionId, params.targetInfo.type);
+        break;
+      case 'Runtime.exceptionThrown':
+        this.onTrouble?.();
         break;
       case 'Inspector.targetCrashed':
         if (!sessionId) this.state = 'crashed';
