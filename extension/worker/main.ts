@@ -8,9 +8,11 @@ import {followFocus} from './tab/focus';
 import {stayConnected} from './request/host';
 import {servePopup} from './popup/serve';
 import {listenToTabs} from './tab/events';
+import {followRecording} from './teach/follow';
 
 listenToTabs();
 followFocus();
+followRecording();
 startConsent();
 listenForStop();
 callForAttention();

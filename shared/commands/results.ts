@@ -1,7 +1,7 @@
 import type {Emulated} from '../browser/devices';
 import type {Condition} from './condition';
 import type {Envelope} from '../request/envelope';
-import type {FlowRun, SavedFlow} from '../flows/results';
+import type {FlowList, FlowRun, SavedFlow} from '../flows/results';
 import type {ClaimState, EvidenceReport, JudgedClaim} from '../ledger/claims';
 import type {History} from '../ledger/entries';
 import type {Match, Report, RequestSummary, Snapshot, Subject, TabSummary} from '../action/report';
@@ -77,6 +77,7 @@ interface Results {
   evidence: EvidenceReport;
   history: History;
   flow_save: SavedFlow;
+  flow_list: FlowList;
   flow_run: FlowRun;
   /** `sent` and `next` sum up the steps; `skipped` counts those that did not run. */
   batch: Pick<Report, 'sent' | 'next'> & {steps: Envelope[]; skipped?: number};

@@ -3,7 +3,7 @@ import type {Messages, Sign} from '../../../shared/action/record';
 import {task, type Work} from '../../../shared/action/work';
 import {Diff, type Change} from '../../../shared/view/diff';
 import {formatLine} from '../../../shared/view/outline';
-import {emptiedFields} from '../act/fields';
+import {emptiedFields} from '../act/writing';
 import {Describer, rowOf, type ElementSummary, type Shown} from '../describe';
 import {closest, focusedElement, nextFrame, nextTask} from '../dom';
 import {askHooks, isAffirmed, RESTLESS, type Attribution, type Tally, type Trace} from '../hooks/channel';

@@ -24,6 +24,11 @@ const WRITES = new Set<keyof PageApi>([
   'giveStaged',
   'stagePiece',
   'stageFile',
+  'insertLines',
+  'dragStaged',
+  'turnWheel',
+  'closePopup',
+  'selectWords',
 ]);
 
 export const documentGone = () => new Failure('STALE_REF', 'the document was replaced');

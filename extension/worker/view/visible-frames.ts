@@ -43,7 +43,7 @@ async function introduceChildren(call: Call, parent: Frame, signal: AbortSignal)
 }
 
 async function descend(call: Call, scope: Scope): Promise<VisibleFrames> {
-  if (scope.frame.isPdf) return {scopes: [scope], excluded: ['a PDF, which only screenshot can show']};
+  if (scope.frame.isPdf) return {scopes: [scope], excluded: ['a PDF, whose text read gives']};
   const {frames} = call.tab;
   const signal = signalFor(call, scope.frame);
   const page = call.page(scope.frame, signal);
