@@ -7,7 +7,7 @@ import type {Orders} from '../consent/orders';
 import type {Question} from '../consent/question';
 import type {BlockedRequest} from '../consent/writes';
 import type {Result} from '../commands/results';
-import type {PictureOrders} from '../secrets/services';
+import type {PictureOrders, SecretOrders} from '../secrets/services';
 
 export type {Orders};
 
@@ -75,7 +75,7 @@ export interface UndoableOrders {
   restoreRules: (rules: Rules) => Promise<void>;
 }
 
-export interface PopupServices extends Orders, UndoableOrders, LedgerOrders, PictureOrders {
+export interface PopupServices extends Orders, UndoableOrders, LedgerOrders, PictureOrders, SecretOrders {
   activity: (query: ActivityQuery) => Promise<ActivityPage>;
   commands: (query: null) => Promise<Result<'commands'>>;
 }

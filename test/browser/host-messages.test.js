@@ -158,7 +158,8 @@ test('no message grants access, answers a question, hands over a tab or clears a
   await popup.button('Resume').waitFor();
   await tryEverything();
   for (const [command, {examples}] of Object.entries(COMMANDS)) {
-    const {error} = await call(command, examples[0]);
+    // The agent's own process turns a batch's command lines into steps.
+    const {error} = await call(command, command === 'batch' ? {steps: [{command: 'snapshot'}]} : examples[0]);
     expect([command, error?.code]).toEqual([command, /^(status|commands|stop)$/.test(command) ? undefined : 'ABORTED']);
   }
 

@@ -100,14 +100,14 @@ test('Hand over suggests only agents that are there, gives one tab for two Enter
 test('"For this agent" outlasts an MCP session, whose tab stays open and leaves its group', async () => {
   const {popup, site, home, browser} = world;
   const url = site.publish('Shop');
+  const hasGroup = async () => (await browser.inWorker(`chrome.tabGroups.query({title: 'desk'})`)).length > 0;
   const visit = async () => {
     const client = new Client({name: 'desk', version: '1'});
     const env = {TABWITNESS_HOME: home};
     await client.connect(new StdioClientTransport({command: process.execPath, args: [BIN, 'mcp'], env}));
     const {isError} = await client.callTool({name: 'open', arguments: {url}});
-    await eventually(async () => (await browser.inWorker(`chrome.tabGroups.query({title: 'desk'})`)).length);
-    await client.close();
-    await eventually(async () => !(await browser.inWorker(`chrome.tabGroups.query({title: 'desk'})`)).length);
+    await eventually(hasGroup).finally(() => client.close());
+    await eventually(async () => !(await hasGroup()));
     return !isError;
   };
 

@@ -24,6 +24,7 @@ import {restored} from '../request/dispatch';
 import {ledgerOrders} from './ledger-orders';
 import {connection, connectionChanges} from '../request/host';
 import {readActivity, timelineChanges} from '../record/timeline';
+import {secretOrders} from '../secrets/orders';
 import {cleanUpAfter} from './departures';
 import {undoableOrders} from './undoable-orders';
 
@@ -33,6 +34,7 @@ const REDRAW_MS = 60;
 const servicesUntil = (closed: AbortSignal): PopupServices => ({
   ...orders,
   ...undoableOrders,
+  ...secretOrders,
   ...ledgerOrders(closed),
   activity: readActivity,
   commands: () => Promise.resolve(describeCommands()),
