@@ -6,6 +6,8 @@ import {AgentsView} from './agents';
 import {CommandsView} from './commands';
 import {ClaimsView} from './evidence/claims';
 import {LedgerSettings} from './evidence/settings';
+import {RecordingBar} from './flows/recording';
+import {FlowsView} from './flows/view';
 import {Header, Notices} from './header';
 import {Queue} from './queue';
 import {useRevealedQuestions} from './reveal-questions';
@@ -15,6 +17,7 @@ import {ViewTabs} from './view-tabs';
 
 const VIEWS = {
   Activity: (state) => <ActivityView {...state} />,
+  Flows: (state) => <FlowsView {...state} />,
   Claims: () => <ClaimsView />,
   Agents: (state) => <AgentsView {...state} />,
   Sites: (state) => <SitesView {...state} />,
@@ -33,6 +36,7 @@ export function App({state, shownAs}: {state: PopupState; shownAs: string}) {
       <Header state={state} shownAs={shownAs} />
       <main>
         <Notices {...state} />
+        <RecordingBar recording={state.recording} />
         <Queue {...state} />
         <ViewTabs names={NAMES} current={view} choose={setView} />
         <div id="view" class="view" role="tabpanel" aria-labelledby={`tab-${view}`}>

@@ -1,8 +1,9 @@
 // Files that a request asks for. An agent names them, so none may take the place of another file, or join the ledger.
-import {closeSync, openSync, realpathSync, rmSync, writeFileSync} from 'node:fs';
+import {closeSync, openSync, realpathSync, writeFileSync} from 'node:fs';
 import {basename, dirname, extname, join, resolve, sep} from 'node:path';
 import {Failure, messageOf} from '../../shared/request/failure';
 import {quote} from '../../shared/text';
+import {removeFile} from '../files';
 import {privateFolder} from '../paths';
 import {ledgerFolder} from './folder';
 
@@ -41,7 +42,7 @@ export async function writeNew(path: string, pieces: Iterable<string> | AsyncIte
   try {
     for await (const piece of pieces) writeFileSync(file, piece);
   } catch (error) {
-    rmSync(path, {force: true});
+    removeFile(path);
     throw error;
   } finally {
     closeSync(file);

@@ -1,8 +1,9 @@
 // Deletes files of the ledger at once, in a way that can be undone for a short while: a deleted file stays readable
 // for as long as this process holds it open, and is gone for good when the process lets go or dies.
-import {closeSync, createReadStream, createWriteStream, existsSync, openSync, renameSync, rmSync} from 'node:fs';
+import {closeSync, createReadStream, createWriteStream, existsSync, openSync} from 'node:fs';
 import {pipeline} from 'node:stream/promises';
 import {UNDO_MS} from '../../shared/popup/undo';
+import {removeFile, rename} from '../files';
 import {withAllDays} from './all-days';
 import {catalogPath, fileFor, inLedger} from './folder';
 
@@ -19,9 +20,9 @@ export class Removal {
       if (!existsSync(inLedger(name))) continue;
       // Windows may keep the name of a deleted file taken while it is open, and today's name is needed again.
       const aside = inLedger(`${name}.${crypto.randomUUID()}.removed`);
-      renameSync(inLedger(name), aside);
+      rename(inLedger(name), aside);
       this.held.set(name, openSync(aside, 'r'));
-      for (const path of [aside, catalogPath(name)]) rmSync(path, {force: true});
+      for (const path of [aside, catalogPath(name)]) removeFile(path);
     }
   }
 
@@ -33,7 +34,7 @@ export class Removal {
       await pipeline(createReadStream('', {fd, start: 0, autoClose: false}), createWriteStream(copy, {mode: 0o600}));
       // Hosts may be appending to a new file of that day. This name sorts just before it.
       const isTaken = name === fileFor(Date.now()) || existsSync(inLedger(name));
-      renameSync(copy, inLedger(isTaken ? name.replace(/jsonl$/, `${Date.now()}.jsonl`) : name));
+      rename(copy, inLedger(isTaken ? name.replace(/jsonl$/, `${Date.now()}.jsonl`) : name));
     }
     this.letGo();
   }

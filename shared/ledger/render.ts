@@ -1,6 +1,6 @@
 // Compact text for the evidence and flow commands. Whatever a page or an agent wrote is quoted.
 import type {Condition} from '../commands/condition';
-import type {FlowRun, SavedFlow} from '../flows/results';
+import {FLOW_RENDERERS} from '../flows/render';
 import type {Subject} from '../action/report';
 import {clip, count, quote} from '../text';
 import {findingsFirst, isFinding, type EvidenceReport, type JudgedClaim, type ShownExecution} from './claims';
@@ -31,7 +31,7 @@ export function describeCondition(condition: Condition, inQuotes: (text: string)
 }
 
 /** What a call typed, chose or looked for. */
-export function inputOf({command, args = {}}: Entry): string | undefined {
+function inputOf({command, args = {}}: Entry): string | undefined {
   const input = command === 'claim' ? args.claim : (args.value ?? args.text ?? args.keys ?? args.js ?? args.claim);
   return input === undefined ? undefined : quote(clip(typeof input === 'string' ? input : JSON.stringify(input), 200));
 }
@@ -100,23 +100,11 @@ function historyLines({entries = [], exported, path, subject, cursor}: History):
   return [...(written ? [written] : listed), ...leftOut(subject), cursor && `cursor: ${cursor}`];
 }
 
-const savedLines = ({path, steps, parameters, left_out = []}: SavedFlow): Lines => [
-  `saved ${count(steps, 'step')} to ${path}`,
-  !!parameters.length && `parameters: ${parameters.join(', ')}`,
-  ...leftOut({complete: false, excluded: left_out}),
-];
-
-const runLines = ({steps, rows, unused_columns}: FlowRun): Lines => [
-  `done: ${count(steps, 'step')} in ${count(rows, 'row')}, each as the flow has it`,
-  unused_columns && `unused columns: ${unused_columns.map(quote).join(', ')}`,
-];
-
 const RENDERERS = new Map<string, (data: never) => Lines>([
   ['claim', claimLines],
   ['evidence', evidenceLines],
   ['history', historyLines],
-  ['flow_save', savedLines],
-  ['flow_run', runLines],
+  ...FLOW_RENDERERS,
 ]);
 
 /** Undefined for any other command. An export is given as it is, for a pipe. */

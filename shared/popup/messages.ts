@@ -1,4 +1,5 @@
 // What the worker and the popup say to each other, on a port that only the extension's own pages can open.
+import type {FlowOrders, RecordingState} from '../flows/orders';
 import type {EvidenceReport} from '../ledger/claims';
 import type {ActivityPage, ActivityQuery} from '../ledger/rows/types';
 import type {LedgerFacts} from '../ledger/services';
@@ -46,6 +47,7 @@ export interface PopupState {
   connection: Connection;
   isolated: boolean;
   stopped?: Stop;
+  recording?: RecordingState;
   questions: Question[];
   blockedRequests: BlockedRequest[];
   policy: Policy;
@@ -75,7 +77,7 @@ export interface UndoableOrders {
   restoreRules: (rules: Rules) => Promise<void>;
 }
 
-export interface PopupServices extends Orders, UndoableOrders, LedgerOrders, PictureOrders, SecretOrders {
+export interface PopupServices extends Orders, UndoableOrders, LedgerOrders, PictureOrders, SecretOrders, FlowOrders {
   activity: (query: ActivityQuery) => Promise<ActivityPage>;
   commands: (query: null) => Promise<Result<'commands'>>;
 }

@@ -25,6 +25,8 @@ import {ledgerOrders} from './ledger-orders';
 import {connection, connectionChanges} from '../request/host';
 import {readActivity, timelineChanges} from '../record/timeline';
 import {secretOrders} from '../secrets/orders';
+import {flowOrders} from '../teach/orders';
+import {recordingChanges, recordingState} from '../teach/recording';
 import {cleanUpAfter} from './departures';
 import {undoableOrders} from './undoable-orders';
 
@@ -35,6 +37,7 @@ const servicesUntil = (closed: AbortSignal): PopupServices => ({
   ...orders,
   ...undoableOrders,
   ...secretOrders,
+  ...flowOrders,
   ...ledgerOrders(closed),
   activity: readActivity,
   commands: () => Promise.resolve(describeCommands()),
@@ -70,6 +73,7 @@ async function stateNow(): Promise<PopupState> {
     connection,
     isolated,
     stopped,
+    recording: recordingState(),
     policy,
     policyProblem,
     tabs,
@@ -99,7 +103,7 @@ function serve(port: Runtime.Port) {
   };
   const tellState = throttled(() => void stateNow().then((state) => tell({type: 'state', state})));
   const tellTimeline = throttled(() => tell({type: 'timeline_changed'}));
-  for (const source of [connectionChanges, consentChanges, agentChanges, timelineChanges])
+  for (const source of [connectionChanges, consentChanges, agentChanges, timelineChanges, recordingChanges])
     source.addEventListener('change', tellState, {signal});
   timelineChanges.addEventListener('change', tellTimeline, {signal});
   const tabEvents = [chrome.tabs.onUpdated, chrome.tabs.onRemoved, chrome.tabs.onActivated];

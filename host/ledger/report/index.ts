@@ -21,7 +21,7 @@ function isReport(path: string): boolean {
 }
 
 /** It takes the place of an earlier report, and of no other file. */
-export async function writeReport(given: string, report: EvidenceReport, _read?: unknown): Promise<string> {
+export async function writeReport(given: string, report: EvidenceReport): Promise<string> {
   const path = outputPath(given, ['html', 'htm']);
   const page = OPENING + reportPage(report, await readWork(report.agent));
   if (isReport(path)) replaceFile(path, page);
