@@ -85,9 +85,10 @@ export const extracting = {
     scroller = undefined;
   },
 
-  /** Many pagers grey a link out by a class alone. */
+  /** Many pagers hide a link that leads nowhere, or grey it out by a class alone. */
   looksDisabled(handle: number) {
     const element = elementOf(handle);
+    if (!element.checkVisibility({visibilityProperty: true})) return true;
     const holders = [element, closest(element, 'li')].filter((each) => !!each);
     return holders.some(({classList}) => [...classList].some((name) => /(^|[-_])disabled$/i.test(name)));
   },

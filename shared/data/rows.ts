@@ -29,6 +29,9 @@ export interface Drawn {
 
 export const textOfRow = ({cells}: Row) => JSON.stringify(Object.values(cells).map(({text, url}) => [text, url]));
 
+export const isLoading = ({cells}: Row) =>
+  Object.values(cells).some(({text}) => /^loading( \w+)?(…|\.\.\.)$|^loading$/i.test(text));
+
 /** Adds the headers and footers of `more` to `all`. */
 export function addHeaders(all: Drawn, more: Drawn) {
   if (more.titles) all.titles = {...all.titles, ...more.titles};

@@ -5,11 +5,12 @@ import {availableParallelism, cpus, type} from 'node:os';
 import {format} from 'prettier';
 import {chartOf} from './support/chart.mjs';
 import {load} from './support/drivers.mjs';
-import {commandTable, figureTable, peerTables} from './support/tables.mjs';
+import {commandTable, figureTable, jobTable, peerTables} from './support/tables.mjs';
 
 const PAGE = 'docs/performance.md';
 const PARTS = {
   peers: peerTables,
+  jobs: jobTable,
   scale: figureTable,
   'ways-in': figureTable,
   ledger: figureTable,

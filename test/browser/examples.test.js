@@ -20,7 +20,7 @@ beforeAll(() => {
 test.each([
   ['docs/getting-started.md', 0],
   ['docs/troubleshooting.md', 0],
-  ['docs/agents.md', 2],
+  ['docs/agents.md', 3],
   ['docs/verdicts.md', 1],
   ['SKILL.md', 1],
 ])('the examples in %s run, and place %i orders', async (page, orders) => {

@@ -1,15 +1,14 @@
 // Moves through a list that draws only a part of itself, down and across, and reads each screen of it.
-import {addHeaders, textOfRow, type Drawn, type Row} from '../../../shared/data/rows';
+import {addHeaders, type Drawn, type Row} from '../../../shared/data/rows';
 import {paneFor} from '../act/scroll';
 import {nextFrame, nextTask} from '../dom';
 import type {ViewNode} from '../view/tree';
 import {listingOf, type Shape} from './collections';
-import {columnsOf, gridOf, isTable, type Entry} from './tables';
+import {lookAt, type Look, type Reach} from './screen';
+import {columnsOf, gridOf, isTable} from './tables';
 
 export interface Screen extends Drawn {
   scrollTop: number;
-  /** Some rows on it look like placeholders, or are not there. */
-  isUnfinished: boolean;
   isNearEnd: boolean;
 }
 
@@ -21,27 +20,9 @@ interface Stop {
 
 /** How long a list gets to draw what it has at hand. */
 const MOST_FRAMES = 12;
-const PLACEHOLDER = /^(loading\b.{0,20}|…|\.\.\.)$/i;
+const PLACEHOLDER_MS = 1500;
 
 const frame = () => nextFrame().then(nextTask);
-const textsOf = ({cells}: Row) => Object.values(cells).map(({text}) => text);
-
-function looksUnfinished(row: Row, before?: Row): boolean {
-  const texts = textsOf(row);
-  if (!texts.some(Boolean) || texts.some((text) => PLACEHOLDER.test(text))) return true;
-  return !!before && textOfRow(before) === textOfRow(row);
-}
-
-/** The longest stretch with no number missing. Pinned rows, and a row that keeps the focus, lie outside it. */
-function unbroken(entries: Entry[]): Entry[] {
-  let [longest, current]: [Entry[], Entry[]] = [[], []];
-  for (const entry of entries) {
-    if (entry.index !== (current.at(-1)?.index ?? 0) + 1) current = [];
-    current.push(entry);
-    if (current.length > longest.length) longest = current;
-  }
-  return longest;
-}
 
 /** The fewest stops that show every column. */
 function fewestStops(places: Stop[]): Stop[] {
@@ -63,10 +44,11 @@ export class Scroller {
   private pane: Element;
   private stops: Stop[] = [];
   private sidePane?: Element;
-  /** Of the last screen: the number of its last row, and how far the next step may go. */
-  private reached = {index: 0, pixels: 0};
-  /** Rows up to this number have been read. */
-  private passed = 0;
+  private reach: Reach = {index: 0, pixels: 0};
+  /** The number of the last row of the screen before. Missing on the first screen. */
+  private passed?: number;
+  /** Shrinks each time that rows which looked like placeholders turn out to be real. */
+  private patienceMs = PLACEHOLDER_MS;
 
   /** `find` gives the list's node in an up-to-date mirror. */
   constructor(
@@ -101,11 +83,11 @@ export class Scroller {
 
   /** Goes to the rows after the last screen. Some feeds load only on the wheel, and some lists scroll only by it. */
   async down(withWheel: boolean) {
-    this.passed = this.reached.index;
+    this.passed = this.reach.index;
     this.pane = this.paneOfList();
     const {pane} = this;
     const {scrollTop} = pane;
-    const pixels = Math.max(this.reached.pixels, 0.85 * this.view().height);
+    const pixels = Math.max(this.reach.pixels, 0.85 * this.view().height);
     if (withWheel) {
       const {left, top, width, height} = this.view();
       const at = {clientX: left + width / 2, clientY: top + height / 2, deltaY: pixels};
@@ -123,17 +105,18 @@ export class Scroller {
     const {pane, sidePane} = this;
     // Going back and forth saves a move for each screen.
     if (sidePane?.scrollLeft !== this.stops[0]?.left) this.stops.reverse();
-    const screen = await this.readAt(this.stops[0], sweep);
+    const {drawn, reach} = await this.readAt(this.stops[0], sweep);
+    this.reach = reach;
     for (const stop of this.stops.slice(1)) {
       const more = await this.readAt(stop, false);
-      addHeaders(screen, more);
-      screen.isUnfinished ||= more.isUnfinished;
+      addHeaders(drawn, more.drawn);
+      if (more.reach.pixels < this.reach.pixels) this.reach = more.reach;
       const placeOf = ({index, top}: Row) => index ?? Math.round(top);
-      const cellsAt = new Map(more.rows.map((row) => [placeOf(row), row.cells]));
-      for (const row of screen.rows) Object.assign(row.cells, cellsAt.get(placeOf(row)));
+      const cellsAt = new Map(more.drawn.rows.map((row) => [placeOf(row), row.cells]));
+      for (const row of drawn.rows) Object.assign(row.cells, cellsAt.get(placeOf(row)));
     }
-    const isNearEnd = pane.scrollHeight - pane.scrollTop < 2 * pane.clientHeight + this.reached.pixels;
-    return {...screen, scrollTop: pane.scrollTop, isNearEnd};
+    const isNearEnd = pane.scrollHeight - pane.scrollTop < 2 * pane.clientHeight + this.reach.pixels;
+    return {...drawn, scrollTop: pane.scrollTop, isNearEnd};
   }
 
   private paneOfList(): Element {
@@ -167,59 +150,26 @@ export class Scroller {
     }
     const early = this.look(sweep);
     const isFilled = ({cells}: Row) => (stop?.columns ?? Object.keys(cells)).every((column) => cells[column]?.text);
-    if (!early.isUnfinished && early.rows.length > 1 && early.rows.every(isFilled)) return early;
+    if (!early.isUnfinished && early.drawn.rows.length > 1 && early.drawn.rows.every(isFilled)) return early;
     await this.untilStill();
+    let look = this.look(sweep);
     // The step was too long for a list that draws less above the screen than it did before.
-    for (let left = 4; left && this.hasSkipped(); left--) {
+    for (let left = 4; left && look.hasSkipped; left--) {
       this.pane.scrollBy({top: -this.view().height / 2, behavior: 'instant'});
       await this.untilStill();
+      look = this.look(sweep);
     }
-    return this.look(sweep);
+    const until = performance.now() + this.patienceMs;
+    while (look.isUnfinished && performance.now() < until) {
+      await this.untilStill();
+      look = this.look(true);
+    }
+    if (look.isUnfinished) this.patienceMs /= 4;
+    return look;
   }
 
-  private hasSkipped(entries = listingOf(this.find(false), this.shape).entries): boolean {
-    return this.passed > 0 && (unbroken(entries)[0]?.index ?? 0) > this.passed + 1;
-  }
-
-  /** The rows that are drawn from here on, short of any that wait below the screen to be filled. */
-  private look(sweep: boolean): Drawn & {isUnfinished: boolean} {
-    const {entries, ...headers} = listingOf(this.find(sweep), this.shape);
-    const view = this.view();
-    const placed = entries.map((entry) => ({entry, box: entry.node.element.getBoundingClientRect()}));
-    const isNumbered = entries[0]?.index !== undefined;
-    // A virtual list reuses its elements in any order.
-    placed.sort((a, b) => (isNumbered ? (a.entry.index ?? 0) - (b.entry.index ?? 0) : a.box.top - b.box.top));
-    const stretch = new Set(isNumbered ? unbroken(placed.map(({entry}) => entry)) : entries);
-
-    const rows: Row[] = [];
-    let isUnfinished = !entries.length || (isNumbered && this.hasSkipped([...stretch]));
-    let last: (typeof placed)[number] | undefined;
-    for (const each of placed) {
-      const {entry, box} = each;
-      const isBehind = isNumbered
-        ? (entry.index ?? 0) < this.passed
-        : this.reached.pixels && box.bottom < view.top - view.height;
-      if (isBehind) continue;
-      const row = {
-        index: entry.index,
-        top: box.top - view.top + this.pane.scrollTop,
-        height: box.height,
-        cells: entry.read(),
-      };
-      if (stretch.has(entry) && looksUnfinished(row, rows.at(-1))) {
-        if (box.top > view.bottom) break;
-        isUnfinished = true;
-      }
-      rows.push(row);
-      if (stretch.has(entry)) last = each;
-    }
-
-    const first = placed.find(({entry}) => stretch.has(entry));
-    const drawnAbove = Math.min(view.top - (first?.box.top ?? view.top), view.height);
-    // A numbered list is checked for skipped rows, so the step may count on what it draws above the screen.
-    const overlap = isNumbered ? (last?.box.height ?? 0) - Math.max(0, drawnAbove) : view.height / 2;
-    const pixels = Math.max(1, (last?.box.bottom ?? view.top) - view.top - overlap);
-    this.reached = {index: last?.entry.index ?? this.passed, pixels};
-    return {...headers, rows, isUnfinished};
+  private look(sweep: boolean): Look {
+    const listing = listingOf(this.find(sweep), this.shape);
+    return lookAt(listing, {view: this.view(), scrollTop: this.pane.scrollTop, passed: this.passed});
   }
 }

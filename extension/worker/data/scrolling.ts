@@ -6,7 +6,7 @@ import type {Shape} from '../../page/data/collections';
 import type {Screen} from '../../page/data/scroller';
 import {Watch} from '../action/watch';
 import type {Call} from '../request/call';
-import {ignore, sleep} from '../request/deadline';
+import {ignore} from '../request/deadline';
 import type {Frame} from '../tab/frames';
 import {JoinedScreens} from './screens';
 import {isOutOfTime, TIME_RAN_OUT} from './time';
@@ -19,7 +19,6 @@ export interface Collection {
 
 /** A grid that has drawn this many screens at once, with nothing to wait for, is scrolled without a watch. */
 const TRIAL_SCREENS = 2;
-const PLACEHOLDER_MS = 1500;
 
 /** Does the work, and waits for whatever that makes the page load. Returns what is still pending. */
 async function watched(call: Call, work: () => Promise<unknown>): Promise<string[]> {
@@ -41,8 +40,6 @@ class ScreenReader {
   /** What the last watched step left pending. */
   pending: string[] = [];
   private promptScreens = 0;
-  /** Shrinks each time that rows which looked like placeholders turn out to be real. */
-  private patienceMs = PLACEHOLDER_MS;
 
   constructor(
     private readonly call: Call,
@@ -54,13 +51,13 @@ class ScreenReader {
       await this.page.startScrolling(handle, shape);
       await this.page.surveyColumns();
     });
-    return this.filled(await this.page.readScreen(true));
+    return this.page.readScreen(true);
   }
 
-  async after(last: Screen): Promise<Screen> {
+  after(last: Screen): Promise<Screen> {
     const isNumbered = last.rows[0]?.index !== undefined;
     const needsWatch = !isNumbered || last.isNearEnd || this.promptScreens < TRIAL_SCREENS;
-    return this.filled(await (needsWatch ? this.watchedStep(isNumbered) : this.quickStep()));
+    return needsWatch ? this.watchedStep(isNumbered) : this.quickStep();
   }
 
   private async watchedStep(isOnTrial: boolean): Promise<Screen> {
@@ -86,18 +83,6 @@ class ScreenReader {
     await tab.until(() => loads.every(({done}) => done), Math.min(WATCH_MS, this.call.deadline.spareMs), signal);
     await this.page.nextFrames();
     return this.page.readScreen(true);
-  }
-
-  /** Gives placeholders time to be replaced. */
-  private async filled(first: Screen): Promise<Screen> {
-    const until = performance.now() + this.patienceMs;
-    let screen = first;
-    while (screen.isUnfinished && performance.now() < until && !isOutOfTime(this.call)) {
-      await sleep(30, this.call.signal);
-      screen = await this.page.readScreen(true);
-    }
-    if (screen.isUnfinished) this.patienceMs = Math.floor(this.patienceMs / 4);
-    return screen;
   }
 }
 

@@ -1,6 +1,6 @@
 // The rows of one page, and what could not be reached there.
 import {namedRows, type NamedRow} from '../../../shared/data/records';
-import type {Drawn} from '../../../shared/data/rows';
+import {isLoading, type Drawn} from '../../../shared/data/rows';
 import {Failure} from '../../../shared/request/failure';
 import {clip, count, quote} from '../../../shared/text';
 import type {Shape} from '../../page/data/collections';
@@ -32,6 +32,8 @@ function unreached({rows, titles = {}}: Drawn, extent: Extent, {scroll, next}: C
   if (scroll && skipped > 0) gaps.push(`${count(skipped, 'row')} that scrolling did not show`);
   if (scroll && beyond > 0) gaps.push(`${count(beyond, 'more row')} that the list counts: if it has pages, use next`);
   if (scroll && columns > 0) gaps.push(`${count(columns, 'column')} that scrolling did not show`);
+  const loading = rows.filter(isLoading).length;
+  if (loading) gaps.push(`what ${count(loading, 'row')} may still have been loading`);
   if (extent.hasRoomBeside) gaps.push('any columns that are not drawn: scroll right and extract again');
   return gaps;
 }

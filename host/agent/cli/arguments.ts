@@ -15,7 +15,7 @@ export const flagOf = (argument: string) => `--${argument.replaceAll('_', '-')}`
 export const typesOf = ({type = [], anyOf = []}: Schema): string[] => [type, ...anyOf.map(typesOf)].flat();
 export const isSwitch = (schema: Schema) => typesOf(schema).includes('boolean');
 const itemsOf = (schema: Schema): Schema | undefined => schema.items ?? schema.anyOf?.map(itemsOf).find(Boolean);
-const takesWords = (schema: Schema = {}) => typesOf(itemsOf(schema) ?? {}).includes('string');
+export const takesWords = (schema: Schema = {}) => typesOf(itemsOf(schema) ?? {}).includes('string');
 
 const mistake = (message: string, hint: string) => new Failure('PROTOCOL', message, {hint});
 

@@ -2,16 +2,23 @@ import {Command, Option} from 'commander';
 import {closest} from 'fastest-levenshtein';
 import type {Schema} from '../../../shared/commands/describe';
 import {Failure} from '../../../shared/request/failure';
-import {flagOf, isSwitch, shellLine, spokenName, typesOf} from './arguments';
+import {flagOf, isSwitch, shellLine, spokenName, takesWords, typesOf} from './arguments';
 import {COMMON_FLAGS, USAGES, type Usage} from './usage';
 import type {UnknownWord} from './words';
 
 const EXIT_CODES = 'Exit codes: 0 done, 1 could not run, 2 a check failed, 3 sent, but next is not proceed.';
+const TARGETS = `Targets: @e3 (a ref), 'button "Save"', 'link "Next"#2' (the second match), role:table, 'css:.row a',
+or xy:120,40 (a point in the latest screenshot).`;
+const BATCHES = `Steps that you can foresee cost less in one batch, which prints one view:
+  tabwitness batch - <<'END'
+  fill 'textbox "Search"' invoice
+  press Enter
+  END`;
 
 function placeholder(schema: Schema): string {
   const [type] = typesOf(schema);
   if (type === 'object') return 'key=value';
-  if (type === 'array') return schema.items?.type === 'string' ? 'text' : 'json';
+  if (type === 'array') return takesWords(schema) ? 'text' : 'json';
   return type === 'string' ? 'text' : 'number';
 }
 
@@ -32,9 +39,10 @@ export const slotsOf = ({positional, args}: Usage) =>
 
 function addOptions(command: Command, {properties = {}, required = []}: Schema, group: string) {
   for (const [name, schema] of Object.entries(properties)) {
-    const mayBeOff = schema.default === true || required.includes(name);
+    const mayBeOff = schema.default === true || name === 'view' || required.includes(name);
+    const fileName = typesOf(schema).includes('string') ? ' [name]' : '';
     const flag = isSwitch(schema)
-      ? flagOf(mayBeOff ? `[no_]${name}` : name)
+      ? flagOf(mayBeOff ? `[no_]${name}` : name) + fileName
       : `${flagOf(name)} <${placeholder(schema)}>`;
     command.addOption(new Option(flag, aboutArgument(schema)).helpGroup(group));
   }
@@ -52,12 +60,13 @@ export function helpText(usage?: Usage): string {
   if (usage) {
     const examples = usage.examples.map((args) => `  ${shellLine(usage, args)}\n`).join('');
     command.description(usage.summary).usage([...slotsOf(usage), '[flags]'].join(' '));
-    return `${command.helpInformation()}\nExamples:\n${examples}`;
+    const notes = [...(usage.args.properties?.target ? [TARGETS] : []), ...(usage.name === 'batch' ? [BATCHES] : [])];
+    return [command.helpInformation(), `Examples:\n${examples}`, ...notes.map((note) => `${note}\n`)].join('\n');
   }
   command.description('Lets agents work in your browser, and tells the truth about what each action did.');
   for (const {name, group, summary} of USAGES)
     command.addCommand(new Command(spokenName(name)).description(summary).helpGroup(`${group}:`));
-  return `${command.usage('<command> [flags]').helpInformation()}\n${EXIT_CODES}\n`;
+  return `${command.usage('<command> [flags]').helpInformation()}\n${TARGETS}\n\n${BATCHES}\n\n${EXIT_CODES}\n`;
 }
 
 export function withSuggestion({message, word, known}: UnknownWord): Failure {

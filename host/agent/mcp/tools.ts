@@ -16,7 +16,7 @@ const READ_ONLY = new Set(['snapshot', 'screenshot', 'see']);
 /** Listed in a tool's schema, but not again after each of its commands. */
 const COMMON = new Set(['tab', 'timeout_ms', 'within', 'expect', 'max_chars', 'cursor']);
 /** Left out of the list. They are accepted all the same, and `commands` describes them. */
-const RARE = new Set(['verdict', 'view', 'fold', 'offset', 'to_offset']);
+const RARE = new Set(['verdict', 'view', 'fold', 'offset', 'to_offset', 'path', 'nth', 'original']);
 const RARE_IN: Partial<Record<string, string[]>> = {
   go: ['expect', 'max_chars'],
   snapshot: ['within', 'timeout_ms'],

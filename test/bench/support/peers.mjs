@@ -58,6 +58,7 @@ async function playwright(...flags) {
   }
   return {
     stop,
+    call,
     refPattern: /\[ref=(\w+)\]/,
     see: (url) => withSnapshot('browser_navigate', {url}),
     act: (target) => withSnapshot('browser_click', {target}),
@@ -76,6 +77,7 @@ async function devtools() {
   await call('list_pages', {});
   return {
     stop,
+    call,
     refPattern: /uid=(\w+)/,
     see: (url) => call('navigate_page', {pageId: 1, type: 'url', url}).then(() => call('take_snapshot', {pageId: 1})),
     act: (uid) => call('click', {pageId: 1, uid, includeSnapshot: true}),
@@ -92,6 +94,7 @@ async function agentBrowser() {
     return {ok: !code, text: stdout + stderr};
   }
   return {
+    batch,
     refPattern: /ref=(\w+)/,
     see: (url) => batch(`open ${url}`, 'snapshot'),
     act: (ref) => batch(`click @${ref}`, 'snapshot --delta'),

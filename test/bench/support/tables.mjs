@@ -48,3 +48,9 @@ export function commandTable(rows) {
     distinct(rows, 'command').map((command) => [`\`${command}\``, ...pages.map((page) => cell(command, page))]),
   );
 }
+
+export const jobTable = (rows) =>
+  table(
+    ['Tool', 'Tokens read', 'Refusals flagged, of 2'],
+    rows.map(({tool, tokens, refusalsTold}) => [tool, number(tokens), refusalsTold]),
+  );
