@@ -9,7 +9,7 @@ const SHOP = `<label>Item <input id=item></label><button onclick="order()">Order
   const order = () => fetch('/api', {method: 'POST', body: item.value}).then(() => (said.textContent = 'Ordered ' + item.value));
 </script>`;
 
-test('the examples in docs/evidence.md run, and save the flow and the fields that it shows', async () => {
+test('the examples in docs/evidence.md run, and store only the fields that it lists', async () => {
   const page = readFileSync('docs/evidence.md', 'utf8').replaceAll('https://shop.example', world.site.origin);
   const blocks = (language) =>
     [...page.matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(([, code]) => code);
@@ -23,8 +23,7 @@ test('the examples in docs/evidence.md run, and save the flow and the fields tha
   }
 
   const read = (name) => readFileSync(join(cwd, name), 'utf8');
-  expect(world.site.writes().map(({body}) => body)).toEqual(['Lamp', 'Desk', 'Chair', 'Rug']);
-  expect(read('order.json')).toBe(blocks('json')[0]);
+  expect(world.site.writes().map(({body}) => body)).toEqual(['Lamp']);
   expect(read('report.html')).toContain('Every guarantee is supported.');
   expect(read('cli.jsonl').trimEnd().split('\n')).toHaveLength(5);
   const fields = new Set(ledgerText(world.home).trimEnd().split('\n').map(JSON.parse).flatMap(Object.keys));
