@@ -54,6 +54,3 @@ export function matchesPattern(text: string, pattern: string): boolean {
   }
   return true;
 }
-
-/** Times tick on without making a row another row. */
-export const TIMES = /\d+:\d\d(:\d\d)?|\b(\d+|an?) ?[a-z]+ ago\b|\bjust now\b/gi;

@@ -1,22 +1,22 @@
 // What the worker may ask about this document.
 import {Failure} from '../../shared/request/failure';
 import type {Selector} from '../../shared/view/target';
-import {fold, holdsFolded} from '../../shared/text';
 import {controlFor, inspect, type Purpose} from './act/element';
-import {paneFor} from './act/scroll';
 import {Describer} from './describe';
 import {elementAt, focusedElement} from './dom';
 import {elementEvenIfGone, elementOf, findElement, frameIds, handleOf} from './handles';
+import {askHooks} from './hooks/channel';
 import {observer} from './observer';
 import {conceal, reveal} from './read/conceal';
 import {detailsOf} from './read/details';
-import {markdownOf} from './read/markdown';
 import {match, nearMisses} from './read/match';
-import {continueReading, labelled, signposts, startReading} from './read/outline';
-import {isPartial, itemsIn, mainCollection} from './read/records';
-import {lineWith, revisionOf} from './read/survey';
-import {textOf} from './view/names';
-import {collect} from './view/tree';
+import {labelled, signposts, startReading, type ReadingOptions} from './read/outline';
+import {continueReading} from './read/readings';
+import {lineWith, revisionOf, textAround} from './read/survey';
+import {secrets} from './secrets';
+import {doubtfulElements, learnChromeFacts, type ChromeFacts} from './view/chrome-facts';
+import {DirtyNodes} from './view/mirror';
+import {ancestry, collect} from './view/tree';
 
 export const optional = (handle?: number | null) => (handle ? elementOf(handle) : undefined);
 
@@ -62,7 +62,8 @@ export const reading = {
 
   search({selector, purpose, within, hidden = false, from, most}: Search) {
     observer().sync();
-    const {rank, elements} = match(selector, purpose, optional(within), hidden);
+    const asked = selector.kind === 'named' ? (selector.name ?? '') : '';
+    const {rank, elements} = secrets.comparing(asked, () => match(selector, purpose, optional(within), hidden));
     const describer = new Describer();
     return {
       rank,
@@ -85,6 +86,12 @@ export const reading = {
     const itself = inspect(element);
     const isDrawn = nodes.get(element)?.presence === 'shown' || element.checkVisibility();
     return {itself, isDrawn, control: control === element ? itself : control && inspect(control)};
+  },
+
+  /** The nearest element of the role that holds this one. */
+  around(handle: number, role: string) {
+    const node = ancestry(nodeAt(handle, {sweep: false}).parent).find(({facts}) => facts.role === role);
+    return node && new Describer().summarise(node.element);
   },
 
   /** The one element, if there is just one, that looks like an element that has left the page. */
@@ -111,53 +118,51 @@ export const reading = {
     return detailsOf(elementOf(handle));
   },
 
-  /** The text around the first place that holds the needle. With `anyhow`, that may be inside a word. */
   findText(text: string, within: number | undefined, anyhow: boolean) {
     const node = nodeAt(within);
-    const editors = collect(node, ({facts}) => facts.opaque && !facts.live && !!facts.value).map(
-      ({facts}) => facts.value,
-    );
-    const labels = collect(node, ({facts}) => facts.live && facts.role === 'button').map(({facts}) => facts.label);
-    const all = [textOf(node), ...editors, ...labels].join(' ').replace(/\s+/g, ' ').trim().normalize('NFC');
-    const needle = fold(text);
-    const at = fold(all).indexOf(needle);
-    // Only style may part one element's text from the next one's.
-    const isInOwnText = () =>
-      collect(node, ({parts}) => parts.some((part) => typeof part === 'string' && holdsFolded(part, needle)));
-    if (at < 0 || !(anyhow || holdsFolded(all, needle) || isInOwnText().length)) return undefined;
-    const [from, to] = [Math.max(0, at - 30), at + text.length + 30];
-    return `${from ? '…' : ''}${all.slice(from, to)}${to < all.length ? '…' : ''}`;
+    return secrets.comparing(text, () => textAround(node, text, anyhow));
   },
 
   revision: () => revisionOf(nodeAt()),
-  lineWith: (text: string, within?: number) => lineWith(nodeAt(within), text),
+
+  lineWith(text: string, within?: number) {
+    const node = nodeAt(within);
+    return secrets.comparing(text, () => lineWith(node, text));
+  },
 
   /** The signposts come in the same answer, since a large page draws a frame between any two calls. */
-  startReading(within: number | undefined, chars: number, withSignposts: boolean) {
-    const reading = startReading(optional(within), chars);
-    return {reading, ...continueReading(reading, chars), signposts: withSignposts ? signposts(optional(within)) : []};
+  startReading(within: number | undefined, options: ReadingOptions, firstChars: number, withSignposts: boolean) {
+    const reading = startReading(optional(within), options);
+    const first = continueReading(reading, firstChars);
+    return {reading, ...first, signposts: withSignposts && !first.done ? signposts(optional(within)) : []};
   },
   continueReading,
   labelled,
   conceal,
   reveal,
 
-  markdown(within: number | undefined, isTop: boolean) {
-    observer().syncLayout();
-    return markdownOf(nodeAt(within, {sweep: false}), isTop && !within);
-  },
-
-  findCollection(within?: number) {
-    const collection = mainCollection(nodeAt(within));
-    const pane = collection && paneFor(collection.element, 'down');
-    return (
-      collection && {
-        handle: handleOf(collection.element),
-        pane: pane && handleOf(pane),
-        isPartial: !!pane && isPartial(collection, pane),
-      }
-    );
-  },
-
-  items: (collection: number, pane?: number) => itemsIn(nodeAt(collection, {sweep: !!pane}), optional(pane)),
+  learnFromChrome,
 };
+
+/** These only read, so the worker can make them again. */
+const REPEATABLE = new Set(
+  'search inspect details startReading labelled findText markdown pulse aboutToSend'.split(' '),
+);
+
+/** The elements that Chrome must be asked about before the answer to this call can be trusted. */
+export function doubtfulAfter(call: string): number[] | undefined {
+  const elements = REPEATABLE.has(call) ? doubtfulElements() : [];
+  return elements.length ? elements.map(handleOf) : undefined;
+}
+
+function learnFromChrome(answers: {handle: number; facts?: ChromeFacts}[]) {
+  const {mirror, listener} = observer();
+  const dirtyNodes = new DirtyNodes();
+  for (const {handle, facts} of answers) {
+    const element = elementEvenIfGone(handle);
+    const node = element && learnChromeFacts(element, facts) && mirror.tree.nodes.get(element);
+    if (node) dirtyNodes.attributes.set(node, 1);
+  }
+  const isTheActions = askHooks('tally')?.traces.includes('look');
+  mirror.apply(dirtyNodes, listener?.diffs[isTheActions ? 'effect' : 'unattributed']);
+}

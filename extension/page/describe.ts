@@ -8,7 +8,8 @@ import {readFacts} from './view/facts';
 import {Printer} from './view/lines';
 import {textOf} from './view/names';
 import {CONTROLS, DIALOGS, LANDMARKS} from './view/roles';
-import {ancestry, collect, walk, type ViewNode} from './view/tree';
+import {rowOf} from './view/rows';
+import {ancestry, collect, type ViewNode} from './view/tree';
 
 export interface Shown {
   handle: number;
@@ -20,44 +21,7 @@ export interface ElementSummary extends Line, Shown {
   context?: string;
 }
 
-const ROWS = new Set(['row', 'listitem', 'article', 'treeitem', 'option']);
-const ROW_NODES = 150;
-
-function isSmall(root: ViewNode): boolean {
-  let left = ROW_NODES;
-  walk(root, () => left-- > 0);
-  return left > 0;
-}
-
-function isOneOfARun({element}: ViewNode): boolean {
-  const isAlike = (other: Element | null) =>
-    other?.localName === element.localName &&
-    other.classList[0] === element.classList[0] &&
-    other.childElementCount === element.childElementCount;
-  return isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling);
-}
-
-/** The row, item or card that the node sits in. */
-export function rowOf(node: ViewNode): ViewNode | undefined {
-  const own = isSmall(node) ? textOf(node) : undefined;
-  let card: ViewNode | undefined;
-  for (const each of ancestry(node.parent)) {
-    if (own === undefined || LANDMARKS.has(each.facts.role) || DIALOGS.has(each.facts.role) || !isSmall(each)) break;
-    if (ROWS.has(each.facts.role)) return each;
-    if (!card && !each.facts.role && isOneOfARun(each) && hasOwnText(each)) card = each;
-  }
-  return card;
-}
-
-/** A group of buttons is no row: a row says something besides its controls. */
-function hasOwnText(root: ViewNode): boolean {
-  let found = false;
-  walk(root, ({facts, parts}) => {
-    if (facts.role === 'button') return false;
-    return !(found ||= parts.some((part) => typeof part === 'string' && !!part.trim()));
-  });
-  return found;
-}
+export {rowOf};
 
 const steady = (text: string) => withoutAges(text, document.documentElement.lang);
 

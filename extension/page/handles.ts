@@ -20,6 +20,8 @@ export function handleOf(element: Element): number {
   return last;
 }
 
+export const hasHandle = (element: Element) => handles.has(element);
+
 export const elementEvenIfGone = (handle: number) => elements.get(handle)?.deref();
 
 export function findElement(handle: number): Element | undefined {

@@ -1,6 +1,7 @@
 // Replies as compact text, for MCP and the shell. No line starts with words that a page chose.
 import type {Envelope} from './envelope';
 import {renderEvidence} from '../ledger/render';
+import {FOLDED} from '../view/fold';
 import {formatLine} from '../view/outline';
 import {bodyOf} from './reply';
 import type {Match, RequestSummary, Subject} from '../action/report';
@@ -50,13 +51,19 @@ const FIELDS: Record<string, (value: never) => string[]> = {
   labels: (labels: string[]) => labels,
   late: (changes: string[]) => labelled('late, from the action before', changes),
   unattributed: (changes: string[]) => labelled('unattributed', changes),
+  refusal: (words: string[]) => labelled('refused', words.map(quote)),
+  failed_late: () => [],
   blocker: (blocker: string) => [`blocker: ${blocker}`],
   requests: (requests: RequestSummary[]) => labelled('requests', requests.map(requestLine)),
   matches: (matches: Match[]) => matches.map(matchLine),
   candidates: matchesUnder('candidates'),
   near_misses: matchesUnder('near misses'),
   records: recordLines,
-  subject: ({excluded}: Subject) => (excluded.length ? labelled('left out', excluded) : []),
+  subject({excluded}: Subject) {
+    // Each fold is marked where it is.
+    const unmarked = excluded.filter((each) => each !== FOLDED);
+    return unmarked.length ? labelled('left out', unmarked) : [];
+  },
   view: (view: Body) => snapshotLines(view),
   text: blockQuote,
   watched_ms: () => [],
@@ -79,6 +86,13 @@ function snapshotLines({url, title, text, ...rest}: Body): string[] {
   return [`page ${json(title)} ${json(url)}`, ...(text ? (text as string).split('\n') : []), ...fieldLines(rest)];
 }
 
+/** A view has its address in its first line, and a page that came with 200 needs no word of it. */
+function withoutRepeats(body: Body): Body {
+  if (!body.view) return body;
+  const {url, status, view} = body;
+  return {...body, url: url === (view as Body).url ? undefined : url, status: status === 200 ? undefined : status};
+}
+
 function reportLines({verdict, reason, sent, next, ...rest}: Body): string[] {
   const outcome = [
     typeof verdict === 'string' && `${verdict} (${String(reason)})`,
@@ -86,21 +100,30 @@ function reportLines({verdict, reason, sent, next, ...rest}: Body): string[] {
     typeof sent === 'boolean' && !(sent && verdict && next === 'proceed') && (sent ? 'sent' : 'not sent'),
     typeof next === 'string' && `next: ${next}`,
   ].filter(Boolean);
-  if (rest.url === (rest.view as Body | undefined)?.url) delete rest.url;
-  return [...(outcome.length ? [outcome.join(', ')] : []), ...fieldLines(rest)];
+  return [...(outcome.length ? [outcome.join(', ')] : []), ...fieldLines(withoutRepeats(rest))];
+}
+
+/** A step that went well takes one line, with its changes below it. A view is left as it is. */
+function stepLines(step: Envelope, index: number): string[] {
+  const {view, ...body} = withoutRepeats(bodyOf(step));
+  const [first = '', ...rest] = replyLines(step.ok && view ? {...step, data: body} : step);
+  const outcome = `${index + 1} ${step.command ?? ''}: ${first.replace(/, next: proceed$/, '')}`;
+  return [outcome, ...indented(rest), ...(step.ok && view ? snapshotLines(view as Body) : [])];
 }
 
 function batchLines({steps = [], ...summary}: Body): string[] {
-  const each = (steps as Envelope[]).flatMap((step, index) => [
-    `step ${index + 1}, ${step.command ?? ''}:`,
-    ...indented(replyLines(step)),
-  ]);
-  return [...reportLines(summary), ...each];
+  return [...reportLines(summary), ...(steps as Envelope[]).flatMap(stepLines)];
 }
 
 function replyLines(reply: Envelope): string[] {
+  const {late, ...others} = bodyOf(reply);
+  // The agent must hear first that what it took for done has failed.
+  if (others.failed_late) return [...fieldLines({late}), ...outcomeLines(reply, others)];
+  return outcomeLines(reply, bodyOf(reply));
+}
+
+function outcomeLines(reply: Envelope, body: Body): string[] {
   const {command = ''} = reply;
-  const body = bodyOf(reply);
   const linesOf = command === 'batch' ? batchLines : reportLines;
   if (!reply.ok) {
     const {code, message, hint} = reply.error;
@@ -120,7 +143,14 @@ export function render(reply: Envelope): string {
   // These may be JSON lines or CSV, bound for a pipe, so their line ends stay as they are.
   const own = reply.ok ? renderEvidence(reply.command ?? '', reply.data) : undefined;
   if (own === undefined) return replyLines(reply).map(oneLine).join('\n');
-  return own
+  const {failed_late, late, note} = bodyOf(reply);
+  // A record may have a note of its own, which is part of what is printed.
+  const news = fieldLines({
+    late: failed_late ? late : undefined,
+    note: typeof note === 'string' && !own.includes(note) ? note : undefined,
+  });
+  return [...news, own]
+    .join('\n')
     .split(/(\r?\n)/)
     .map((part, index) => (index % 2 ? part : oneLine(part)))
     .join('');

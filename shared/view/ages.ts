@@ -25,7 +25,9 @@ function phrasesIn(language: string): string[] {
     for (const unit of UNITS) phrases.push(...AMOUNTS.map((amount) => format.format(-amount, unit)));
   }
   const patterns = phrases.map((phrase) => escaped(phrase.replace(/\s/g, ' ')).replace(/\p{Nd}+/u, '\\p{Nd}+'));
-  return [...new Set(patterns)].sort((a, b) => b.length - a.length);
+  const longestFirst = [...new Set(patterns)].sort((a, b) => b.length - a.length);
+  // Some scripts have no spaces, so only a cased letter beside it makes it part of another word.
+  return longestFirst.map((pattern) => String.raw`(?<!\p{LC})${pattern}(?!\p{LC})`);
 }
 
 const patterns = new Map<string, RegExp>();

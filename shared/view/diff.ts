@@ -1,4 +1,4 @@
-import {formatLine, type Line} from './outline';
+import {formatLine, formatViewLine, type Line, type ViewLine} from './outline';
 
 /** A line, what it belongs to, and where it stood. */
 export interface Placed<Source> {
@@ -6,11 +6,17 @@ export interface Placed<Source> {
   source: Source;
   /** Equal for two lines that stood in the same place. */
   place: string;
+  /** The row or card that it is part of. */
+  row?: Source;
+  /** It is text within its source, not the source's own line. */
+  isText?: boolean;
 }
 
-export type Change<Source> =
-  | {kind: 'added' | 'removed' | 'passed' | 'moved'; line: Line; source: Source}
-  | {kind: 'updated'; line: Line; source: Source; was: Line};
+export type Change<Source> = {line: Line; source: Source; row?: Source} & (
+  {kind: 'added' | 'removed' | 'passed' | 'moved'} | {kind: 'updated'; was: Line}
+);
+
+export const CAME_AND_WENT = 'came and went';
 
 // Whether text was clickable cannot be asked once it is gone, so that is no part of its identity.
 const keyOf = (line: Line) => (line.role === 'clickable' ? formatLine({role: '', name: line.name}) : formatLine(line));
@@ -26,23 +32,30 @@ class Bag<Source> {
     const key = keyOf(item.line);
     this.byKey.set(key, (this.byKey.get(key) ?? new Set<Placed<Source>>()).add(item));
     this.all.add(item);
-    if (item.line.role) this.bySource.set(item.source, item);
+    if (item.line.role && !item.isText) this.bySource.set(item.source, item);
   }
 
-  take(line: Line): Placed<Source> | undefined {
+  take(line: Line, source?: Source): Placed<Source> | undefined {
     const alike = this.byKey.get(keyOf(line));
-    const [item] = alike ?? [];
+    const own = source && this.bySource.get(source);
+    const [item] = own && alike?.has(own) ? [own] : (alike ?? []);
     if (!item) return undefined;
     alike?.delete(item);
     this.all.delete(item);
     return item;
   }
 
+  /** The source's own line, if it still reads like this. */
+  find(source: Source, line: Line): Placed<Source> | undefined {
+    const item = this.bySource.get(source);
+    return item && this.byKey.get(keyOf(line))?.has(item) ? item : undefined;
+  }
+
   /** A node that takes its name from another has lost it by the time that it is seen to have gone. */
   takeOwn({source, line}: Placed<Source>): Placed<Source> | undefined {
     const item = this.bySource.get(source);
     return line.role && !line.name && item?.line.role === line.role && this.all.has(item)
-      ? this.take(item.line)
+      ? this.take(item.line, source)
       : undefined;
   }
 }
@@ -51,39 +64,56 @@ class Bag<Source> {
 export class Diff<Source> {
   private readonly added = new Bag<Source>();
   private readonly removed = new Bag<Source>();
-  private readonly updated = new Map<Source, {was: Line; line: Line}>();
+  private readonly updated = new Map<Source, {was: Line; line: Line; row?: Source}>();
   private readonly passed = new Map<string, Placed<Source>>();
   private readonly displaced: Placed<Source>[] = [];
   private readonly moved: Placed<Source>[] = [];
+  /** The line that each of these was drawn in place of. */
+  private readonly redrawn = new Map<Placed<Source>, Placed<Source>>();
+  /** Every line that was drawn, new or not, in order. Those of one node stand together. */
+  readonly blocks: Placed<Source>[][] = [];
+  /** Each row as it was before it was first changed or removed. Undefined for one that was not there. */
+  readonly rowsBefore = new Map<Source, {role: string; text: string; list?: Source} | undefined>();
 
   add(item: Placed<Source>) {
-    const before = this.removed.take(item.line);
-    if (!before) this.added.put(item);
-    else if (before.place !== item.place) this.displaced.push(item);
+    this.addAll([item]);
   }
+
+  addAll(block: Placed<Source>[]) {
+    this.blocks.push(block);
+    for (const item of block) {
+      const before = this.removed.take(item.line, item.source);
+      if (!before) this.added.put(item);
+      else this.redrawn.set(item, before);
+      if (before && before.place !== item.place) this.displaced.push(item);
+    }
+  }
+
+  isNew = (item: Placed<Source>) => this.added.all.has(item);
+  predecessorOf = (item: Placed<Source>) => this.redrawn.get(item);
 
   remove(item: Placed<Source>) {
     // Text within a node has the node as its source too, but is not the node's own line.
     const update = this.updated.get(item.source);
-    const line = update?.line.role === item.line.role ? update.was : item.line;
+    const line = !item.isText && update?.line.role === item.line.role ? update.was : item.line;
     if (line !== item.line) this.updated.delete(item.source);
-    const shown = this.added.take(line) ?? this.added.takeOwn(item);
+    const shown = this.added.take(line, item.source) ?? this.added.takeOwn(item);
     if (!shown) this.removed.put({...item, line});
     else if (shown.line.name) this.passed.set(withoutDigits(keyOf(shown.line)), shown);
   }
 
-  update(source: Source, was: Line, line: Line) {
-    const fresh = [...this.added.all].find((item) => item.source === source && keyOf(item.line) === keyOf(was));
+  update(source: Source, was: Line, line: Line, row?: Source) {
+    const fresh = this.added.find(source, was);
     if (fresh) {
-      this.added.take(was);
-      this.added.put({...fresh, line});
+      this.added.take(was, source);
+      this.added.put(Object.assign(fresh, {line}));
       return;
     }
     const first = this.updated.get(source)?.was ?? was;
     if (was !== first && was.name !== line.name && was.name !== first.name) {
       this.passed.set(withoutDigits(keyOf(was)), {source, line: was, place: ''});
     }
-    this.updated.set(source, {was: first, line});
+    this.updated.set(source, {was: first, line, row});
   }
 
   move(item: Placed<Source>) {
@@ -93,7 +123,7 @@ export class Diff<Source> {
   /** What is new comes first: it is what the agent acts on next. */
   changes(): Change<Source>[] {
     const as = (kind: 'added' | 'removed' | 'passed' | 'moved', items: Iterable<Placed<Source>>) =>
-      [...items].map(({line, source}): Change<Source> => ({kind, line, source}));
+      [...items].map(({line, source, row}): Change<Source> => ({kind, line, source, row}));
     const updated = [...this.updated]
       .filter(([, {was, line}]) => keyOf(was) !== keyOf(line))
       .map(([source, lines]): Change<Source> => ({kind: 'updated', source, ...lines}));
@@ -107,21 +137,29 @@ export class Diff<Source> {
   }
 }
 
-export function formatChange(change: Change<unknown>, ref?: string): string {
-  const line = formatLine(change.line, ref);
+/** The change as a line of a report. */
+export function lineOfChange(change: Change<unknown>): ViewLine<never> {
+  const {line} = change;
   switch (change.kind) {
     case 'added':
-      return `+ ${line}`;
+      return {...line, mark: '+'};
     case 'removed':
-      return `- ${line}`;
+      return {...line, mark: '-'};
     case 'passed':
-      return `+ ${line} (came and went)`;
+      return {...line, mark: '+', note: CAME_AND_WENT};
     case 'moved':
-      return `~ ${line} (moved)`;
+      return {...line, mark: '~', note: 'moved'};
     case 'updated':
-      return `~ ${line} (was ${formatLine(differences(change.was, change.line)) || whatWasMissing(change.line, change.was)})`;
+      return {
+        ...line,
+        mark: '~',
+        note: `was ${formatLine(differences(change.was, line)) || whatWasMissing(line, change.was)}`,
+      };
   }
 }
+
+export const formatChange = (change: Change<unknown> | ViewLine) =>
+  formatViewLine('kind' in change ? lineOfChange(change) : change, () => '');
 
 function differences(was: Line, now: Line): Line {
   return {
@@ -129,6 +167,7 @@ function differences(was: Line, now: Line): Line {
     name: was.name === now.name ? '' : was.name,
     value: was.value === now.value ? undefined : was.value,
     states: was.states?.filter((state) => !now.states?.includes(state)),
+    error: was.error === now.error ? undefined : was.error,
   };
 }
 

@@ -7,20 +7,64 @@ export interface Line {
   hint?: string;
   value?: string;
   states?: string[];
+  /** What the page says is wrong with an invalid field. */
+  error?: string;
+}
+
+export const CELL_BORDER = '|';
+
+/** A line as an agent reads it. `Ref` is whatever will become its ref. */
+export interface ViewLine<Ref = unknown> extends Line {
+  shown?: Ref;
+  /** The choices of a list. `moreOptions` counts those that are left out. */
+  options?: string[];
+  moreOptions?: number;
+  /** What a row holds, when it is printed on one line. */
+  pieces?: (ViewLine<Ref> | typeof CELL_BORDER)[];
+  /** Added, removed or altered, in a list of changes. */
+  mark?: '+' | '-' | '~';
+  /** Our own words, which go last, in parentheses. */
+  note?: string;
+  depth?: number;
 }
 
 export const MASK = '••••';
-const REF_CHARS = 8;
+/** Stands for a ref that is not known yet. */
+const ANY_REF = '@e00000';
 const DEEPEST = 12;
 
 /** `@e3 button "Save" [disabled]`. Everything that came from the page is quoted. */
-export function formatLine({role, name, hint, value, states = []}: Line, ref?: string): string {
+export function formatLine({role, name, hint, value, states = [], error}: Line, ref?: string): string {
   const parts = [ref, role, name && quote(name), hint && `hint:${quote(hint)}`, value && `= ${quote(value)}`];
-  return [...parts, ...states.map((state) => `[${state}]`)].filter(Boolean).join(' ');
+  return [...parts, ...states.map((state) => `[${state}]`), error && `error:${quote(error)}`].filter(Boolean).join(' ');
 }
 
-export const indent = (depth: number) => ' '.repeat(Math.min(depth, DEEPEST));
+export const indent = (depth = 0) => ' '.repeat(Math.min(depth, DEEPEST));
 
-/** What a line takes of a snapshot's budget, before its ref is known. */
-export const sizeOf = (line: Line, depth: number, hasRef: boolean) =>
-  indent(depth).length + formatLine(line).length + 1 + (hasRef ? REF_CHARS : 0);
+/** The whole of a line, with its indent, its mark, what it holds and its note. */
+export function formatViewLine<Ref>(line: ViewLine<Ref>, refOf: (shown: Ref) => string): string {
+  const {shown, options, moreOptions, pieces, mark, note, depth = 0} = line;
+  const head = formatLine(line, shown && refOf(shown));
+  const parts = [
+    pieces ? `${head}:` : head,
+    options && `options:[${options.map(quote).join(',')}${moreOptions ? `,+${moreOptions}` : ''}]`,
+    ...(pieces ?? []).map((piece) => (piece === CELL_BORDER ? piece : formatViewLine(piece, refOf))),
+    note && `(${note})`,
+  ];
+  return (mark ? `${mark} ` : '') + indent(depth) + parts.filter(Boolean).join(' ');
+}
+
+/** What a line takes of a budget, before its refs are known. */
+export const sizeOf = (line: ViewLine) => formatViewLine(line, () => ANY_REF).length + 1;
+
+/** Equal for two lines that say the same, wherever they stand and whatever their refs. */
+export function contentOf(line: ViewLine): string {
+  const pieces = (line.pieces ?? []).map((piece) => (piece === CELL_BORDER ? piece : formatLine(piece)));
+  return [formatLine(line), ...pieces].join(' ');
+}
+
+/** The line itself, and the pieces on it. */
+export const partsOf = <Ref>(line: ViewLine<Ref>) => [
+  line,
+  ...(line.pieces ?? []).filter((piece) => piece !== CELL_BORDER),
+];

@@ -1,9 +1,15 @@
 // What the mirror keeps about one element: enough to print it after it has changed or gone.
 import {childElements, matches} from '../dom';
 import {isSecret} from '../secrets';
+import {chromeFactsOf, noteCustomElement} from './chrome-facts';
 import {codeInputOf, drawnCode, isCodeEditor, richText} from './editors';
+import {hasFallbackContent, imageOf, isInCanvas} from './embedded';
+import {generatedAround} from './generated';
 import {hasHandler} from './operable';
-import {CHECKABLE, CONTROLS, isEditingHost, roleOf} from './roles';
+import {CHECKABLE, CONTROLS, isEditingHost, KNOWN, roleOf} from './roles';
+import {checkedState, statesOf} from './states';
+
+export {checkedState, isDisabled} from './states';
 
 /** `unseen` is visibility: hidden, under which a child may still be shown. */
 export type Presence = 'shown' | 'unseen' | 'gone';
@@ -26,28 +32,18 @@ export interface Facts {
   value: string;
   /** Separated by commas. */
   states: string;
+  /** Its own text cannot be seen: it has no size, or only stands in for a canvas. */
+  hidesText: boolean;
+  /** Text that ::before and ::after draw. */
+  before: string;
+  after: string;
 }
 
-const OPAQUE = new Set(
-  'input textarea select iframe frame canvas video audio embed object img progress meter'.split(' '),
-);
+const OPAQUE = new Set('input textarea select iframe frame video audio embed img progress meter'.split(' '));
 const LIVE = new Set(['input', 'textarea', 'select']);
 const NEVER_DRAWN = new Set('head script style template noscript defs title desc symbol clipPath mask'.split(' '));
 const FOCUSABLE = 'a[href], button, input, select, textarea, iframe, [tabindex], [onclick], [contenteditable]';
 const SEEN = {visibilityProperty: true, opacityProperty: true};
-const ARIA_FLAGS = ['selected', 'pressed', 'required', 'readonly', 'busy'];
-const PLAIN_INPUTS = new Set([
-  'text',
-  'search',
-  'number',
-  'range',
-  'checkbox',
-  'radio',
-  'button',
-  'submit',
-  'reset',
-  'image',
-]);
 const DEFAULT_LABELS: Record<string, string> = {submit: 'Submit', reset: 'Reset'};
 
 export const isSeen = (element: Element) => element.checkVisibility(SEEN);
@@ -56,8 +52,13 @@ export function presenceOf(element: Element, {role, boxed, withdrawn}: Facts, se
   if (withdrawn) return 'gone';
   if (seen) return boxed && isFoldedAway(element) ? 'gone' : 'shown';
 
+  if (element.localName === 'area') return imageOf(element) ? 'shown' : 'gone';
   const style = getComputedStyle(element);
-  if (style.display !== 'contents' && !element.checkVisibility()) return 'gone';
+  if (style.display !== 'contents' && !element.checkVisibility()) {
+    const standsForDrawing =
+      style.display !== 'none' && isInCanvas(element) && !!element.closest('canvas')?.checkVisibility();
+    if (!standsForDrawing) return 'gone';
+  }
   // A see-through control is usually the real one, laid over a drawing of it.
   const takesInput = (CONTROLS.has(role) || element instanceof SVGGeometryElement) && style.pointerEvents !== 'none';
   if (style.opacity === '0' && !takesInput && !LIVE.has(element.localName)) return 'gone';
@@ -81,7 +82,7 @@ function isFoldedAway(element: Element): boolean {
   return position === 'absolute' && Math.min(right + scrollX, bottom + scrollY) <= 0 && !isInScrolledPane(element);
 }
 
-function isInScrolledPane(element: Element): boolean {
+export function isInScrolledPane(element: Element): boolean {
   for (let each = element.parentElement; each && each !== document.scrollingElement; each = each.parentElement) {
     if (each.scrollTop || each.scrollLeft) return true;
   }
@@ -100,40 +101,11 @@ export function valueOf(element: Element): string {
   if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : `${element.value}`;
   if (isCodeEditor(element)) return drawnCode(element);
   if (isEditingHost(element)) return richText(element);
-  return element.ariaValueText ?? element.ariaValueNow ?? '';
-}
-
-export const isDisabled = (element: Element) =>
-  matches(element, ':disabled') || !!element.closest('[aria-disabled=true]');
-
-export function checkedState(element: Element): 'checked' | 'unchecked' | 'mixed' {
-  if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) {
-    return element.indeterminate ? 'mixed' : element.checked ? 'checked' : 'unchecked';
-  }
-  const written = element.ariaChecked ?? element.ariaPressed;
-  return written === 'mixed' ? 'mixed' : written === 'true' ? 'checked' : 'unchecked';
-}
-
-function statesOf(element: Element, tag: string, role: string, hasAria: boolean): string {
-  const states = new Set<string>();
-  if (element instanceof HTMLInputElement && !PLAIN_INPUTS.has(element.type)) states.add(element.type);
-  if (CHECKABLE.has(role)) states.add(checkedState(element));
-  if (CONTROLS.has(role) && isDisabled(element)) states.add('disabled');
-  if (LIVE.has(tag))
-    for (const flag of ['required', 'readonly', 'multiple']) if (element.hasAttribute(flag)) states.add(flag);
-  if (tag === 'summary') states.add(element.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed');
-  if (!hasAria) return [...states].join();
-
-  for (const flag of ARIA_FLAGS) if (element.getAttribute(`aria-${flag}`) === 'true') states.add(flag);
-  if (element.ariaExpanded) states.add(element.ariaExpanded === 'true' ? 'expanded' : 'collapsed');
-  if (element.ariaInvalid && element.ariaInvalid !== 'false') states.add('invalid');
-  if (element.ariaCurrent && element.ariaCurrent !== 'false') states.add('current');
-  if (/^(a|de)scending$/.test(element.ariaSort ?? '')) states.add(element.ariaSort ?? '');
-  return [...states].join();
+  return element.ariaValueText ?? element.ariaValueNow ?? chromeFactsOf(element)?.value ?? '';
 }
 
 function nativeLabel(element: Element, tag: string): string {
-  if (tag === 'img') return element.getAttribute('alt') ?? '';
+  if (tag === 'img' || tag === 'area') return element.getAttribute('alt') ?? '';
   if (tag === 'svg') return element.querySelector(':scope > title')?.textContent ?? '';
   if (tag !== 'input' || !(element instanceof HTMLInputElement)) return '';
   if (element.type === 'image') return element.alt;
@@ -156,6 +128,9 @@ const plain = (role: string, inline = false, withdrawn = false): Facts => ({
   title: '',
   value: '',
   states: '',
+  hidesText: false,
+  before: '',
+  after: '',
 });
 
 // Most of a large page is bare rows and cells, which share their facts.
@@ -166,19 +141,33 @@ const BARE = new Map([
 ]);
 const UNDRAWN = plain('', false, true);
 
+function isOpaque(element: Element, tag: string, role: string): boolean {
+  if (tag === 'canvas') return !hasFallbackContent(element);
+  if (tag === 'object') return !!role;
+  return OPAQUE.has(tag) || (role === 'textbox' && isEditingHost(element));
+}
+
+function withGeneratedText(facts: Facts, element: Element, tag: string, attributes: string[]): Facts {
+  const around = generatedAround(element, tag, attributes);
+  return around ? {...facts, before: around[0], after: around[1]} : facts;
+}
+
 export function readFacts(element: Element): Facts {
   const tag = element.localName;
   if (NEVER_DRAWN.has(tag)) return UNDRAWN;
   const attributes = element.getAttributeNames();
   const bare = !attributes.length && BARE.get(tag);
-  if (bare) return bare;
+  if (bare) return withGeneratedText(bare, element, tag, attributes);
+  const isCustom = tag.includes('-');
+  if (isCustom) noteCustomElement(element);
+  const told = isCustom ? chromeFactsOf(element) : undefined;
 
   const hasAria = attributes.some((name) => name.startsWith('aria-'));
   const isCode = tag === 'div' && attributes.includes('class') && isCodeEditor(element);
-  const role = isCode ? 'textbox' : roleOf(element, tag, attributes);
+  const role = isCode ? 'textbox' : roleOf(element, tag, attributes) || (told && KNOWN.has(told.role) ? told.role : '');
   const facts = plain(role);
   facts.live = LIVE.has(tag);
-  facts.opaque = isCode || OPAQUE.has(tag) || (role === 'textbox' && isEditingHost(element));
+  facts.opaque = isCode || isOpaque(element, tag, role);
   facts.withdrawn = attributes.includes('inert') || (hasAria && element.ariaHidden === 'true' && isDecoration(element));
 
   if (!CONTROLS.has(role) && !facts.opaque && tag !== 'html' && tag !== 'body') {
@@ -186,6 +175,7 @@ export function readFacts(element: Element): Facts {
     const {display} = style;
     const isShape = element instanceof SVGElement && tag !== 'text';
     facts.inline = !role && (isShape || display === 'inline' || display === 'contents' || display === 'inline-block');
+    facts.hidesText = tag === 'canvas' || style.fontSize === '0px';
     // Live regions are parked off screen on purpose, to be heard.
     const isAnnounced = role === 'alert' || role === 'status' || attributes.includes('aria-live');
     // What is out of the flow is never inline, and what is inline never clips.
@@ -195,7 +185,7 @@ export function readFacts(element: Element): Facts {
       (style.overflow !== 'visible' || /fixed|absolute/.test(style.position) || style.contentVisibility === 'hidden');
   }
   const named = (isCode && codeInputOf(element)) || element;
-  facts.label = ((hasAria || isCode) && named.ariaLabel?.trim()) || nativeLabel(element, tag);
+  facts.label = ((hasAria || isCode) && named.ariaLabel?.trim()) || (told?.label ?? nativeLabel(element, tag));
   if (attributes.length && role) {
     // Chrome puts the title first, but the placeholder is what a person sees.
     const titles = ['placeholder', 'title', 'aria-placeholder', 'data-placeholder'];
@@ -203,8 +193,8 @@ export function readFacts(element: Element): Facts {
   }
   if (role) facts.states = statesOf(element, tag, role, hasAria);
   if (facts.live) isSecret(element);
-  if (facts.opaque || (hasAria && role)) facts.value = valueOf(element);
-  return facts;
+  if (facts.opaque || (hasAria && role) || told) facts.value = valueOf(element);
+  return facts.opaque || CONTROLS.has(role) ? facts : withGeneratedText(facts, element, tag, attributes);
 }
 
 export const sameFacts = (a: Facts, b: Facts) =>

@@ -1,13 +1,15 @@
 // Turns the mirror's nodes into the lines that an agent reads.
-import {MASK, type Line} from '../../../shared/view/outline';
+import {MASK, type CELL_BORDER, type Line} from '../../../shared/view/outline';
 import {clip, squash} from '../../../shared/text';
-import {isSecret, secrets} from '../secrets';
+import {hideIn, isSecret, secrets} from '../secrets';
+import {hintFor} from './hints';
 import {contentName, Namer, textOf} from './names';
-import {hintFor, looksOperable} from './operable';
+import {looksOperable} from './operable';
 import {CELLS, CHECKABLE, CONTROLS, DIALOGS, GROUPS, NAMED_BY_CONTENT} from './roles';
 import {ancestry, childrenOf, walk, type ViewNode} from './tree';
 
 const NAME_CHARS = 150;
+const EXCERPT_CHARS = 80;
 const SIMPLE_NODES = 60;
 const VALUE_CHARS = 300;
 const CELL_BREAK = '\u0000';
@@ -20,6 +22,9 @@ export interface Printed {
   depth: number;
   /** The line is the node itself, not text within it. */
   isOwn: boolean;
+  /** What the node holds, when that goes on its own line. */
+  pieces?: (Printed | typeof CELL_BORDER)[];
+  note?: string;
 }
 
 const isInControl = (node: ViewNode) =>
@@ -68,7 +73,7 @@ export function itemsOf(owner: ViewNode): (ViewNode | string)[] {
   const endRun = () => {
     const cells = run.split(CELL_BREAK).map((cell) => (keepsLines ? cell.trimEnd() : squash(cell)));
     const text = cells.slice(cells.findIndex(Boolean), cells.findLastIndex(Boolean) + 1).join(' | ');
-    if (text) items.push(secrets.hide(text));
+    if (text) items.push(hideIn(owner.element, text));
     run = '';
   };
   const visit = (node: ViewNode) => {
@@ -93,7 +98,11 @@ export function itemsOf(owner: ViewNode): (ViewNode | string)[] {
 export class Printer extends Namer {
   /** The node as one line, whether or not an outline would show it. */
   describe(node: ViewNode): Line {
-    return this.ownLine(node) ?? {role: node.facts.role || 'text', name: clip(textOf(node), NAME_CHARS)};
+    const line = this.ownLine(node) ?? {role: node.facts.role || 'text', name: clip(textOf(node), NAME_CHARS)};
+    // With no outline below it, a dialog or a row that has no name is known by its text.
+    if (!line.name && (DIALOGS.has(line.role) || line.role === 'row'))
+      return {...line, name: clip(textOf(node), EXCERPT_CHARS)};
+    return line;
   }
 
   ownLine(node: ViewNode): Line | undefined {
@@ -111,9 +120,11 @@ export class Printer extends Namer {
     if (operable && facts.role) states.push('clickable');
     const line: Line = {role: facts.role || 'clickable', name: clip(name, NAME_CHARS), states};
     // A name such as × or 🗑 says little more than none.
-    const needsHint = (operable || CONTROLS.has(facts.role)) && !DIALOGS.has(facts.role) && !/[\p{L}\p{N}]/u.test(name);
-    if (needsHint) line.hint = clip(secrets.mask(squash(hintFor(element, isLeaf || !operable))), 40) || undefined;
+    const isKnownByText = DIALOGS.has(facts.role) || facts.role === 'row';
+    const needsHint = (operable || CONTROLS.has(facts.role)) && !isKnownByText && !/[\p{L}\p{N}]/u.test(name);
+    if (needsHint) line.hint = clip(secrets.hide(squash(hintFor(element, isLeaf || !operable))), 40) || undefined;
     if (facts.value) line.value = isSecret(element, name) ? MASK : clip(secrets.hide(facts.value), VALUE_CHARS);
+    if (states.includes('invalid')) line.error = clip(this.errorOf(node), NAME_CHARS) || undefined;
     return line;
   }
 
@@ -133,7 +144,8 @@ export class Printer extends Namer {
     if (line && !line.name && !CONTROLS.has(line.role) && items.length === 1 && typeof only === 'string') {
       if (isMuted) return;
       if (only.length <= NAME_CHARS) {
-        yield {line: {...line, name: only}, node, depth, isOwn: true};
+        const named = {line: {...line, name: only}, node, depth, isOwn: true};
+        if (!this.leavesOut(named)) yield named;
         return;
       }
     }
@@ -142,13 +154,23 @@ export class Printer extends Namer {
     const isEmpty =
       !items.length && !node.facts.opaque && !node.operable && !line?.name && !CONTROLS.has(node.facts.role);
     const isShown = line && !isWrapper && !isEmpty && !(muted && !node.operable && !CONTROLS.has(line.role));
-    if (isShown) yield {line, node, depth, isOwn: true};
+    const own = isShown ? {line, node, depth, isOwn: true} : undefined;
+    const isPrinted = !!own && !this.leavesOut(own);
+    if (isPrinted) yield own;
+    yield* this.printItems(node, items, isPrinted ? depth + 1 : depth, isMuted, skip);
+  }
 
-    const inner = isShown ? depth + 1 : depth;
+  /** For a printer that keeps back what tells an agent nothing. */
+  leavesOut: (printed: Printed) => boolean = () => false;
+
+  protected *printItems(node: ViewNode, items: (ViewNode | string)[], depth: number, muted: boolean, skip?: Skip) {
     for (const item of items) {
       if (typeof item !== 'string') {
-        if (!skip?.(item, inner, isMuted)) yield* this.print(item, inner, isMuted, skip);
-      } else if (!isMuted) yield {line: {role: '', name: item}, node, depth: inner, isOwn: false};
+        if (!skip?.(item, depth, muted)) yield* this.print(item, depth, muted, skip);
+      } else if (!muted) {
+        const text: Printed = {line: {role: '', name: item}, node, depth, isOwn: false};
+        if (!this.leavesOut(text)) yield text;
+      }
     }
   }
 }

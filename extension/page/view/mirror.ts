@@ -4,6 +4,7 @@ import {matches} from '../dom';
 import {askHooks} from '../hooks/channel';
 import {markSecret} from '../secrets';
 import {hasDrifted, presenceOf, readFacts, sameFacts} from './facts';
+import {forgetGeneratedText} from './generated';
 import {refresh} from './refresh';
 import {findDrift, type Drift} from './sweep';
 import {ancestry, Tree, walk, type ViewNode} from './tree';
@@ -62,7 +63,10 @@ export class Mirror {
     const {target, attributeName} = record;
     if (attributeName === 'type' && record.oldValue?.toLowerCase() === 'password') markSecret(target as Element);
     this.stillIn = undefined;
-    this.isRestyled ||= touchesSheet(record);
+    if (touchesSheet(record)) {
+      this.isRestyled = true;
+      forgetGeneratedText();
+    }
     const element =
       target instanceof ShadowRoot ? target.host : target instanceof Element ? target : target.parentElement;
     if (!element) return target === document;
@@ -136,6 +140,7 @@ export class Mirror {
   /** Costs as much as a full read, so it is left until the page is to be shown, and done only after a restyling. */
   reflow() {
     if (!this.isRestyled && this.width === innerWidth) return;
+    forgetGeneratedText();
     const dirtyNodes = new DirtyNodes();
     dirtyNodes.attributes.set(this.tree.root, Infinity);
     this.apply(dirtyNodes);

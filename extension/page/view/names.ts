@@ -3,6 +3,7 @@ import {squash} from '../../../shared/text';
 import {matches, referencedBy} from '../dom';
 import {secrets} from '../secrets';
 import {isSeen} from './facts';
+import {generatedName} from './generated';
 import {CELLS, GROUPS, NAMED_BY_CONTENT} from './roles';
 import {childrenOf, type Tree, type ViewNode} from './tree';
 
@@ -15,6 +16,7 @@ function gather(node: ViewNode, asName: boolean): string {
     if (typeof part === 'string') text += part;
     else if (part.presence === 'gone' || (asName && GROUPS.has(part.facts.role))) continue;
     else if (asName && part.facts.label && !part.facts.live) text += ` ${part.facts.label} `;
+    else if (asName && part.facts.role === 'img' && part.facts.title) text += ` ${part.facts.title} `;
     else if (part.facts.inline || part.facts.role === 'link') text += gather(part, asName);
     else text += ` ${gather(part, asName)} `;
   }
@@ -25,23 +27,12 @@ function gather(node: ViewNode, asName: boolean): string {
 export const textOf = (node: ViewNode) => secrets.hide(squash(gather(node, false)));
 export const contentName = (node: ViewNode) => secrets.hide(squash(gather(node, true)));
 
-/** An icon's label is often parked off the page, for screen readers. */
+/** An icon's label is often parked off the page, or shrunk to nothing, for screen readers. */
 function parkedText({parts}: ViewNode): string {
   const parked = parts
     .filter((part) => typeof part !== 'string')
-    .filter(({facts, element}) => facts.boxed && !facts.withdrawn && isSeen(element));
+    .filter(({facts, element}) => (facts.boxed || facts.hidesText) && !facts.withdrawn && isSeen(element));
   return squash(parked.map(({element}) => (element instanceof HTMLElement ? element.innerText : '')).join(' '));
-}
-
-function generatedText(element: Element): string {
-  const contents = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo).content);
-  // Icon fonts draw private-use characters, which say nothing.
-  return squash(
-    contents
-      .map((content) => /^"([^"]*)"$/.exec(content)?.[1] ?? '')
-      .join('')
-      .replace(/\p{Co}/gu, ''),
-  );
 }
 
 /** Names nodes at one moment. `element.labels` searches the whole document each time, so labels are indexed once. */
@@ -58,9 +49,16 @@ export class Namer {
       this.joined(this.labelsOf(node)) ||
       (NAMED_BY_CONTENT.has(facts.role) || CELLS.has(facts.role) ? contentName(node) : '') ||
       (NAMED_BY_CONTENT.has(facts.role) ? parkedText(node) : '') ||
-      (NAMED_BY_CONTENT.has(facts.role) && !facts.title ? generatedText(element) : '') ||
+      (NAMED_BY_CONTENT.has(facts.role) && !facts.title ? generatedName(element) : '') ||
       squash(facts.title);
     return secrets.hide(name);
+  }
+
+  /** What the page says is wrong with a field. */
+  errorOf({element}: ViewNode): string {
+    const drawn = (attribute: string) =>
+      referencedBy(element, attribute).filter((source) => this.tree.nodes.get(source)?.presence === 'shown');
+    return secrets.hide(this.joined(drawn('aria-errormessage')) || this.joined(drawn('aria-describedby')));
   }
 
   labelsOf(node: ViewNode): Element[] {

@@ -5,7 +5,8 @@ import {handleOf} from '../handles';
 import {flowsInline, itemsOf, Printer} from './lines';
 import {textOf} from './names';
 import {GROUPS, NAMED_BY_CONTENT} from './roles';
-import {ancestry, type Tree, type ViewNode} from './tree';
+import {repeatedShapes, rowsIn, rowToTell} from './rows';
+import {ancestry, walk, type Tree, type ViewNode} from './tree';
 
 type Item = ViewNode | string;
 const SPEAKING = new Set(['alert', 'status', 'log', 'timer', 'row', 'listitem']);
@@ -54,36 +55,64 @@ function movedItems(before: Item[], after: Item[]): Item[] {
   return raised.length <= lowered.length ? raised : lowered;
 }
 
+/** The row that each node in these rows is part of. */
+function rowsByNode(rows: ViewNode[]): Map<ViewNode, Element> {
+  const byNode = new Map<ViewNode, Element>();
+  for (const row of rows) walk(row, (node) => byNode.set(node, row.element));
+  return byNode;
+}
+
+function noteRow(diff: Diff<Element>, row: ViewNode, wasThere: boolean) {
+  if (diff.rowsBefore.has(row.element)) return;
+  const before = wasThere ? {role: row.facts.role, text: textOf(row), list: row.parent?.element} : undefined;
+  diff.rowsBefore.set(row.element, before);
+}
+
 function rereadOwner(tree: Tree, printer: Printer, owner: ViewNode, dirty: ViewNode[], diff: Diff<Element>) {
   const look = () => {
     const named = namedAround(owner).map((node) => ({node, line: printer.ownLine(node)}));
     return {named, muted: named.some(({node, line}) => printer.saysItsText(node, line)), items: itemsOf(owner)};
   };
-  const placed = (item: Item, index: number, muted: boolean): Placed<Element>[] => {
-    const place = `${handleOf(owner.element)}:${index}`;
-    if (typeof item !== 'string') {
-      const printed = [...printer.print(item, 0, muted)];
-      return printed.map(({line, node}, offset) => ({line, source: node.element, place: `${place}:${offset}`}));
-    }
-    const line: Line = {role: SPEAKING.has(owner.facts.role) ? owner.facts.role : '', name: item};
-    return muted ? [] : [{line, source: owner.element, place: `${place}:0`}];
-  };
+  const around = rowToTell(owner);
+  const row = around?.element;
+  if (around) noteRow(diff, around, true);
 
   const before = look();
   for (const node of dirty) if (node.current) tree.reread(node);
   const after = look();
 
+  let shapes: Set<string> | undefined;
+  const placed = (item: Item, index: number, isGone: boolean): Placed<Element>[] => {
+    const {muted} = isGone ? before : after;
+    const place = `${handleOf(owner.element)}:${index}`;
+    if (typeof item === 'string') {
+      const line: Line = {role: SPEAKING.has(owner.facts.role) ? owner.facts.role : '', name: item};
+      return muted ? [] : [{line, source: owner.element, place: `${place}:0`, row, isText: true}];
+    }
+    shapes ??= repeatedShapes(before.items).union(repeatedShapes(after.items));
+    const rows = around ? [] : rowsIn(item, shapes);
+    for (const each of rows) noteRow(diff, each, isGone);
+    const inner = rowsByNode(rows);
+    return [...printer.print(item, 0, muted)].map(({line, node, isOwn}, offset) => ({
+      line,
+      source: node.element,
+      place: `${place}:${offset}`,
+      row: inner.get(node) ?? row,
+      isText: !isOwn,
+    }));
+  };
+
   after.named.forEach(({node, line}) => {
     const was = before.named.find((each) => each.node === node)?.line;
-    const asPlaced = (each: Line) => ({line: each, source: node.element, place: ''});
-    if (was && line && formatLine(was) !== formatLine(line)) diff.update(node.element, was, line);
+    const asPlaced = (each: Line) => ({line: each, source: node.element, place: '', row});
+    if (was && line && formatLine(was) !== formatLine(line)) diff.update(node.element, was, line, row);
     else if (was && !line) diff.remove(asPlaced(was));
     else if (line && !was) diff.add(asPlaced(line));
   });
   const gone = partition(before.items, after.items);
   const come = partition(after.items, before.items);
-  for (const [item, index] of gone.only) for (const each of placed(item, index, before.muted)) diff.remove(each);
-  for (const [item, index] of come.only) for (const each of placed(item, index, after.muted)) diff.add(each);
+  for (const [item, index] of gone.only) for (const each of placed(item, index, true)) diff.remove(each);
+  for (const [item, index] of come.only) diff.addAll(placed(item, index, false));
   for (const item of movedItems(gone.shared, come.shared)) {
     const isText = typeof item === 'string';
     const line = isText ? {role: '', name: item} : printer.describe(item);

@@ -1,3 +1,5 @@
+import {roleOfObject} from './embedded';
+
 const words = (list: string) => new Set(list.split(' '));
 
 /** What can be operated, and so always gets a ref. */
@@ -18,7 +20,7 @@ export const GROUPS = words('group menu list tree listbox');
 const STRUCTURE = words(
   'alert application article canvas feed figure frame grid img listitem log menubar meter progressbar radiogroup row status table tablist tabpanel timer toolbar treegrid video audio embed',
 );
-const KNOWN = [CONTROLS, NAMED_BY_CONTENT, CELLS, DIALOGS, LANDMARKS, GROUPS, STRUCTURE].reduce((all, set) =>
+export const KNOWN = [CONTROLS, NAMED_BY_CONTENT, CELLS, DIALOGS, LANDMARKS, GROUPS, STRUCTURE].reduce((all, set) =>
   all.union(set),
 );
 
@@ -60,7 +62,6 @@ const BY_TAG = new Map(
     video: 'video',
     audio: 'audio',
     embed: 'embed',
-    object: 'embed',
     img: 'img',
   }),
 );
@@ -91,6 +92,7 @@ export function isEditingHost(element: Element): element is HTMLElement {
 function implicitRole(element: Element, tag: string): string {
   switch (tag) {
     case 'a':
+    case 'area':
       return element.hasAttribute('href') ? 'link' : '';
     case 'input':
       return (
@@ -108,6 +110,8 @@ function implicitRole(element: Element, tag: string): string {
     case 'footer':
       if (element.parentElement?.closest('article, aside, main, nav, section')) return '';
       return tag === 'header' ? 'banner' : 'contentinfo';
+    case 'object':
+      return roleOfObject(element as HTMLObjectElement);
     case 'svg':
       return element.querySelector(':scope > title') || element.hasAttribute('aria-label') ? 'img' : '';
     default:

@@ -1,5 +1,6 @@
 // Finds what changed with no mutation: style that shows or hides, values set by script, new shadow roots.
 import {isOnScreen, shadowOf} from '../dom';
+import {roleOfObject} from './embedded';
 import {hasDrifted, isSeen, presenceOf} from './facts';
 import type {ViewNode} from './tree';
 
@@ -15,6 +16,10 @@ const isWrapper = ({facts, parts}: ViewNode) =>
   WRAPPERS.has(facts.role) &&
   parts.some((part) => typeof part !== 'string') &&
   parts.every((part) => typeof part !== 'string' || !part.trim());
+
+/** What an `object` is shows only once it has loaded, or has failed to. */
+const hasLoadedSince = ({facts, element}: ViewNode) =>
+  facts.role === 'embed' && element instanceof HTMLObjectElement && roleOfObject(element) !== 'embed';
 
 function isOffScreen({element}: ViewNode): boolean {
   const box = element.getBoundingClientRect();
@@ -44,7 +49,7 @@ export function findDrift(root: ViewNode, {onScreenOnly, hasNewRoots}: {onScreen
     for (const part of onScreenOnly ? upToScreenEnd(node) : parts)
       if (typeof part !== 'string') isImplied = visit(part) && isImplied;
     const seen = isImplied || (!facts.withdrawn && isSeen(element));
-    if (node !== root && presenceOf(element, facts, seen) !== presence) {
+    if (node !== root && (presenceOf(element, facts, seen) !== presence || hasLoadedSince(node))) {
       found.length = foundBefore;
       found.push({node, kind: 'presence'});
     } else if (presence === 'gone') return false;

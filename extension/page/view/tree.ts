@@ -97,7 +97,8 @@ export class Tree {
     const {element, presence, facts} = node;
     const parts: ViewNode['parts'] = [];
     if (presence === 'gone' || facts.opaque) return parts;
-    const showsText = presence === 'shown' && !(element instanceof HTMLDetailsElement && !element.open);
+    const showsText =
+      presence === 'shown' && !facts.hidesText && !(element instanceof HTMLDetailsElement && !element.open);
     const add = (child: Node) => {
       if (child.nodeType === Node.ELEMENT_NODE) {
         if (showsText && raisesDigits(child as Element)) parts.push('^');
@@ -111,8 +112,11 @@ export class Tree {
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
     if (assigned?.length) assigned.forEach(add);
     // Most elements hold only text, which is quicker to take whole than node by node.
-    else if (!shadow && !element.firstElementChild) return showsText ? [element.textContent].filter(Boolean) : parts;
-    else for (let child = (shadow ?? element).firstChild; child; child = child.nextSibling) add(child);
+    else if (!shadow && !element.firstElementChild) {
+      const own = showsText ? element.textContent : '';
+      const text = presence === 'shown' ? facts.before + own + facts.after : '';
+      return text ? [text] : parts;
+    } else for (let child = (shadow ?? element).firstChild; child; child = child.nextSibling) add(child);
     return parts;
   }
 }

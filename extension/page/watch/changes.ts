@@ -1,68 +1,113 @@
 // Picks the changes that an agent is told of when there are more than a report should hold.
-import {Diff, type Change} from '../../../shared/view/diff';
-import {clip} from '../../../shared/text';
-import {Describer, type Shown} from '../describe';
+import {CAME_AND_WENT, Diff} from '../../../shared/view/diff';
+import {sizeOf} from '../../../shared/view/outline';
+import {count} from '../../../shared/text';
 import {observer} from '../observer';
-import {CONTROLS, DIALOGS, TEXT_FIELDS} from '../view/roles';
+import {EntryMaker, KINDS, type Entry} from '../read/change-entries';
+import {Outliner, type OutlineLine} from '../read/outliner';
+import {keepReading} from '../read/readings';
+import {restyledLine, type AttributeEdit} from '../read/restyled';
 
 export interface ChangeList {
-  /** `source` is there for what deserves a ref. */
-  listed: Change<Shown | undefined>[];
+  /** The lines to print, with a mark in the place of each cut. */
+  listed: OutlineLine[];
+  /** How many changes there were, told or not. */
   total: number;
+  /** The reading that holds what was cut. */
+  rest?: number;
+  /** They landed after their action's reply, so a snapshot may have shown them since. */
+  isLate?: boolean;
 }
 
 export const MOST_CHANGES = 30;
-const MOST_CHARS = 1200;
-const MOST_REMOVALS = 5;
-/** Past this many of one role in a row, as in a toolbar, the rest are the first to be cut. */
+const DEFAULT_CHARS = 1500;
+/** What a mark with a cursor takes. */
+const MARK_CHARS = 50;
+/** Of what went, and of what came and went, a few are enough unless the agent asks for more. */
+const FEW = {all: 6, ofMany: 3};
+/** Past this many controls of one role in a row, as in a toolbar, the rest wait for what follows them. */
 const SHORT_RUN = 4;
-/** With no name these only give an outline its shape, which a list of changes does not have. */
-const SHAPES = new Set(['listitem', 'row', 'article', 'tablist', 'tabpanel', 'toolbar']);
 
-function saysSomething({kind, line, source}: Change<Element>, {nodes}: Describer): boolean {
-  if (!line.name && SHAPES.has(line.role)) return false;
-  if (kind === 'passed') return !TEXT_FIELDS.has(line.role) && !/^(option|listbox|menu)/.test(line.role);
-  // What looked clickable for a moment, while the page was still building it.
-  return kind !== 'added' || line.role !== 'clickable' || nodes.get(source)?.facts.role === '';
-}
-
-function mostTelling(changes: Change<Element>[], maxChars: number): Change<Element>[] {
-  let [run, removals] = [0, 0];
-  const ranked = changes.flatMap((change, index) => {
-    const {kind, line} = change;
-    run = changes[index - 1]?.line.role === line.role ? run + 1 : 0;
-    if (kind === 'removed' || kind === 'moved') return removals++ < MOST_REMOVALS ? [{change, rank: 4}] : [];
-    if (/^(alert|status)$/.test(line.role) || DIALOGS.has(line.role)) return [{change, rank: 0}];
-    if (TEXT_FIELDS.has(line.role) || kind !== 'added') return [{change, rank: 1}];
-    return [{change, rank: run < SHORT_RUN && line.name ? 2 : 3}];
+function ranked(entries: Entry[]): Entry[] {
+  let run = 0;
+  const ranks = entries.map((entry, index) => {
+    const {role} = entry.line;
+    run = role && role !== 'row' && entries[index - 1]?.line.role === role ? run + 1 : 0;
+    const isFiller = entry.kind === 'new' && run >= SHORT_RUN;
+    return {entry, rank: KINDS.indexOf(entry.kind) + (isFiller ? 0.5 : 0)};
   });
-  let chars = 0;
-  const fits = ({change: {line}}: (typeof ranked)[number], index: number) =>
-    index < MOST_CHANGES && ((chars += Math.min(line.name.length, 300) + line.role.length + 12) <= maxChars || !index);
-  const kept = new Set(ranked.toSorted((a, b) => a.rank - b.rank).filter(fits));
-  return ranked.filter((each) => kept.has(each)).map(({change}) => change);
+  return ranks.sort((a, b) => a.rank - b.rank).map(({entry}) => entry);
 }
 
-export function listChanges(diff: Diff<Element>, maxChars = MOST_CHARS): ChangeList {
-  const describer = new Describer();
-  const all = diff.changes().filter((change) => saysSomething(change, describer));
-  const listed = mostTelling(all, maxChars).map((change) => {
-    const node = describer.nodes.get(change.source);
-    const isThere = node && change.kind !== 'removed' && change.kind !== 'passed';
-    const deservesRef = isThere && change.line.role && (node.operable || CONTROLS.has(node.facts.role));
-    const line = {...change.line, name: clip(change.line.name, 300)};
-    return {...change, line, source: deservesRef ? describer.shown(node) : undefined};
-  });
-  return {listed, total: all.length};
+/** The entries that fit, with their lines. Once one of a kind does not fit, the rest of that kind are cut too. */
+function choose(entries: Entry[], maxChars: number): Map<Entry, OutlineLine[]> {
+  const chosen = new Map<Entry, OutlineLine[]>();
+  let left = maxChars - MARK_CHARS;
+  for (const [kind, group] of Map.groupBy(ranked(entries), (entry) => entry.kind)) {
+    const isMinor = (kind === 'gone' || kind === 'passed') && maxChars <= DEFAULT_CHARS;
+    for (const entry of isMinor && group.length > FEW.all ? group.slice(0, FEW.ofMany) : group) {
+      const lines = entry.print();
+      const size = lines.reduce((sum, line) => sum + sizeOf(line), 0);
+      if (size > left && chosen.size) break;
+      chosen.set(entry, lines);
+      left -= size;
+    }
+  }
+  return chosen;
 }
 
+function markFor(cut: Entry[]): OutlineLine {
+  const isAll = (kind: Entry['kind']) => cut.every((entry) => entry.kind === kind);
+  const what = isAll('passed') ? ` that ${CAME_AND_WENT}` : '';
+  return {
+    role: '',
+    name: '',
+    note: `… ${count(cut.length, isAll('unchanged') ? 'more unchanged line' : 'more change')}${what}`,
+  };
+}
+
+export function listChanges(diff: Diff<Element>, maxChars = DEFAULT_CHARS): ChangeList {
+  const changes = diff.changes();
+  if (!changes.length) return {listed: [], total: 0};
+  const entries = new EntryMaker(diff, changes, new Outliner(true, maxChars)).make();
+  const chosen = choose(entries, maxChars);
+
+  const listed: OutlineLine[] = [];
+  let gap: Entry[] = [];
+  for (const entry of entries) {
+    const lines = chosen.get(entry);
+    if (!lines) {
+      gap.push(entry);
+      continue;
+    }
+    if (gap.length) listed.push(markFor(gap));
+    listed.push(...lines);
+    gap = [];
+  }
+  if (gap.length) listed.push(markFor(gap));
+  const cut = entries.filter((entry) => !chosen.has(entry));
+  const rest = cut.length ? keepReading(cut.values().flatMap(({print}) => print())) : undefined;
+  return {listed, total: entries.length, rest};
+}
+
+/** For an action that changed how the page looks, and none of its lines. */
+export function listRestyled(edits: AttributeEdit[]): ChangeList {
+  const outliner = new Outliner(true);
+  const byElement = [...Map.groupBy(edits, ({element}) => element)];
+  const listed = byElement.slice(0, FEW.ofMany).map(([element, own]) => restyledLine(element, own, outliner));
+  const left = byElement.length - listed.length;
+  if (left) listed.push({role: '', name: '', note: `… ${count(left, 'more element')} restyled`});
+  return {listed, total: byElement.length};
+}
+
+/** Nothing that came and went is told, not even to a cursor. */
 export function withoutPassed({listed, total}: ChangeList): ChangeList {
-  const lasting = listed.filter(({kind}) => kind !== 'passed');
+  const lasting = listed.filter(({note}) => !note?.endsWith(CAME_AND_WENT));
   return {listed: lasting, total: total - listed.length + lasting.length};
 }
 
 export function takeLate(): ChangeList {
   const late = listChanges(observer().late);
   observer().late = new Diff();
-  return late;
+  return {...late, isLate: true};
 }

@@ -140,10 +140,7 @@ async function descendTo(call: Call, point?: Point): Promise<(Found & {point?: P
 
     const inner = scopes.find((scope) => scope.frame.id === summary.holds)?.frame;
     if (!inner) throw new Failure('PERM_DENIED', 'that is in a frame which the agent cannot read');
-    if (point) {
-      const [box, {width, height}] = await Promise.all([page.contentBox(summary.handle), call.page(inner).viewport()]);
-      point = {x: ((point.x - box.x) * width) / box.width, y: ((point.y - box.y) * height) / box.height};
-    }
+    if (point) point = await page.pointIntoFrame(summary.handle, point);
     frame = inner;
   }
 }
@@ -213,8 +210,18 @@ export async function inspect(
   return usable(now, purpose, {frame, bySelector: true, point});
 }
 
+/** A row that is printed on one line has no ref of its own, so it is found by one that it holds. */
+async function around(call: Call, inner: Located, role: string, purpose: Purpose): Promise<Located> {
+  const {frame, handle} = inner;
+  const summary = await call.page(frame).around(handle, role);
+  if (!summary) throw new Failure('STALE_REF', `${inWords(inner)} is no longer in a ${role}`);
+  return {...(await inspect(call, {frame, summary}, purpose)), bySelector: false};
+}
+
 export async function locate(call: Call, targeting: Targeting, purpose: Purpose): Promise<Located> {
   const target = parseTarget(targeting.target);
+  if (target.kind === 'ref' && target.around)
+    return around(call, await byRef(call, target.ref, 'any'), target.around, purpose);
   if (target.kind === 'ref') return byRef(call, target.ref, purpose);
   return inspect(
     call,

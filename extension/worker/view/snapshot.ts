@@ -1,128 +1,126 @@
 // A snapshot: the lines of every visible frame, in one outline, within a budget.
-import {formatLine, indent, sizeOf} from '../../../shared/view/outline';
+import {rememberView, type Folded} from '../../../shared/view/fold';
+import {formatViewLine, partsOf, sizeOf, type ViewLine} from '../../../shared/view/outline';
 import type {Snapshot} from '../../../shared/action/report';
 import {clip} from '../../../shared/text';
-import type {OutlineLine, Signpost} from '../../page/read/outline';
+import type {Shown} from '../../page/describe';
 import type {Call} from '../request/call';
-import {canRead} from '../consent/reading';
-import {cursorFor, subjectOf} from './cursors';
-import {showRef} from './refs';
 import type {Frame} from '../tab/frames';
+import {cursorFor, subjectOf} from './cursors';
+import {inOrder, Reader, type FrameLine} from './reader';
+import {showRef} from './refs';
+import {memoryOf, rememberSnapshot, type Viewer} from './shown';
 import {visibleFrames, type Scope} from './visible-frames';
 
 const SIGNPOST_SHARE = 0.1;
+const CANVAS = 'what a canvas draws, which only screenshot can show';
 
-interface Level extends Scope {
-  depth: number;
-  reading?: number;
-  /** Fetched and not yet taken, last first. */
-  lines: OutlineLine[];
-  done?: boolean;
-  signposts?: Signpost[];
+/** The lines of one reply. */
+export interface Part {
+  lines: Folded<FrameLine>[];
+  hasMore: boolean;
+  excluded?: string[];
 }
 
-type Placed = OutlineLine & {in: Frame};
+export const printLine = ({tab}: Viewer, frame: Frame, line: ViewLine<Shown>) =>
+  formatViewLine(line, (shown) => showRef(tab, frame, shown));
 
-/** Hands out a tab's lines one at a time, going down into each frame as it comes. */
-export class Reader {
-  readonly top: Level;
-  private readonly levels: Level[];
-  private readonly returned: Placed[] = [];
-
-  constructor(
-    scope: Scope,
-    private readonly readable: Scope[],
-  ) {
-    this.top = {...scope, depth: 0, lines: []};
-    this.levels = [this.top];
-  }
-
-  async next(call: Call, chars: number): Promise<Placed | undefined> {
-    if (this.returned.length) return this.returned.pop();
-    for (let level; (level = this.levels.at(-1));) {
-      const line = level.lines.pop();
-      if (line) {
-        const inner = this.readable.find(
-          ({frame}) => frame.id === line.frame && canRead(call.agent, call.originOf(frame)),
-        );
-        const depth = level.depth + line.depth;
-        if (inner) this.levels.push({...inner, depth: depth + 1, lines: []});
-        return {...line, depth, in: level.frame};
-      }
-      if (level.done || !level.frame.alive) this.levels.pop();
-      else {
-        const page = call.page(level.frame);
-        const {reading, within} = level;
-        const part = await (reading
-          ? page.continueReading(reading, chars)
-          : page.startReading(within, chars, level === this.top));
-        Object.assign(level, part, {lines: part.lines.reverse()});
-      }
+/** Lines for as long as `fits` takes them, and at least one. */
+export async function readWhile(call: Call, reader: Reader, batchChars: number, fits: (line: FrameLine) => boolean) {
+  const lines: FrameLine[] = [];
+  for (;;) {
+    const line = await reader.next(call, batchChars);
+    if (!line) return {lines, hasMore: false};
+    if (!fits(line) && lines.length) {
+      reader.putBack([line]);
+      return {lines, hasMore: true};
     }
-    return undefined;
-  }
-
-  putBack(line: Placed) {
-    this.returned.push(line);
+    lines.push(line);
   }
 }
 
-function render(line: OutlineLine, ref?: string): string {
-  return line.remark ? `(${line.remark})` : indent(line.depth) + formatLine(line, ref);
+export async function readPart(call: Call, reader: Reader, maxChars: number): Promise<Part> {
+  let used = 0;
+  const {lines, hasMore} = await readWhile(call, reader, maxChars, (line) => {
+    used += sizeOf(line);
+    return used <= maxChars;
+  });
+  return {lines: lines.map((line) => ({line, covers: [line]})), hasMore};
 }
 
-export const printLine = (call: Call, line: Placed) =>
-  render(line, line.shown && showRef(call.tab, line.in, line.shown));
+/** Gives lines back until the rest fit. Returns how much of the budget is left. */
+function trim(part: Part, reader: Reader, maxChars: number): number {
+  let used = part.lines.reduce((sum, {line}) => sum + sizeOf(line), 0);
+  part.hasMore ||= used > maxChars && part.lines.length > 1;
+  const most = part.hasMore && reader.top.signposts?.length ? maxChars * (1 - SIGNPOST_SHARE) : maxChars;
+  while (used > most && part.lines.length > 1) {
+    const {line, covers} = part.lines.pop() as Folded<FrameLine>;
+    used -= sizeOf(line);
+    reader.putBack(covers);
+  }
+  return maxChars - used;
+}
 
-function printSignposts(call: Call, {frame, signposts = []}: Level, taken: Placed[], chars: number): string[] {
-  const isShown = ({role, name}: {role: string; name: string}) =>
-    taken.some((line) => line.role === role && !!name && line.name.startsWith(name));
+function printSignposts(call: Call, {top}: Reader, taken: FrameLine[], chars: number): string[] {
+  const isShown = ({role, name, shown}: ViewLine<Shown>) =>
+    taken.some(
+      (line) =>
+        line.shown?.handle === shown?.handle ||
+        (line.role === role && !!name && partsOf(line).some((part) => part.name.startsWith(name))),
+    );
   const lines = ['(not shown yet)'];
   let used = 16;
-  for (const post of signposts) {
-    if (isShown(post)) continue;
-    if ((used += sizeOf(post, 1, true)) > chars) break;
-    lines.push(printLine(call, {...post, depth: 1, in: frame}));
+  for (const post of top.signposts ?? []) {
+    // How long a table is can only be told here.
+    if (isShown(post) && !post.states?.length) continue;
+    const line = {...post, depth: 1};
+    used += sizeOf(line);
+    if (used > chars) break;
+    lines.push(printLine(call, top.frame, line));
   }
   return lines.length > 1 ? lines : [];
 }
 
-async function takeLines(call: Call, reader: Reader, maxChars: number, isFirst: boolean) {
-  const taken: Placed[] = [];
-  const size = (line: Placed) => (line.remark ? render(line).length + 1 : sizeOf(line, line.depth, !!line.shown));
-  let used = 0;
-  let line: Placed | undefined;
-  while ((line = await reader.next(call, maxChars)) && (used + size(line) <= maxChars || !taken.length)) {
-    taken.push(line);
-    used += size(line);
-  }
-  if (line) reader.putBack(line);
-  while (line && isFirst && taken.length > 1 && used > maxChars * (1 - SIGNPOST_SHARE)) {
-    const last = taken.pop() as Placed;
-    used -= size(last);
-    reader.putBack(last);
-  }
-
-  const lines = taken.map((each) => clip(printLine(call, each), maxChars));
-  const ahead = line && isFirst ? printSignposts(call, reader.top, taken, maxChars - used) : [];
-  return {text: [...lines, ...ahead].join('\n'), hasMore: !!line};
+interface Reading {
+  reader: Reader;
+  excluded: string[];
+  /** It starts at the top of the whole tab. */
+  isWholeTab?: boolean;
 }
 
-async function take(
-  call: Call,
-  reader: Reader,
-  maxChars: number,
-  excluded: string[],
-  isFirst = false,
-): Promise<Snapshot> {
-  const [{url, title}, {text, hasMore}] = await Promise.all([
-    call.page(call.tab.main).identify(),
-    takeLines(call, reader, maxChars, isFirst),
-  ]);
-  const page = {url: clip(url, 2000), title: clip(title, 200), text};
-  if (!hasMore) return {...page, subject: subjectOf(excluded)};
-  const cursor = cursorFor(call, 'snapshot', (next, chars) => take(next, reader, chars, excluded));
-  return {...page, subject: subjectOf(['the rest of the page: continue with cursor', ...excluded]), cursor};
+async function reply(call: Call, reading: Reading, maxChars: number, taking: Promise<Part>): Promise<Snapshot> {
+  const {reader, excluded, isWholeTab} = reading;
+  const [{url, title}, part] = await Promise.all([call.page(call.tab.main).identify(), taking]);
+  const left = trim(part, reader, maxChars);
+  const taken = inOrder(part.lines.flatMap(({covers}) => covers));
+  const printed = part.lines.map(({line, covers}) =>
+    clip(printLine(call, covers[0]?.in ?? call.tab.main, line), maxChars),
+  );
+  const ahead = part.hasMore ? printSignposts(call, reader, taken, Math.min(left, 2 * SIGNPOST_SHARE * maxChars)) : [];
+  reader.top.signposts = undefined;
+  const isComplete = !!isWholeTab && !part.hasMore;
+  rememberSnapshot(taken, isComplete);
+  if (isWholeTab) rememberView(memoryOf(call), taken, call.tab.main.url);
+
+  const page = {url: clip(url, 2000), title: clip(title, 200), text: [...printed, ...ahead].join('\n')};
+  const hasCanvas = taken.some(({role}) => role === 'canvas');
+  const leftOut = [...(part.excluded ?? []), ...(hasCanvas ? [CANVAS] : []), ...excluded];
+  if (!part.hasMore) return {...page, subject: subjectOf(leftOut)};
+  const subject = subjectOf(['the rest of the page: continue with cursor', ...leftOut]);
+  return {...page, subject, cursor: cursorAfter(call, reader, excluded)};
+}
+
+/** A cursor with which `snapshot` gives the reader's next lines. */
+export function cursorAfter(viewer: Viewer, reader: Reader, excluded: string[] = []): string {
+  return cursorFor(viewer, 'snapshot', (call, chars) =>
+    reply(call, {reader, excluded}, chars, readPart(call, reader, chars)),
+  );
+}
+
+export interface Brief {
+  /** A page that needs more than this is shown from the screen on. */
+  chars: number;
+  take: (reader: Reader) => Promise<Part>;
 }
 
 export async function takeSnapshot(
@@ -130,10 +128,18 @@ export async function takeSnapshot(
   scope: Scope,
   maxChars: number,
   alsoExcluded: string[] = [],
+  brief?: Brief,
 ): Promise<Snapshot> {
-  const {frame} = scope;
+  const {frame, within} = scope;
   if (!call.originOf(frame).startsWith('http')) return {url: frame.url, title: '', text: '', subject: subjectOf([])};
   const {scopes, excluded} = await visibleFrames(call, scope);
   const loading = call.tab.main.parsed || alsoExcluded.length ? alsoExcluded : ['what is still loading'];
-  return take(call, new Reader(scope, scopes), maxChars, [...excluded, ...loading], true);
+  const reader = new Reader(scope, {
+    chars: brief?.chars ?? maxChars,
+    isBrief: !!brief,
+    readable: scopes,
+    withSignposts: true,
+  });
+  const reading = {reader, excluded: [...excluded, ...loading], isWholeTab: !within && !frame.parentId};
+  return reply(call, reading, maxChars, brief?.take(reader) ?? readPart(call, reader, maxChars));
 }
