@@ -8,6 +8,7 @@ import {callsFrom} from '../../../shared/flows/taught';
 import type {TaughtEvent} from '../../../shared/flows/teaching';
 import {Failure, messageOf} from '../../../shared/request/failure';
 import {KnownSecrets, maskDeep} from '../../../shared/secrets';
+import {isWeak} from '../../../shared/secrets/known';
 import {quote} from '../../../shared/text';
 import {recordDecision} from '../record/activity';
 import {ownerOf} from '../request/agents';
@@ -52,15 +53,11 @@ export function recordingState(): RecordingState | undefined {
   return {site, tab: tabs[0] ?? 0, steps: callsFrom(events).calls.length};
 }
 
-/** An event's own words, such as its kind and the keys pressed, are not the page's, so no secret blots them out. */
-function masked(event: TaughtEvent): TaughtEvent {
-  const hidden = maskDeep(event, secrets.mask);
-  const isPress = event.kind === 'step' && event.command === 'press';
-  return {...hidden, kind: event.kind, ...(isPress && {args: event.args})} as TaughtEvent;
-}
+const masked = (event: TaughtEvent) => maskDeep(event, secrets.mask);
 
 export function learnSecrets(values: string[]) {
-  for (const value of values) secrets.learn(value);
+  // A password such as "admin" would blot that word out of addresses and names, and so give itself away.
+  for (const value of values) secrets.set({value, isCommon: isWeak(value) && /\D/.test(value)});
   // The same words may have been typed into another field before they were known to be secret.
   if (recording) recording.events = recording.events.map(masked);
 }
