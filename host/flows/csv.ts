@@ -21,6 +21,7 @@ const TOTAL = /^(grand |sub-?)?(totals?|sum|average):?$/i;
 const BRACKETED = /^(\([^()\d]{1,12}\)|\[[^[\]\d]{1,12}\])$/;
 const UNIT =
   /^(in )?([%\p{Sc}]|°[CF]|[kmµ]?g|t|lbs?|oz|[kcm]?m[²³]?|ft|mi|m?l|m?s|sec|min|hrs?|hours|days|kWh?|[kMGT]B|pcs|pieces|units?|count|EUR|USD|GBP|CHF|JPY|CNY|INR|CAD|AUD|[ymd]{2,4}([./-][ymd]{2,4}){2})$/iu;
+const CONTROL = /(?![\t\n])\p{Cc}/u;
 const OPTIONS: Options = {relax_column_count: true, relax_quotes: true, trim: true};
 
 const mistake = (message: string, hint: string) => new Failure('PROTOCOL', message, {hint});
@@ -97,6 +98,8 @@ export function parseTable(source: string, parameters: string[]): Table {
       const hint = `Give each row a cell for each column, quote a cell that holds ${quote(delimiter)}, and remove notes.`;
       throw mistake(`line ${line} has ${count(cells.length, 'cell')}, but the header names ${width}`, hint);
     }
+    if (cells.some((cell) => CONTROL.test(cell)))
+      throw mistake(`line ${line} has a control character, which cannot be typed`, 'Remove it.');
     if (width > 1 && names.every((name, at) => name === asParameter(cells[at] ?? '')))
       throw mistake(`line ${line} repeats the header`, 'Remove it.');
     return {line, values: new Map(columns.map((name) => [name, cells[names.indexOf(name)] ?? '']))};

@@ -132,6 +132,7 @@ describe('a CSV file', () => {
     ['title,note\n,kg\nFigs,3\nPlums,4\n', /line 2 looks like a row of units/],
     ['title\nFigs\nPlums\nTotal\n', /line 4 looks like a total/],
     ['title,note\n(cm),EUR\n1,3\n', /line 2 looks like a row of units/],
+    ['title\nFigs\0\n', /line 2 has a control character/],
     ['```csv\ntitle\nFigs\n```\n', /line 4 looks like a code fence/],
     ['title,Title\na,b\n', /two columns are called "title"/],
     ['title,note\n"a\nb",c\nFigs, dried,Sweet\n', /line 4 has 3 cells, but the header names 2/],

@@ -64,6 +64,7 @@ test('an upload stands for the click that opened the chooser, and its path has n
     at: 3000,
     kind: 'step',
     command: 'upload',
+    elementId: 'photo',
     element: {role: 'button', name: 'Photo'},
     args: {files: ['a.png']},
   };
