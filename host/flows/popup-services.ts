@@ -1,5 +1,5 @@
 // What the native host does for the popup's Flows view. Only the extension can ask for it.
-import {readFileSync, rmSync} from 'node:fs';
+import {readFileSync} from 'node:fs';
 import {draftFlow} from '../../shared/flows/draft';
 import {parseFlow, type Step} from '../../shared/flows/flow';
 import {FLOW_LIMITS} from '../../shared/flows/limits';
@@ -9,6 +9,7 @@ import {targetInWords} from '../../shared/flows/targets';
 import {callsFrom} from '../../shared/flows/taught';
 import {Failure} from '../../shared/request/failure';
 import {clip, quote} from '../../shared/text';
+import {removeFile} from '../files';
 import {writeNew} from '../ledger/output';
 import {flowPath, readFileAs} from './files';
 import {listFlows} from './list';
@@ -59,7 +60,7 @@ export function popupServices(toBrowser: ConstructorParameters<typeof UserRun>[1
     deleteFlow(name) {
       const path = flowPath(checked(name));
       const text = readFileSync(path, 'utf8');
-      rmSync(path);
+      removeFile(path);
       return Promise.resolve(text);
     },
     restoreFlow: ({name, text}) => writeNew(newFlowPath(checked(name)), [text]).then(() => null),

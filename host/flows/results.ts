@@ -1,5 +1,5 @@
 // What became of each row, and the CSV file that says so. A row's line is added as it ends, so a crash loses none.
-import {appendFileSync, existsSync, rmSync} from 'node:fs';
+import {appendFileSync, existsSync} from 'node:fs';
 import {parse} from 'csv-parse/sync';
 import {FLOW_LIMITS} from '../../shared/flows/limits';
 import type {FlowRun, RowResult} from '../../shared/flows/results';
@@ -7,6 +7,7 @@ import type {RowState} from '../../shared/flows/run-mark';
 import {Failure} from '../../shared/request/failure';
 import {clip} from '../../shared/text';
 import {CSV_MARK, csvText} from '../csv';
+import {removeFile} from '../files';
 import {replaceFile} from '../stored-file';
 import {readFileAs} from './files';
 import type {Plan} from './plan';
@@ -72,7 +73,7 @@ export class Results {
     const {results, hasStarted, row} = this.progress;
     if (!results) return;
     if (hasStarted || row) replaceFile(results, this.text());
-    else rmSync(results, {force: true});
+    else removeFile(results);
   }
 
   text(rows = this.rows.length): string {

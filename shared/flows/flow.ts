@@ -15,7 +15,7 @@ export const SITE = 'site';
 
 export const STEP_COMMANDS = [
   ...['open', 'back', 'forward', 'reload', 'close', 'click', 'hover', 'fill', 'type', 'press', 'select', 'check'],
-  ...['scroll', 'drag', 'upload', 'dialog', 'wait', 'verify', 'get', 'ask_user'],
+  ...['scroll', 'drag', 'upload', 'dialog', 'wait', 'verify', 'get', 'select_text', 'ask_user'],
 ] as const;
 
 const text = z.string();

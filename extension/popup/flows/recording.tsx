@@ -1,4 +1,3 @@
-// @ts-nocheck
 // Teaching by showing: the card with Record, and the bar with Done, which shows in every view.
 import {useState} from 'preact/hooks';
 import type {RecordingState} from '../../../shared/flows/orders';

@@ -1,4 +1,3 @@
-// @ts-nocheck
 // The run that the user started: each row's state, why it stopped, and the ways to go on.
 import {useRef, useState} from 'preact/hooks';
 import type {PopupRun, WayOn} from '../../../shared/flows/orders';

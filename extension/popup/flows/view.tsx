@@ -1,4 +1,3 @@
-// @ts-nocheck
 // The Flows view: the run in hand, the saved flows, and Record.
 import {useRef, useState} from 'preact/hooks';
 import type {FlowDetails, RecordingState} from '../../../shared/flows/orders';
