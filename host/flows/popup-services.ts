@@ -39,13 +39,13 @@ function withDetails(listed: ListedFlow): FlowDetails {
   return {...listed, defaults: Object.fromEntries(defaults), outline: steps.map(stepInWords)};
 }
 
-const saveTaught: FlowServices['saveTaught'] = ({name, parameters, events}) => {
+function saveTaught({name, parameters, events}: Parameters<FlowServices['saveTaught']>[0]) {
   const path = newFlowPath(checked(name));
   const {calls, leftOut} = callsFrom(events);
   if (calls.length < 2) throw new Failure('NOT_FOUND', 'nothing has been recorded yet');
   const draft = draftFlow(calls, parameters);
   return writeFlow(path, draft.flow, [...leftOut, ...draft.leftOut]);
-};
+}
 
 export function popupServices(toBrowser: ConstructorParameters<typeof UserRun>[1]): FlowServices {
   let run: UserRun | undefined;

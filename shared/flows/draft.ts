@@ -198,7 +198,7 @@ function checkNamedAreUsed({steps, parameters}: Draft) {
   const used = placesIn(JSON.stringify(steps.map((step) => ({...step, seen: undefined}))));
   const [name, about] = Object.entries(parameters.declared).find(([each]) => each !== SITE && !used.has(each)) ?? [];
   if (!name) return;
-  throw new Failure('NOT_FOUND', `flow_save: no address, target or value holds ${quote(about?.default ?? name)}`, {
+  throw new Failure('NOT_FOUND', `no address, target or value holds ${quote(about?.default ?? name)}`, {
     hint: `Give ${name} whole words, spelled as they were in the address or the page.`,
   });
 }

@@ -74,7 +74,7 @@ export class Parameters {
       if (!name || !value || Object.hasOwn(this.declared, name)) {
         throw new Failure(
           'PROTOCOL',
-          `flow_save: the parameter ${quote(written)} needs a value and a name of its own`,
+          `the parameter ${quote(written)} needs a value and a name of its own`,
           {
             hint: 'Give the value as it stood in an address or a target, such as order=1042.',
           },
