@@ -6,12 +6,15 @@ export const ANYTHING = '*';
 const MOST_MESSAGES = 4;
 const KEPT_CHARS = 150;
 
-/** A line of a view or of `changes`: its mark, indent, ref, role, quoted text, and the rest. */
-const LINE = /^(?:([+~-]) )?( *)(?:@e\d+ )?([a-z]*) ?("(?:[^"\\]|\\.)*")?(.*)$/;
+const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+/** A line of a view or of `changes`, less its quoted texts: its mark, indent, ref and role, and whether it has pieces. */
+const LINE = /^(?:([+~-]) )?( *)(?:@e\d+ )?([a-z]*)(?:[^:(]*(?<!hint|error|options)(:))?/;
+const NOT_NEW = /\((moved|redrawn|still here)/;
 const SPEAKING = new Set(['', 'text', 'alert', 'status', 'heading', 'dialog', 'alertdialog']);
 const ANNOUNCING = new Set(['alert', 'status']);
 /** What stands in these is a record or the page's frame, and no message. */
 const SILENT = /^(row|table|grid|listitem|article|tree|menu|tablist|navigation|banner|contentinfo|complementary)$/;
+const SENTENCE_END = /[.!。]$/;
 /** Whether one of these is seen is a matter of timing. */
 const PROGRESS = /(…|\.\.\.)$|^(loading|saving|sending|please wait)$/i;
 
@@ -23,20 +26,29 @@ interface Message {
   isAnnounced: boolean;
 }
 
+function parseLine(line: string) {
+  const bare = line.replace(QUOTED, '""');
+  const [, mark, indent = '', role = '', hasPieces] = LINE.exec(bare) ?? [];
+  const [own = '', note = ''] = bare.split(/(?=\()/, 2);
+  const texts = (line.match(QUOTED) ?? []).slice(0, own.match(QUOTED)?.length ?? 0).map(textIn);
+  const hasName = /^[^=:]*""/.test(own);
+  const text = hasPieces ? texts.join(' ') : hasName ? (texts[0] ?? '') : '';
+  const isNew = mark !== '-' && !NOT_NEW.test(note) && !(note.includes('came and went') && PROGRESS.test(text));
+  return {depth: indent.length, role, text: isNew ? text : ''};
+}
+
 function messagesAmong(lines: string[]): Message[] {
   const messages: Message[] = [];
   const ancestors: {depth: number; role: string}[] = [];
-  for (const line of lines) {
-    const [, mark, indent = '', role = '', quoted, rest = ''] = LINE.exec(line) ?? [];
-    while ((ancestors.at(-1)?.depth ?? -1) >= indent.length) ancestors.pop();
-    ancestors.push({depth: indent.length, role});
-    if (!quoted || mark === '-' || !SPEAKING.has(role) || rest.includes('(moved)')) continue;
-
-    const text = textIn(quoted);
-    const isAnnounced = ancestors.some((each) => ANNOUNCING.has(each.role));
+  for (const {depth, role, text} of lines.map(parseLine)) {
+    while ((ancestors.at(-1)?.depth ?? -1) >= depth) ancestors.pop();
+    const isAnnounced = [...ancestors, {role}].some((each) => ANNOUNCING.has(each.role));
     const isSilent = !isAnnounced && ancestors.some((each) => SILENT.test(each.role));
-    const isProgress = rest.includes('(came and went)') && PROGRESS.test(text);
-    if (/[\p{L}\p{So}]/u.test(text) && !isSilent && !isProgress) messages.push({text, isAnnounced});
+    ancestors.push({depth, role});
+
+    // Many apps put their messages in a list. An item that is a record is seldom a sentence.
+    const speaks = SPEAKING.has(role) || (role === 'listitem' && (isAnnounced || SENTENCE_END.test(text)));
+    if (speaks && !isSilent && /[\p{L}\p{So}]/u.test(text)) messages.push({text, isAnnounced});
   }
   return messages;
 }

@@ -72,13 +72,9 @@ export class Parameters {
     for (const [written, given] of Object.entries(named)) {
       const [name, value] = [asParameter(written), squash(given).replace(/\p{Surrogate}/gu, '')];
       if (!name || !value || Object.hasOwn(this.declared, name)) {
-        throw new Failure(
-          'PROTOCOL',
-          `the parameter ${quote(written)} needs a value and a name of its own`,
-          {
-            hint: 'Give the value as it stood in an address or a target, such as order=1042.',
-          },
-        );
+        throw new Failure('PROTOCOL', `the parameter ${quote(written)} needs a value and a name of its own`, {
+          hint: 'Give the value as it stood in an address or a target, such as order=1042.',
+        });
       }
       this.declared[name] = {default: value};
       this.named.push({name, value});

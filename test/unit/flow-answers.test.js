@@ -59,14 +59,19 @@ test('whatever an app says is the answer that is kept for it', () => {
 test('among changes, only messages are the answer', () => {
   const changes = [
     '+ status "Tag added."',
-    '+ row "Plums | 3"',
+    '+ row: @e3 link "Plums" | "3."',
+    '+ "Tags (all)" (redrawn)',
+    '(on hover: "Edit, Trash")',
+    '+ listitem: "The tag" @e5 link "Plums" "is in use."',
+    '+ listitem "Figs"',
+    '~ "Up to date" (was "Behind")',
     '+ @e4 link "Edit"',
     '- "No tags yet"',
     '+ "Saving…" (came and went)',
     '~ @e2 textbox "Name" (was = "Plums")',
   ];
 
-  expect(changesAnswer(changes)).toEqual(['Tag added.']);
+  expect(changesAnswer(changes)).toEqual(['Tag added.', 'The tag Plums is in use.', 'Up to date']);
 });
 
 test("a page's answer is what it announces, or else its first words outside menus and records", () => {

@@ -1,10 +1,11 @@
 // Watches what the page says after each of a person's steps.
 import {pageAnswer} from '../../../shared/flows/answer';
 import {DEFAULT_MAX_CHARS} from '../../../shared/limits';
-import {Diff, formatChange} from '../../../shared/view/diff';
-import {formatLine, indent} from '../../../shared/view/outline';
+import {Diff} from '../../../shared/view/diff';
+import {formatViewLine, type ViewLine} from '../../../shared/view/outline';
 import {observer} from '../observer';
-import {continueReading, startReading} from '../read/outline';
+import {startReading} from '../read/outline';
+import {continueReading} from '../read/readings';
 import {listChanges} from '../watch/changes';
 import {tell} from './tell';
 
@@ -12,6 +13,8 @@ const LOOK_EVERY_MS = 150;
 const WATCH_MS = 30_000;
 /** A page goes on drawing for a while after it has loaded. */
 const PAGE_LOOKS_MS = [0, 700];
+
+const print = (line: ViewLine) => formatViewLine(line, () => '');
 
 let look: (() => void) | undefined;
 let timers: ReturnType<typeof setTimeout>[] = [];
@@ -31,7 +34,7 @@ export function watchChanges() {
   look = () => {
     // With no sweep, what only follows the pointer is not taken for an answer.
     observer().sync({sweep: false, idle: diff});
-    const lines = listChanges(diff).listed.map((change) => formatChange(change));
+    const lines = listChanges(diff).listed.map(print);
     if (lines.join() !== told) tell({kind: 'changes', lines});
     told = lines.join();
   };
@@ -39,8 +42,11 @@ export function watchChanges() {
 }
 
 function tellPageAnswer() {
-  const {lines} = continueReading(startReading(undefined, DEFAULT_MAX_CHARS), DEFAULT_MAX_CHARS);
-  tell({kind: 'page_answer', answer: pageAnswer(lines.map((line) => indent(line.depth) + formatLine(line)))});
+  const {lines} = continueReading(
+    startReading(undefined, {chars: DEFAULT_MAX_CHARS, isBrief: true}),
+    DEFAULT_MAX_CHARS,
+  );
+  tell({kind: 'page_answer', answer: pageAnswer(lines.map(print))});
 }
 
 export function watchNewPage() {
