@@ -69,7 +69,7 @@ export const watching = {
   async pulse(look: boolean) {
     await nextTask();
     running().guard?.disarm();
-    if (look) observer().sync();
+    if (look) observer().look(running());
     return running().pulse();
   },
 

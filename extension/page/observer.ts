@@ -16,6 +16,10 @@ export interface Listener {
   creditSilent: (drift: Drift) => Credit;
 }
 
+/** Up to here, a look at every element takes about a millisecond. */
+const LONG_PAGE_NODES = 1200;
+const CATCH_UP_MS = 100;
+
 class Observer {
   readonly document = document;
   readonly mirror = new Mirror((records) => this.hear(records));
@@ -25,20 +29,48 @@ class Observer {
   private readonly unread = new DirtyNodes();
   /** The mirror was read in this very task, so there is nothing for a sweep to find. */
   private isFresh = true;
+  /** The first watch since the last full sweep that looked only at the screen. */
+  private unsweptBy?: Listener;
+  private catchingUp?: ReturnType<typeof setTimeout>;
 
   constructor() {
     queueMicrotask(() => (this.isFresh = false));
   }
 
-  /** Makes the mirror current. Without `sweep`, changes that made no mutation are left for later. */
+  /**
+   * Makes the mirror current. Without `sweep`, changes that made no mutation are left for later. With `near`, a page
+   * that has lain still is looked at only on screen, where the pointer and the focus may have changed it.
+   */
   sync({sweep = !this.isFresh, idle}: {sweep?: boolean | 'near'; idle?: Diff<Element>} = {}) {
     this.mirror.drain();
     this.mirror.apply(this.unread, idle);
-    const diffFor = (drift: Drift, isLate: boolean) =>
-      this.listener ? this.diffFor(this.listener.creditSilent(drift)) : isLate ? this.late : idle;
-    if (sweep) this.mirror.sweep(diffFor, sweep === 'near');
+    if (sweep === 'near' && this.mirror.hasLainStill()) this.sweep(true, idle);
+    else if (sweep) this.sweepAll(idle);
     learnSecrets(this.mirror.tree);
     return this.mirror.tree;
+  }
+
+  /** For a watch. Once an action has changed a long page, its reply need not wait for a look at every element. */
+  look(listener: Listener) {
+    this.sync({sweep: false});
+    const isLong = this.mirror.tree.nodes.size > LONG_PAGE_NODES;
+    if (!isLong || !listener.diffs.effect.changes().length) {
+      this.sync();
+      return;
+    }
+    this.sweep(true);
+    this.unsweptBy ??= listener;
+    clearTimeout(this.catchingUp);
+  }
+
+  /** The rest of the page is looked at as soon as the agent leaves time for it. */
+  endWatch() {
+    this.listener = undefined;
+    if (!this.unsweptBy) return;
+    this.catchingUp = setTimeout(
+      () => running === this && !this.listener && this.unsweptBy && this.sync(),
+      CATCH_UP_MS,
+    );
   }
 
   /** Makes the mirror fit to be shown. */
@@ -46,6 +78,20 @@ class Observer {
     this.sync();
     if (!this.listener) this.mirror.reflow();
     return this.mirror.tree;
+  }
+
+  private sweep(onScreenOnly: boolean, idle?: Diff<Element>) {
+    const diffFor = (drift: Drift, isLate: boolean) =>
+      this.listener ? this.diffFor(this.listener.creditSilent(drift)) : isLate ? this.late : idle;
+    this.mirror.sweep(diffFor, onScreenOnly);
+  }
+
+  private sweepAll(idle?: Diff<Element>) {
+    const isEarlierWork = !!this.unsweptBy && this.unsweptBy !== this.listener;
+    this.unsweptBy = undefined;
+    this.sweep(isEarlierWork, idle);
+    // What is left lies off screen, where an earlier action may have changed it.
+    if (isEarlierWork) this.mirror.sweep(() => this.listener?.diffs.unattributed ?? this.late, false);
   }
 
   private diffFor(credit: Credit) {

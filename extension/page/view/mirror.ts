@@ -22,6 +22,8 @@ const holdsSheet = (nodes: NodeList) => Array.prototype.some.call(nodes, isSheet
 export const touchesSheet = ({target, addedNodes, removedNodes}: MutationRecord) =>
   isSheet(target) || isSheet(target.parentNode) || holdsSheet(addedNodes) || holdsSheet(removedNodes);
 
+const settingOf = (counts: unknown) => JSON.stringify([innerWidth, innerHeight, location.hash, counts]);
+
 /** What mutations have touched, and is yet to be read again. */
 export class DirtyNodes {
   readonly content = new Set<ViewNode>();
@@ -110,24 +112,28 @@ export class Mirror {
     dirtyNodes.attributes.clear();
   }
 
-  /**
-   * Takes in what changed with no mutation. With `near`, a page that has lain still since the last sweep is looked
-   * at only on screen, where the pointer and the focus may have changed it.
-   */
-  sweep(diffFor: (drift: Drift, isLate: boolean) => Diff<Element> | undefined, near: boolean) {
+  /** Whether nothing has happened since the last sweep that could change what is off screen. */
+  hasLainStill(): boolean {
+    const counts = askHooks('counts');
+    const isStill = !!counts && settingOf(counts) === this.stillIn && !document.getAnimations().length;
+    return isStill && !this.driftedControls().length;
+  }
+
+  /** Takes in what changed with no mutation. With `onScreenOnly`, it looks at the screen and at the form controls. */
+  sweep(diffFor: (drift: Drift, isLate: boolean) => Diff<Element> | undefined, onScreenOnly: boolean) {
     const counts = askHooks('counts');
     const hasNewRoots = counts?.shadowRoots !== this.counts?.shadowRoots;
     const hasLateValues = counts?.lateValues !== this.counts?.lateValues;
-    const setting = JSON.stringify([innerWidth, innerHeight, location.hash, counts]);
-    const isAnimating = document.getAnimations().length > 0;
-    const isStill = !!counts && !isAnimating && setting === this.stillIn;
-    const onScreenOnly =
-      near && isStill && !this.tree.live.values().some(({element, facts}) => hasDrifted(element, facts));
     this.isRestyled ||= counts?.sheetEdits !== this.counts?.sheetEdits;
     this.counts = counts;
-    this.stillIn = isAnimating ? undefined : setting;
+    this.stillIn = document.getAnimations().length ? undefined : settingOf(counts);
 
-    const found = findDrift(this.tree.root, {onScreenOnly, hasNewRoots});
+    const found = findDrift(this.tree.root, {onScreenOnly: onScreenOnly && !hasNewRoots, hasNewRoots});
+    if (onScreenOnly) {
+      const known = new Set(found.map(({node}) => node));
+      for (const node of this.driftedControls())
+        if (!ancestry(node).some((each) => known.has(each))) found.push({node, kind: 'value'});
+    }
     for (const [diff, drifts] of Map.groupBy(found, (drift) =>
       diffFor(drift, hasLateValues && drift.kind === 'value'),
     )) {
@@ -146,6 +152,10 @@ export class Mirror {
     this.apply(dirtyNodes);
     this.isRestyled = false;
     this.width = innerWidth;
+  }
+
+  private driftedControls(): ViewNode[] {
+    return [...this.tree.live].filter(({element, facts}) => hasDrifted(element, facts));
   }
 
   /** Returns whether the node stays, so that its children are worth checking. */

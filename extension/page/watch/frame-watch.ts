@@ -180,7 +180,7 @@ export class FrameWatch implements Listener {
   stop() {
     this.over.abort();
     this.guard?.disarm();
-    observer().listener = undefined;
+    observer().endWatch();
     askHooks('end');
   }
 

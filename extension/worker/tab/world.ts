@@ -14,12 +14,29 @@ const INJECTIONS = 3;
 const OTHER_FRAMES_MS = 200;
 const OPERATING = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup|contextmenu|drop)$/;
 
+/** The latest injection into all of a tab's frames, and the frames that have relied on it. */
+const shared = new WeakMap<Tab, {startedAt: number; done: Promise<unknown>; users: WeakSet<Frame>}>();
+
 /** As a file, the observer is compiled once for all the pages of a process. */
+const injectFile = (tab: Tab, allFrames: boolean) =>
+  chrome.scripting.executeScript({target: {tabId: tab.id, allFrames}, injectImmediately: true, files: [observerFile]});
+
+/** The debugger's ids cannot aim a script at one frame. If each had an injection of its own, n frames would cost n². */
+function injectEverywhere(tab: Tab, frame: Frame) {
+  let latest = shared.get(tab);
+  if (!latest || latest.startedAt < frame.bornAt || latest.users.has(frame)) {
+    latest = {startedAt: performance.now(), done: injectFile(tab, true), users: new WeakSet()};
+    shared.set(tab, latest);
+  }
+  latest.users.add(frame);
+  return latest.done;
+}
+
 function inject(tab: Tab, frame: Frame) {
-  const target = {tabId: tab.id, allFrames: !!frame.parentId};
-  return (frame.injecting ??= chrome.scripting
-    .executeScript({target, injectImmediately: true, files: [observerFile]})
-    .finally(() => (frame.injecting = undefined)));
+  frame.injecting ??= (frame.parentId ? injectEverywhere(tab, frame) : injectFile(tab, false)).finally(
+    () => (frame.injecting = undefined),
+  );
+  return frame.injecting;
 }
 
 /** For a document that is still being parsed, so that the observer is there when that ends. */
