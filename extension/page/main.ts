@@ -4,12 +4,12 @@ import type {KnownSecret} from '../../shared/secrets/known';
 import {acting} from './api-acting';
 import {consenting} from './api-consent';
 import {extracting} from './api-data';
-import {reading} from './api-reading';
+import {doubtfulAfter, reading} from './api-reading';
 import {stopWatching, watching} from './api-watching';
 import {collected, evenIfDetached, frameIds, handleOf} from './handles';
 import {askHooks} from './hooks/channel';
 import {stopObserving} from './observer';
-import {forgetReadings} from './read/outline';
+import {forgetReadings} from './read/readings';
 import {guardingSecrets} from './secrets/api';
 import {freshSecrets, takeSecrets} from './secrets/learn';
 import {knownHandlers} from './view/operable';
@@ -54,6 +54,8 @@ export interface PageAnswer {
   secrets?: KnownSecret[];
   /** Handles whose refs can be forgotten. */
   collected?: number[];
+  /** Elements that only Chrome's accessibility tree can describe. */
+  doubtful?: number[];
 }
 
 const nestedTooDeep = () =>
@@ -69,6 +71,7 @@ async function call(name: keyof PageApi, args: unknown[], known?: KnownSecret[])
     const isTooDeep = error instanceof RangeError && error.message.includes('call stack');
     answer.failure = (isTooDeep ? nestedTooDeep() : Failure.from(error)).toJSON();
   }
+  answer.doubtful = doubtfulAfter(name);
   if (collected.length) answer.collected = collected.splice(0);
   answer.secrets = freshSecrets();
   return JSON.stringify(answer);

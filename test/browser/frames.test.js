@@ -89,7 +89,7 @@ test.each(['publish', 'publishCrossSite'])(
     await open(`<iframe src="${publish(links.join())}"></iframe><iframe name=side src="${publish('Empty')}"></iframe>`);
 
     for (const name of ['One', 'Two'])
-      expect((await run('click', {target: `"Show ${name}"`})).changes).toEqual([`+ heading "${name}"`]);
+      expect((await run('click', {target: `"Show ${name}"`})).changes).toEqual([`+ heading "${name}" [level 1]`]);
   },
 );
 

@@ -14,7 +14,7 @@ import {collect} from '../view/tree';
 import {NewAnimations} from './animations';
 import {BlindSpots} from './blind-spots';
 import {BusySigns} from './busy';
-import {listChanges, MOST_CHANGES, takeLate, type ChangeList} from './changes';
+import {listChanges, listRestyled, MOST_CHANGES, takeLate, type ChangeList} from './changes';
 import {hasLoopStopped, isSteady, placeOf} from './churn';
 import {FocusChanges} from './focus';
 import type {Device, Guard} from './guard';
@@ -210,7 +210,9 @@ export class FrameWatch implements Listener {
     const hasLoopChanged = !!tally.hasNewHabit || (!changes.length && hasLoopStopped(this.firstPulseAt ?? Infinity));
     return {
       ...{signs, notes, invalidFields, attribution, unattributed},
-      changes: listChanges(this.diffs.effect, maxChars),
+      changes: signs.includes('style_only')
+        ? listRestyled(this.styles.edits)
+        : listChanges(this.diffs.effect, maxChars),
       late: takeLate(),
       messages: this.messages(changes),
       blindSpots: signs.length ? [] : this.unseen(traces, foreignTraces),

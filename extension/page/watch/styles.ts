@@ -1,15 +1,10 @@
 // Changes that alter how the page looks but none of its lines.
 import {encloses, matches} from '../dom';
+import type {AttributeEdit} from '../read/restyled';
 import {touchesSheet} from '../view/mirror';
 
 /** What a library sets on the target only because it is hovered, pressed or focused. */
 const AIMING = /focus|hover|ripple|wave|press|touch|tooltip|describedby|whatin|modality/i;
-
-export interface AttributeEdit {
-  element: Element;
-  attribute: string;
-  old: string | null;
-}
 
 const sheetTexts = new WeakMap<CSSStyleSheet, {rules: number; text: string}>();
 

@@ -4,6 +4,7 @@ import {Failure} from '../../../shared/request/failure';
 import type {PageAnswer, PageApi} from '../../page/main';
 import {ignore} from '../request/deadline';
 import {exchangeSecrets} from '../secrets/known';
+import {askChrome} from '../view/chrome-tree';
 import {retire} from '../view/refs';
 import type {Frame} from './frames';
 import type {Tab} from './tab';
@@ -64,7 +65,15 @@ export function noteStuck(tab: Tab, frame: Frame) {
   });
 }
 
-async function callPage(tab: Tab, frame: Frame, name: keyof PageApi, args: unknown[], signal: AbortSignal) {
+/** `rounds` bounds how often the call is made again, after Chrome has described what the page could not. */
+async function callPage(
+  tab: Tab,
+  frame: Frame,
+  name: keyof PageApi,
+  args: unknown[],
+  signal: AbortSignal,
+  rounds = 3,
+): Promise<unknown> {
   const interruption = () => {
     const failure = tab.obstacle() ?? (frame.alive ? undefined : documentGone());
     if (failure) throw failure;
@@ -84,6 +93,10 @@ async function callPage(tab: Tab, frame: Frame, name: keyof PageApi, args: unkno
     return once();
   });
   for (const handle of answer.collected ?? []) retire(frame, handle);
+  if (answer.doubtful && rounds) {
+    await callPage(tab, frame, 'learnFromChrome', [await askChrome(tab, frame, answer.doubtful, signal)], signal);
+    return callPage(tab, frame, name, args, signal, rounds - 1);
+  }
   if (answer.failure) throw failureFrom(answer.failure);
   return answer.value;
 }
