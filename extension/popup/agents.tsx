@@ -5,12 +5,12 @@ import {Empty} from './parts';
 import {offerUndo} from './undo';
 import {askWorker, order, reportFailure} from './worker';
 
-async function takeBack({id: tab, title, url, agent = ''}: TabState) {
+async function takeBack({id: tab, title, url, agent = ''}: TabState, hasEnded?: boolean) {
   await askWorker('takeBack', {tab});
-  offerUndo(`Took back “${title || url}”.`, () => askWorker('handOver', {tab, agent}));
+  if (!hasEnded) offerUndo(`Took back “${title || url}”.`, () => askWorker('handOver', {tab, agent}));
 }
 
-function TabLine(state: TabState) {
+function TabLine({hasEnded, ...state}: TabState & {hasEnded?: boolean}) {
   const {id: tab, title, url, agent, isCurrent, isBlocked, isDraft} = state;
   return (
     <li class="spread wrapping">
@@ -19,12 +19,12 @@ function TabLine(state: TabState) {
           {title || url}
         </button>
         <div class="clipped muted">{url}</div>
-        {agent && isCurrent && <span class="chip plain">current</span>}{' '}
+        {agent && isCurrent && !hasEnded && <span class="chip plain">current</span>}{' '}
         {isBlocked && <span class="chip warn">writes blocked</span>}
       </div>
       {isBlocked && !isDraft && <button onClick={() => order('unblock', {tab})}>Unblock</button>}
       {agent && (
-        <button onClick={() => reportFailure(takeBack(state))}>
+        <button onClick={() => reportFailure(takeBack(state, hasEnded))}>
           {isBlocked ? 'Take back and unblock' : 'Take back'}
         </button>
       )}
@@ -32,7 +32,15 @@ function TabLine(state: TabState) {
   );
 }
 
-function TabList({title, remark, tabs}: {title: string; remark?: string; tabs: TabState[]}) {
+interface ListProps {
+  title: string;
+  remark?: string;
+  tabs: TabState[];
+  /** The agents of these tabs are gone. */
+  hasEnded?: boolean;
+}
+
+function TabList({title, remark, tabs, hasEnded}: ListProps) {
   return (
     <section class="card">
       <div class="spread">
@@ -41,7 +49,7 @@ function TabList({title, remark, tabs}: {title: string; remark?: string; tabs: T
       </div>
       <ul class="rows">
         {tabs.map((tab) => (
-          <TabLine key={tab.id} {...tab} />
+          <TabLine key={tab.id} {...tab} hasEnded={hasEnded} />
         ))}
       </ul>
       {tabs.some(({isBlocked}) => isBlocked) && (
@@ -67,7 +75,7 @@ export function AgentsView({agents, tabs}: PopupState) {
         const remark = running.length ? 'working' : held.length ? 'idle' : 'no tabs';
         return <TabList key={name} title={name} remark={remark} tabs={held} />;
       })}
-      {leftOpen.length > 0 && <TabList title="Left open by agents that have ended" tabs={leftOpen} />}
+      {leftOpen.length > 0 && <TabList title="Left open by agents that have ended" tabs={leftOpen} hasEnded />}
       {blocked.length > 0 && <TabList title="Opened from a blocked tab" tabs={blocked} />}
       <HandOver tabs={own} names={names} />
     </>

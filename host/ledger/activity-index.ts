@@ -6,13 +6,15 @@ import type {LedgerRecord, Stored} from '../../shared/ledger/records';
 import {detailsOf} from '../../shared/ledger/rows/details';
 import {activityPage} from '../../shared/ledger/rows/page';
 import {fileRow, type FiledRow} from '../../shared/ledger/rows/row';
-import type {ActivityPage, ActivityQuery, Listed, Row} from '../../shared/ledger/rows/types';
+import type {ActivityPage, ActivityQuery, Row} from '../../shared/ledger/rows/types';
 import {DayFile, Exclusions, lineAt, type Place} from './day-file';
 import {inLedger, ledgerFiles} from './folder';
 import {unfinished} from './happenings';
 
 /** This much is read faster than the popup's window opens. */
-const GLANCE_BYTES = 48 * 1024;
+const GLANCE_BYTES = 32 * 1024;
+/** More rows than this take too long to count for the popup's first paint. */
+const GLANCE_FROM_ROWS = 3000;
 /** An action that has only just started may not be among the running ones that a query names. */
 const STARTING_MS = 1000;
 const UNUSED_MS = 10 * 60_000;
@@ -36,8 +38,6 @@ function filesNow(): FileState[] {
   });
 }
 
-const everyItem = <Item>(list?: Listed<Item>) => (list ? [...list.first, ...list.kept] : []);
-
 class Rows {
   /** In the order in which they ended. */
   private readonly byId = new Map<string, Indexed>();
@@ -54,8 +54,9 @@ class Rows {
     });
   }
 
-  unreadBytes(files: FileState[]): number {
-    return files.reduce((sum, {size}, index) => sum + size - (this.read[index]?.size ?? 0), 0);
+  isQuick(files: FileState[]): boolean {
+    const unread = files.reduce((sum, {size}, index) => sum + size - (this.read[index]?.size ?? 0), 0);
+    return this.fits(files) && unread <= GLANCE_BYTES && this.byId.size < GLANCE_FROM_ROWS;
   }
 
   async catchUp(files: FileState[]) {
@@ -86,9 +87,9 @@ class Rows {
   async page(query: ActivityQuery, isRunning: (row: Row) => boolean): Promise<ActivityPage> {
     const ended = [...this.byId.values()].filter(({isUnfinished, row}) => !isUnfinished || !isRunning(row));
     const page = activityPage(ended, query);
-    for (const row of everyItem(page.stretches).flatMap(({rows}) => everyItem(rows))) {
-      const call = query.openRows.includes(row.id) ? await this.callWithId(row.id) : undefined;
-      if (call) row.details = detailsOf(call);
+    for (const id of query.openRows) {
+      const call = await this.callWithId(id);
+      if (call) page.details[id] = detailsOf(call);
     }
     return page;
   }
@@ -138,8 +139,7 @@ export class ActivityIndex {
     const isRunning = ({id, at}: Row) => running.includes(id) || at > asked - STARTING_MS;
     const files = filesNow();
     const newest = files.at(-1);
-    const isFarBehind = !this.rows.fits(files) || this.rows.unreadBytes(files) > GLANCE_BYTES;
-    if (query.isUrgent && newest && isFarBehind) {
+    if (query.isUrgent && newest && !this.rows.isQuick(files)) {
       const glance = new Rows(this.profile);
       await glance.readFile(newest.name, Math.max(0, newest.size - GLANCE_BYTES));
       return {...(await glance.page(query, isRunning)), isPartial: true};

@@ -99,7 +99,7 @@ test('every frame of the corpus is drawn as an answer, a refusal or unreadable',
   const ids = recorded.map(({id}) => id);
   const query = {filter: {}, limit: 1, oldestFirst: true, views: {[ids[0]]: {rows: ids.length}}, openRows: []};
   activity = activityPage(recorded.map(fileRow), query);
-  for (const row of activity.stretches.first[0].rows.first) row.details = detailsOf(recorded[ids.indexOf(row.id)]);
+  for (const record of recorded) activity.details[record.id] = detailsOf(record);
   await popup.page.reload();
   const rows = popup.page.locator('.entry');
   await eventually(async () => (await rows.count()) === frames.length);

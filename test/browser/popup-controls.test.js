@@ -1,6 +1,6 @@
 import {Client} from '@modelcontextprotocol/client';
 import {StdioClientTransport} from '@modelcontextprotocol/client/stdio';
-import {BIN, runCli} from '../support/agent';
+import {BIN, runCli, startAgent} from '../support/agent';
 import {usePersonalBrowser} from '../support/consent';
 import {ledgerText} from '../support/ledger';
 import {eventually} from '../support/personal';
@@ -121,6 +121,27 @@ test('"For this agent" outlasts an MCP session, whose tab stays open and leaves 
   const leftOpen = popup.page.locator('section', {hasText: 'Left open by agents that have ended'});
   await eventually(async () => (await leftOpen.getByRole('listitem').count()) === 2);
   expect(await popup.page.getByRole('heading', {name: /^desk/}).count()).toBe(0);
+});
+
+test('blocked tabs that agents leave share one group, and a double click unblocks one of them', async () => {
+  const {popup, site, home, browser} = world;
+  await popup.setAccess(site.origin, 'draft');
+  for (const text of ['One', 'Two']) {
+    const nameless = startAgent({home});
+    await nameless.open({url: site.publish(text)});
+    await nameless.stop();
+  }
+  const groups = async () => (await browser.inWorker('chrome.tabGroups.query({})')).map(({title}) => title);
+  await eventually(async () => `${await groups()}` === 'writes blocked');
+  await popup.view('Agents');
+  const unblock = popup.button('Take back and unblock');
+
+  await doubleClick(unblock.first(), async () => (await unblock.count()) === 1);
+
+  await unblock.click({trial: true});
+  expect(
+    await browser.inWorker(`chrome.tabs.query({}).then((all) => all.filter((tab) => tab.groupId >= 0).length)`),
+  ).toBe(1);
 });
 
 test('at 320 pixels the tabs keep to one line, and no view scrolls sideways', async () => {

@@ -132,11 +132,12 @@ test('a late failure marks the action that caused it, in its place', async () =>
   await read();
   add(records.amendment(save[0], {reason: 'refused', refusal: ['Out of stock']}));
 
-  const [later, marked] = rowsOf(await read({}, {openRows: [save[0].id]}));
+  const page = await read({}, {openRows: [save[0].id]});
+  const [later, marked] = rowsOf(page);
 
   expect(later.isProblem).toBe(false);
   expect(marked).toMatchObject({outcome: {words: 'Failed later'}, gist: 'The site said “Out of stock”'});
-  expect(marked.details.lists[0]).toEqual({title: 'The site said', lines: ['Out of stock']});
+  expect(page.details[marked.id].lists[0]).toEqual({title: 'The site said', lines: ['Out of stock']});
 });
 
 describe('filters', () => {

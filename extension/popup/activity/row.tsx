@@ -1,6 +1,6 @@
 // One call or decision, which opens to what was seen.
 import {useEffect, useState} from 'preact/hooks';
-import type {Details, ShownRow} from '../../../shared/ledger/rows/types';
+import type {Details, Row} from '../../../shared/ledger/rows/types';
 import {Icon} from '../icons';
 import {Values} from '../parts';
 import {Time} from '../time';
@@ -9,7 +9,7 @@ import {askWorker} from '../worker';
 /** A picture is taken after the action has replied, so a row that has only just come may get one yet. */
 const PICTURE_LAG_MS = 2000;
 
-function Picture({id, at}: ShownRow) {
+function Picture({id, at}: Row) {
   const [source, setSource] = useState<string | null>(null);
   useEffect(() => {
     const load = () => void askWorker('picture', id).then(setSource, () => setSource(null));
@@ -36,8 +36,15 @@ function Lines({title, lines}: Details['lists'][number]) {
   );
 }
 
-export function ActivityRow({row, isOpen, toggle}: {row: ShownRow; isOpen: boolean; toggle: () => void}) {
-  const {kind, title, outcome, gist, flowRow, at, details} = row;
+interface Props {
+  row: Row;
+  isOpen: boolean;
+  details?: Details;
+  toggle: () => void;
+}
+
+export function ActivityRow({row, isOpen, details, toggle}: Props) {
+  const {kind, title, outcome, gist, flowRow, at} = row;
   if (!outcome) {
     return (
       <li class="entry decision">

@@ -1,5 +1,5 @@
 // A stretch of work: a summary that opens to its rows.
-import type {RunSummary, ShownStretch, StretchView} from '../../../shared/ledger/rows/types';
+import type {ActivityPage, RunSummary, ShownStretch, StretchView} from '../../../shared/ledger/rows/types';
 import {count} from '../../../shared/text';
 import {Icon} from '../icons';
 import {Site} from '../parts';
@@ -61,7 +61,7 @@ function Summary({agent, site, from, to, counts, sent, problems, latestProblem, 
   );
 }
 
-interface Props {
+interface Props extends Pick<ActivityPage, 'details'> {
   stretch: ShownStretch;
   view?: StretchView;
   openRows: string[];
@@ -69,7 +69,7 @@ interface Props {
   change: (view: StretchView, openRows?: string[]) => void;
 }
 
-export function StretchCard({stretch, view = {}, openRows, change}: Props) {
+export function StretchCard({stretch, view = {}, openRows, details, change}: Props) {
   const {rows, readings} = stretch;
   const toggleRow = (id: string) =>
     change({}, openRows.includes(id) ? openRows.filter((each) => each !== id) : [...openRows, id]);
@@ -85,7 +85,13 @@ export function StretchCard({stretch, view = {}, openRows, change}: Props) {
           {listItems({
             list: rows,
             draw: (row) => (
-              <ActivityRow key={row.id} row={row} isOpen={openRows.includes(row.id)} toggle={() => toggleRow(row.id)} />
+              <ActivityRow
+                key={row.id}
+                row={row}
+                details={details[row.id]}
+                isOpen={openRows.includes(row.id)}
+                toggle={() => toggleRow(row.id)}
+              />
             ),
             moreLabel: 'Show more',
             showMore: () => change({rows: 2 * rows.first.length + MORE_ROWS}),

@@ -11,7 +11,9 @@ interface Loaded {
 export const FIRST_QUERY: ActivityQuery = {filter: {}, limit: 10, views: {}, openRows: []};
 /** The host records actions between readings, so it rests this many times as long as the last reading took. */
 const REST_RATIO = 4;
-const LONGEST_REST_MS = 1000;
+const LONGEST_REST_MS = 2000;
+
+const PAINT_MS = 100;
 
 const load = (query: ActivityQuery): Promise<Loaded> =>
   askWorker('activity', query).then(
@@ -38,9 +40,14 @@ export function useActivity(query: ActivityQuery): Loaded {
         opening = undefined;
         const now = await reading;
         setLoaded((before) => (replaced.signal.aborted ? before : now));
+        if (now.page?.isPartial) {
+          // The rest is asked for once this has been painted.
+          await new Promise((done) => setTimeout(done, PAINT_MS));
+          continue;
+        }
         const restMs = Math.min(LONGEST_REST_MS, REST_RATIO * (performance.now() - started));
         await new Promise((done) => setTimeout(done, restMs));
-        if (!now.page?.isPartial) await ledgerChanged.promise;
+        await ledgerChanged.promise;
       }
     };
     void follow();

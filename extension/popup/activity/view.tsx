@@ -35,7 +35,16 @@ export function ActivityView({connection}: PopupState) {
     const {id} = stretch;
     const change = (view: StretchView, rows = openRows) =>
       setQuery({...query, views: {...views, [id]: {...views[id], isOpen: true, ...view}}, openRows: rows});
-    return <StretchCard key={id} stretch={stretch} view={views[id]} openRows={openRows} change={change} />;
+    return (
+      <StretchCard
+        key={id}
+        stretch={stretch}
+        view={views[id]}
+        openRows={openRows}
+        details={page.details}
+        change={change}
+      />
+    );
   };
   return (
     <>

@@ -2,12 +2,25 @@
 import {isSessionName} from '../../../shared/request/agent-names';
 import {policy, setPolicy} from '../consent/grants';
 import {withdrawQuestionsOf} from '../consent/queue';
+import {isBlocked} from '../consent/write-block';
 import type {Agent} from '../request/agents';
 
-async function ungroup({group, tabs}: Agent) {
-  if (group === undefined) return;
-  const grouped = await chrome.tabs.query({groupId: group});
-  for (const {id = 0} of grouped) if (tabs.has(id)) await chrome.tabs.ungroup(id);
+const BLOCKED_GROUP = {title: 'writes blocked', color: 'grey'} as const;
+
+/** A tab whose writes are blocked must not pass for one of the user's own, so all such tabs share one group. */
+async function leaveGroup(agent: Agent) {
+  if (agent.group === undefined) return;
+  for (const {id = 0, windowId} of await chrome.tabs.query({groupId: agent.group})) {
+    if (!agent.tabs.has(id)) continue;
+    if (!isBlocked(id)) {
+      await chrome.tabs.ungroup(id);
+      continue;
+    }
+    const [shared] = await chrome.tabGroups.query({...BLOCKED_GROUP, windowId});
+    const place = shared ? {groupId: shared.id} : {createProperties: {windowId}};
+    agent.group = await chrome.tabs.group({tabIds: id, ...place});
+    await chrome.tabGroups.update(agent.group, BLOCKED_GROUP);
+  }
 }
 
 async function forgetRules(name: string) {
@@ -21,5 +34,5 @@ async function forgetRules(name: string) {
 export async function cleanUpAfter(agent: Agent) {
   if (!isSessionName(agent.name)) return;
   withdrawQuestionsOf(agent.name);
-  await Promise.all([forgetRules(agent.name), ungroup(agent)]);
+  await Promise.all([forgetRules(agent.name), leaveGroup(agent)]);
 }

@@ -110,7 +110,7 @@ export function agentLeft(name: string) {
   const agent = agents.get(name);
   if (!agent) return;
   agent.hasLeft = true;
-  cleanUp?.(agent).catch(ignore);
+  cleanUp?.(agent).then(save, ignore);
   save();
 }
 

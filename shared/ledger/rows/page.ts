@@ -26,28 +26,32 @@ class Tally extends Map<string, number> {
 function applyFilter(rows: FiledRow[], filter: Filter) {
   const words = fold(filter.search ?? '')
     .replaceAll('"', ' ')
-    .split(' ');
+    .split(' ')
+    .filter(Boolean);
   const now = Date.now();
   const today = localDay(now);
-  const passed = new Set<FiledRow>();
+  const rejected = new Set<FiledRow>();
   const tallies = {agents: new Tally(), sites: new Tally(), times: new Tally()};
   let problems = 0;
   for (const filed of rows) {
-    if (!words.every((word) => filed.text.includes(word))) continue;
+    if (!words.every((word) => filed.text.includes(word))) {
+      rejected.add(filed);
+      continue;
+    }
     const times = timesOf(filed, now, today);
     const fitsProblems = !filter.onlyProblems || filed.row.isProblem;
     const fitsAgent = !filter.agent || filed.agent === filter.agent;
     const fitsSite = !filter.site || filed.site === filter.site;
     const fitsTime = !filter.time || times.includes(filter.time);
     if (fitsAgent && fitsSite && fitsTime && filed.row.isProblem) problems++;
+    if (!fitsProblems || !fitsAgent || !fitsSite || !fitsTime) rejected.add(filed);
     if (!fitsProblems) continue;
     if (fitsSite && fitsTime) tallies.agents.add(filed.agent);
     if (fitsAgent && fitsTime) tallies.sites.add(filed.site);
     if (fitsAgent && fitsSite) for (const time of times) tallies.times.add(time);
-    if (fitsAgent && fitsSite && fitsTime) passed.add(filed);
   }
   const choices = {problems, agents: [...tallies.agents], sites: [...tallies.sites], times: [...tallies.times]};
-  return {passed, choices};
+  return {passes: (filed: FiledRow) => !rejected.has(filed), choices};
 }
 
 function listed<Item>(all: Item[], limit: number, isKept: (item: Item) => boolean): Listed<Item> {
@@ -59,15 +63,15 @@ function listed<Item>(all: Item[], limit: number, isKept: (item: Item) => boolea
 /** Takes rows oldest first. The details of open rows are left for the caller to add. */
 export function activityPage(rows: FiledRow[], query: ActivityQuery): ActivityPage {
   const {filter, oldestFirst, limit, views, openRows} = query;
-  const {passed, choices} = applyFilter(rows, filter);
+  const {passes, choices} = applyFilter(rows, filter);
   const inOrder = <Item>(items: Item[]) => (oldestFirst ? items : items.toReversed());
-  const groups = inOrder(groupRows(rows).filter((group) => group.some((filed) => passed.has(filed))));
+  const groups = inOrder(groupRows(rows).filter((group) => group.some(passes)));
 
   const show = (group: (typeof groups)[number]): ShownStretch => {
     const stretch = summarise(group);
     const isOpenAtFirst = group === groups[0] || !!filter.search || !!filter.onlyProblems;
     const {isOpen = isOpenAtFirst, rows: most = FIRST_ROWS, showsReadings} = views[stretch.id] ?? {};
-    const own = group.flatMap((filed) => (passed.has(filed) ? {...filed.row} : []));
+    const own = group.filter(passes).map(({row}) => row);
     // What a search has found is never folded away.
     const unfolded = filter.search ? own : own.filter(({kind}) => kind !== 'reading');
     const shown = inOrder(showsReadings ? own : unfolded);
@@ -78,5 +82,5 @@ export function activityPage(rows: FiledRow[], query: ActivityQuery): ActivityPa
     };
   };
   const {first, hidden, kept} = listed(groups, limit, ([{row}]) => !!views[row.id]?.isOpen);
-  return {stretches: {first: first.map(show), hidden, kept: kept.map(show)}, choices};
+  return {stretches: {first: first.map(show), hidden, kept: kept.map(show)}, choices, details: {}};
 }

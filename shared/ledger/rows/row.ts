@@ -17,6 +17,8 @@ export interface FiledRow {
   /** The same for all sessions of one client. */
   agent?: string;
   site?: string;
+  /** Rows with one key belong to one stretch, unless a pause parts them. */
+  key: string;
   /** The local day, such as `2027-01-31`. */
   day: string;
   /** The words that it shows, folded. */
@@ -36,6 +38,14 @@ const UNSEARCHED_FACTS = new Set(['Advice to the agent', 'Call']);
 export function localDay(at: number): string {
   const date = new Date(at);
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => `${part}`.padStart(2, '0')).join('-');
+}
+
+const keyOf = (agent?: string, site = '') => (agent ? `${agent} ${site}` : '');
+
+/** Each word once: a long ledger's rows are all held in memory. */
+function searchText(parts: (string | undefined)[]): string {
+  const words = fold(clip(parts.join(' '), SEARCHED_CHARS)).split(' ');
+  return [...new Set(words)].join(' ');
 }
 
 /** The site in the address bar, also for an action in another site's frame. */
@@ -80,7 +90,7 @@ export function fileRow(record: Happening): FiledRow {
   if (record.type === 'decision') {
     const row: Row = {id, at, kind: 'decision', title: plainLine(record.summary, 1200), isProblem: false};
     const site = siteOf(record.origin);
-    return {row, agent, site, day: localDay(at), text: fold([row.title, agent, site].join(' '))};
+    return {row, agent, site, key: keyOf(agent, site), day: localDay(at), text: searchText([row.title, agent, site])};
   }
 
   const {command, element, run, unfinished} = record;
@@ -99,8 +109,9 @@ export function fileRow(record: Happening): FiledRow {
     row,
     agent,
     site,
+    key: run?.id ?? keyOf(agent, site),
     day: localDay(row.at),
-    text: fold(clip(words.join(' '), SEARCHED_CHARS)),
+    text: searchText(words),
     sent: hasSent ? (element?.name ? elementPhrase(element) : '') : undefined,
     run,
     closesRun: command === 'flow_run',

@@ -2,7 +2,7 @@
 import {rowStates, type RowState, type RunMark} from '../../flows/run-mark';
 import {count} from '../../text';
 import type {FiledRow} from './row';
-import type {Row, RunSummary, Stretch} from './types';
+import type {RunSummary, Stretch} from './types';
 
 /** A longer pause starts a new stretch. */
 const PAUSE_MS = 10 * 60_000;
@@ -12,7 +12,6 @@ const MOST_NAMED = 3;
 
 export type Group<Filed extends FiledRow> = [Filed, ...Filed[]];
 
-const keyOf = ({run, agent, site}: FiledRow) => run?.id ?? (agent ? `${agent}\n${site ?? ''}` : '');
 const lastOf = <Filed extends FiledRow>(group: Group<Filed>) => group.at(-1) ?? group[0];
 
 /** Takes rows oldest first. The stretch that ended last comes last. */
@@ -20,15 +19,14 @@ export function groupRows<Filed extends FiledRow>(rows: Filed[]): Group<Filed>[]
   const groups: Group<Filed>[] = [];
   const latest = new Map<string, Group<Filed>>();
   for (const filed of rows) {
-    const key = keyOf(filed);
-    const group = latest.get(key);
+    const group = latest.get(filed.key);
     if (group && (filed.run || filed.row.at - lastOf(group).row.at <= PAUSE_MS)) {
       group.push(filed);
       continue;
     }
     const started: Group<Filed> = [filed];
     groups.push(started);
-    latest.set(key, started);
+    latest.set(filed.key, started);
   }
   return groups.sort((a, b) => lastOf(a).row.at - lastOf(b).row.at);
 }
@@ -49,16 +47,17 @@ function runSummary({row, closesRun = false}: FiledRow, mark: RunMark): RunSumma
   return {flow: mark.flow, ranges};
 }
 
-function countsOf(rows: Row[]): string {
-  const amount = (kind: Row['kind']) => rows.filter((row) => row.kind === kind).length;
-  const counted = (['action', 'check', 'decision'] as const).flatMap((kind) =>
-    amount(kind) ? count(amount(kind), kind) : [],
+function countsOf(group: FiledRow[]): string {
+  const amounts = {action: 0, check: 0, decision: 0, reading: 0};
+  for (const {row, closesRun} of group) if (!closesRun) amounts[row.kind]++;
+  const counted = Object.entries(amounts).flatMap(([kind, amount]) =>
+    amount && kind !== 'reading' ? count(amount, kind) : [],
   );
   return counted.join(', ') || 'Only read';
 }
 
 function sentBy(group: FiledRow[]): string | undefined {
-  const senders = group.flatMap(({sent}) => sent ?? []);
+  const senders = group.map(({sent}) => sent).filter((sent) => sent !== undefined);
   if (!senders.length) return undefined;
   const names = [...new Set(senders)].filter(Boolean);
   const listed = [...names.slice(0, MOST_NAMED), ...(names.length > MOST_NAMED ? ['…'] : [])].join(', ');
@@ -69,16 +68,15 @@ function sentBy(group: FiledRow[]): string | undefined {
 export function summarise(group: Group<FiledRow>): Stretch {
   const [first] = group;
   const last = lastOf(group);
-  const steps = group.flatMap(({row, closesRun}) => (closesRun ? [] : row));
-  const problems = group.flatMap(({row}) => (row.isProblem ? row : []));
-  const problem = problems.at(-1);
+  const problems = group.filter(({row}) => row.isProblem);
+  const problem = problems.at(-1)?.row;
   return {
     id: first.row.id,
     agent: first.agent,
     site: first.agent && group.find(({site}) => site)?.site,
     from: first.row.at,
     to: last.row.at,
-    counts: countsOf(steps),
+    counts: countsOf(group),
     sent: sentBy(group),
     problems: problems.length,
     latestProblem: problem && `${problem.outcome?.words ?? ''}: ${problem.title}`,

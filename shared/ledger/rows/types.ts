@@ -91,13 +91,9 @@ export interface Listed<Item> {
   kept: Item[];
 }
 
-export interface ShownRow extends Row {
-  details?: Details;
-}
-
 export interface ShownStretch extends Stretch {
   /** Missing while the stretch is closed. */
-  rows?: Listed<ShownRow>;
+  rows?: Listed<Row>;
   /** How many of its rows can be folded away. */
   readings: number;
 }
@@ -108,6 +104,8 @@ export type Choices = [value: string, count: number][];
 export interface ActivityPage {
   stretches: Listed<ShownStretch>;
   choices: {problems: number; agents: Choices; sites: Choices; times: Choices};
+  /** Those of the open rows, by id. */
+  details: Partial<Record<string, Details>>;
   /** Only the newest records were read. */
   isPartial?: boolean;
 }
