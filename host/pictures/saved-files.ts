@@ -1,6 +1,7 @@
 // What pages have left on the disk beside the ledger's records: small pictures, screenshots, PDFs and long outputs.
-import {existsSync, readdirSync, rmSync, statSync} from 'node:fs';
+import {existsSync, readdirSync, statSync} from 'node:fs';
 import {join} from 'node:path';
+import {removeFile} from '../files';
 import {inLedger} from '../ledger/folder';
 import {homeFolder} from '../paths';
 
@@ -20,5 +21,5 @@ export function filesIn(folder: string) {
 /** `before` is in milliseconds since 1970. */
 export function removeSavedFiles(before = Infinity) {
   const files = [picturesFolder(), join(homeFolder(), 'files')].flatMap(filesIn);
-  for (const {path, savedAt} of files) if (savedAt < before) rmSync(path, {force: true});
+  for (const {path, savedAt} of files) if (savedAt < before) removeFile(path);
 }

@@ -1,8 +1,9 @@
 // The small pictures of the page at writes and problems. Each is named by the id of its call's record.
-import {existsSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {existsSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import type {PictureServices} from '../../shared/secrets/services';
 import {z} from '../../shared/zod';
+import {removeFile} from '../files';
 import {inLedger} from '../ledger/folder';
 import {privateFolder} from '../paths';
 import {storedFile} from '../stored-file';
@@ -24,7 +25,7 @@ function makeRoom() {
   let excess = sizeOf(files) + ROOM_BYTES - MOST_BYTES;
   for (const {path, bytes} of files) {
     if (excess <= 0) break;
-    rmSync(path, {force: true});
+    removeFile(path);
     excess -= bytes;
   }
   roomLeft = ROOM_BYTES;
