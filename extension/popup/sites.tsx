@@ -4,6 +4,7 @@ import {ACCESSES, type Access, type Allowance, type Grant} from '../../shared/co
 import type {PopupState} from '../../shared/popup/messages';
 import {siteMatches, typedSite} from '../../shared/popup/typed-site';
 import {Empty, Search, shortSite, Site, Time, Values} from './parts';
+import {Logins} from './secrets/logins';
 import {offerUndo} from './undo';
 import {ACCESS_WORDS, POWER_WORDS} from './wording';
 import {askWorker, order, reportFailure} from './worker';
@@ -131,6 +132,7 @@ export function SitesView({policy: {grants, allowances}}: PopupState) {
         </section>
       ))}
       <AddSite />
+      <Logins />
     </>
   );
 }
