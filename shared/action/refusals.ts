@@ -3,7 +3,7 @@ import {clip, fold} from '../text';
 import {refusalInAnswer} from './answers';
 import type {Mark} from './marks';
 import type {ActionRecord, Message, Messages} from './record';
-import {finishedWrites, hasWritten} from './requests';
+import {finishedWrites, hasWritten, isFromNewPage} from './requests';
 
 /** With more new lines than this beside it, a message is part of a new view rather than an answer. */
 const FEW_LINES = 5;
@@ -80,7 +80,7 @@ export function refusalsIn(record: ActionRecord): string[] {
   const shown = (record.messages ?? []).flatMap((messages) =>
     messages.list.filter((message) => isRefusal(message, messages, record)).map(({text}) => text),
   );
-  const answered = finishedWrites(record).flatMap(
+  const answered = finishedWrites(record).filter(({request}) => !isFromNewPage(record, request)).flatMap(
     ({request, answer}) => refusalInAnswer(answer.answer, request.body) ?? [],
   );
   const isFormAnswer = !record.arrival || hasWritten(record);

@@ -43,9 +43,12 @@ function isSetAside(request: RecordedRequest, {blocksWrites}: ActionRecord): boo
 export const ownRequests = (record: ActionRecord) =>
   (record.requests ?? []).filter((request) => !isSetAside(request, record));
 
+/** What a new page asks for as it loads is that page's own business. */
+export const isFromNewPage = ({arrival}: ActionRecord, {beforeArrival}: RecordedRequest) => !!arrival && !beforeArrival;
+
 /** Whether it sent anything that an app could refuse. */
 export const hasWritten = (record: ActionRecord) =>
-  record.signs.includes('request_sent') || ownRequests(record).some(isWrite);
+  record.signs.includes('request_sent') || ownRequests(record).some((request) => isWrite(request) && !isFromNewPage(record, request));
 
 export interface Write {
   request: RecordedRequest;

@@ -38,6 +38,30 @@ test.each([
     'changed request_sent proceed',
   ],
   ['a failed write', {...CHANGED, requests: [post({status: 500})]}, 'changed write_failed inspect'],
+  ['a refusal in the answer', {...CHANGED, requests: [post({answer: {ok: false}})]}, 'changed refused inspect'],
+  ['a write that was tried again', {requests: [post({status: 500}), post({id: '2'})]}, 'changed request_sent proceed'],
+  [
+    'two uploads',
+    {requests: [post({status: 500, hasBody: true}), post({id: '2', hasBody: true})]},
+    'changed write_failed inspect',
+  ],
+  [
+    'a beacon that an ad blocker stopped',
+    {...CHANGED, requests: [post({type: 'Ping', status: undefined, error: 'blocked'})]},
+    'changed tree_delta proceed',
+  ],
+  [
+    "a beacon that the site's access stopped",
+    {blocksWrites: true, requests: [post({type: 'Ping', error: 'blocked'})]},
+    'changed write_blocked inspect',
+  ],
+  ['a save that an ad blocker stopped', {requests: [post({error: 'blocked'})]}, 'changed write_failed inspect'],
+  [
+    "a new request from the page's loop",
+    {requests: [post({isUnattributed: true})]},
+    'unknown unattributed_churn inspect',
+  ],
+  ['a success after an earlier failure', {...CHANGED, followsLateFailure: true}, 'changed tree_delta inspect'],
   ['an exception', {...CHANGED, errors: ['TypeError']}, 'changed script_error inspect'],
   ['a wiped field', {signs: ['tree_delta', 'values_lost']}, 'changed values_lost inspect'],
   [
@@ -94,6 +118,13 @@ describe('over any record', () => {
     always(({sent, delivered, signs, expectation, ...rest}, {verdict}) => {
       const isQuiet = !signs.length && Object.values(rest).every((fact) => fact === undefined);
       return (verdict === 'no_effect') === (sent && delivered && isQuiet);
+    }));
+
+  test('proceed is never said over a failure, whatever was expected', () =>
+    always(({requests, errors, downloads, arrival, lost}, {next}) => {
+      const hasFailed = requests?.[0].status === 500 || downloads?.[0] === 'interrupted' || lost;
+      const hasFailedPage = arrival ? arrival.status !== 200 : errors;
+      return next !== 'proceed' || !(hasFailed || hasFailedPage);
     }));
 
   test('whatever is not proceed has a hint', () => always((_, {next, hint}) => next === 'proceed' || !!hint));
