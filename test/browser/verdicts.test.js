@@ -105,7 +105,7 @@ describe('a click that lands', () => {
     ['it highlights', `CSS.highlights.set('found', new Highlight())`, '', 'unchanged', 'identical_tree'],
     ['it tells other tabs', `new BroadcastChannel('a').postMessage(1)`, '', 'unchanged', 'identical_tree'],
     ['it ticks a hidden box', 'box.click()', '<input id=box type=checkbox hidden>', 'unchanged', 'identical_tree'],
-    ['it calls another program', `location = 'mailto:ann@example.com'`, '', 'unchanged', 'identical_tree'],
+    ['it calls another program', `location = 'mailto:ann@example.com'`, '', 'changed', 'browser_prompt'],
     ['it only asks for a picture', `new Image().src = '/api/like'`, '', 'unchanged', 'identical_tree'],
     ['it only reads', `fetch('/api')`, '', 'unchanged', 'identical_tree'],
     ['it draws the same again', 'list.innerHTML = list.innerHTML', '<ul id=list><li>A</ul>', 'no_effect', undefined],

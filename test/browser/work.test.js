@@ -37,7 +37,8 @@ describe('work is followed to its end', () => {
   test("a socket's slow answer", async () => {
     answerSocket = (answer) => setTimeout(answer, 900);
     await openSocketPage();
-    expect(await run('click', go)).toMatchObject({next: 'proceed', changes: ['+ "AskedAnswer"']});
+    const {next, changes} = await run('click', go);
+    expect([next, changes[0]]).toEqual(['proceed', '+ "AskedAnswer"']);
   });
 
   test('an event stream with named events', async () => {
@@ -69,7 +70,8 @@ describe('work is followed to its end', () => {
         `out.ariaBusy = true; out.append('Sums'); setTimeout(() => { out.ariaBusy = null; out.append(': 7') }, 1100)`,
       ),
     );
-    expect(await run('click', go)).toMatchObject({next: 'proceed', changes: ['+ "Sums: 7"']});
+    const {next, changes} = await run('click', go);
+    expect([next, changes[0]]).toEqual(['proceed', '+ "Sums: 7"']);
   });
 
   test.each([

@@ -88,7 +88,10 @@ function describe(box: ViewNode, marks: Set<Mark>, isNew: (row: ViewNode, box: V
     row.element.textContent.length <= BOX_CHARS &&
     squash(wordsIn(row)) !== text &&
     !row.element.querySelector(FIELDS);
-  return {text: clip(text, 300), marks: [...marks], atForm: isAtForm(box), inRecord: isDetail && isNew(row, box)};
+  // Words with no marks, in a list, are the list's content.
+  const isListed = !marks.size && ancestry(box).some(({facts}) => RECORDS.has(facts.role));
+  const inRecord = isListed || (isDetail && isNew(row, box));
+  return {text: clip(text, 300), marks: [...marks], atForm: isAtForm(box), inRecord};
 }
 
 function listOf({marked, plain}: Boxes, isNew: Parameters<typeof describe>[2]): Message[] {

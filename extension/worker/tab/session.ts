@@ -15,6 +15,7 @@ export interface SendOptions {
 }
 
 const HOUSEKEEPING_MS = 10_000;
+const DURABLE_ANSWERS = {maxTotalBufferSize: 5_000_000, maxResourceBufferSize: 500_000};
 const ATTACH_TRIES = 4;
 const FILM = {format: 'jpeg', quality: 0, maxWidth: 2, maxHeight: 2, everyNthFrame: 1e6} as const;
 /** Chrome says these before it hands a command to the page, so the command may be sent again. */
@@ -150,6 +151,8 @@ export class Session {
       this.post('Page.getFrameTree', undefined, sessionId).then(({frameTree}) => replay(frameTree)),
       this.post('Runtime.enable', undefined, sessionId),
       this.post('Network.enable', {maxPostDataSize: 65_536, maxTotalBufferSize: 20_000_000}, sessionId),
+      // A page may leave as soon as it has read an answer that refuses it. Older Chromes lose the answer with the page.
+      this.post('Network.configureDurableMessages', DURABLE_ANSWERS, sessionId).catch(ignore),
       this.post('Runtime.addBinding', {name: PROMPT_BINDING}, sessionId),
       sessionId && this.emulateIn(sessionId),
       this.post('Page.addScriptToEvaluateOnNewDocument', {source: hooks, runImmediately: true}, sessionId),
