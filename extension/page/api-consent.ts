@@ -1,18 +1,17 @@
 // What the worker asks of this document in order to put a question to the user.
-import {MASK} from '../../shared/view/outline';
-import type {NamedValue} from '../../shared/consent/question';
+import type {Field} from '../../shared/consent/holding';
 import {clip} from '../../shared/text';
 import {inspect} from './act/element';
 import {fieldKind} from './act/fields';
+import {controlsOf, targetOfForm} from './consent/forms';
+import {stakesAround} from './consent/stakes';
 import {Describer, steadyTextOf} from './describe';
 import {closest, matches} from './dom';
-import {elementOf, findElement} from './handles';
+import {elementOf, findElement, handleOf} from './handles';
 import {observer} from './observer';
-import {secrets} from './secrets';
 import {checkedState, valueOf} from './view/facts';
 import {ancestry, collect, type ViewNode} from './view/tree';
 
-const MOST_FIELDS = 30;
 const OUTLINE = {outline: '3px solid #e8930c', outlineOffset: '3px'};
 /** In case the worker dies before it can take the outline off. */
 const OUTLINE_MS = 60_000;
@@ -27,9 +26,7 @@ const heldBy = (field: Element) =>
 
 /** With no form, what is sent is taken to be in the nearest part of the page that has fields. */
 function surroundings(element: Element, form?: HTMLFormElement): Element[] {
-  // A field named `elements` hides the form's own.
-  if (form)
-    return [...Reflect.get(HTMLFormElement.prototype, 'elements', form), ...fieldsIn(new Describer().nodeOf(form))];
+  if (form) return [...controlsOf(form), ...fieldsIn(new Describer().nodeOf(form))];
   for (const node of ancestry(new Describer().nodeOf(element))) {
     const fields = fieldsIn(node);
     if (fields.length || node.facts.role.endsWith('dialog')) return fields;
@@ -37,20 +34,14 @@ function surroundings(element: Element, form?: HTMLFormElement): Element[] {
   return [];
 }
 
-function shown(fields: Element[]): NamedValue[] {
-  const filled = fields.filter((field) => isField(field) && !matches(field, '[type=hidden]') && heldBy(field));
-  const listed = filled.slice(0, MOST_FIELDS).map((field) => {
+function filledIn(fields: Element[]): Field[] {
+  return fields.flatMap((field): Field[] => {
+    if (field instanceof HTMLInputElement && field.type === 'hidden')
+      return field.name && field.value ? [{name: field.name, value: field.value, type: 'hidden'}] : [];
+    if (!isField(field) || !heldBy(field)) return [];
     const {name, hint, role, secret} = inspect(field);
-    return {name: clip(name || (hint ?? role), 80), value: secret ? MASK : clip(secrets.mask(heldBy(field)), 2000)};
+    return [{name: clip(name || (hint ?? role), 80), value: heldBy(field), type: secret ? 'password' : undefined}];
   });
-  const left = filled.length - listed.length;
-  return left ? [...listed, {name: '…', value: `and ${left} more`}] : listed;
-}
-
-/** A field named `action` or `method` hides the form's property of that name, so attributes are read. */
-function destinationOf(element: Element, form: HTMLFormElement): string {
-  const attribute = (name: string) => element.getAttribute(`form${name}`) ?? form.getAttribute(name);
-  return `${attribute('method')?.toUpperCase() ?? 'GET'} ${URL.parse(attribute('action') ?? '', document.baseURI)?.href ?? ''}`;
 }
 
 export const consenting = {
@@ -63,13 +54,27 @@ export const consenting = {
     const fields = [...new Set(surroundings(element, form))];
     const frame = form ?? closest(element, 'dialog, [role=dialog], [role=alertdialog]');
     const wording = frame && steadyTextOf(new Describer().nodeOf(frame));
-    const destination = form && destinationOf(element, form);
+    const target = form && targetOfForm(form, element);
+    const destination = target && `${target.method} ${target.url}`;
+    const stakes = stakesAround(element);
+    const amounts = stakes.find(({name}) => name === 'amount');
     const values = fields.map((field) => [heldBy(field), (field as HTMLInputElement).value]);
     return {
-      fields: shown(fields),
-      form: destination && clip(destination, 500),
-      digest: JSON.stringify([location.href, identity, href, destination, wording, values]),
+      fields: filledIn(fields),
+      form: destination,
+      stakes,
+      digest: JSON.stringify([location.href, identity, href, destination, wording, amounts, values]),
     };
+  },
+
+  stakesOf: (handle: number) => stakesAround(elementOf(handle)),
+
+  /** `isMarked`: an attribute has a library ask first or send another method, as `data-confirm` and `hx-delete` do. */
+  linkAround(handle: number) {
+    const element = elementOf(handle);
+    const link = closest(element, 'a[href], area[href]') ?? element;
+    const isMarked = link.getAttributeNames().some((name) => /confirm|method|-(post|put|patch|delete)$/.test(name));
+    return {handle: handleOf(link), isMarked};
   },
 
   /** An animation draws it without touching the document. */

@@ -39,7 +39,7 @@ function ReachButtons({question: {reaches}, reply, isArmed, access}: Choosing & 
 
 export function AccessChoice(choosing: Choosing) {
   const {id} = choosing.question;
-  const [access, setAccess] = useState<Access>('ask');
+  const [access, setAccess] = useState<Access>('review');
   return (
     <>
       <div class="segments" role="radiogroup" aria-label="Access" aria-describedby={`meaning-${id}`}>
@@ -73,13 +73,26 @@ export function ActionChoice(choosing: Choosing) {
   );
 }
 
+export function WriteChoice(choosing: Choosing) {
+  const {reaches, request} = choosing.question;
+  return (
+    <>
+      <ReachButtons {...choosing} />
+      <p class="muted">
+        {REACH_WORDS.harmless} suits a search or an autosave, and covers <code>{request}</code>.
+        {reaches.includes('minutes') && ` ${REACH_WORDS.minutes} lets the agent send anything on this site.`}
+      </p>
+    </>
+  );
+}
+
 export function HandoverChoice({question: {tab = 0}, reply, isArmed, isBlocked}: Choosing & {isBlocked: boolean}) {
   return (
     <>
-      <p class="muted">The agent cannot see or touch the tab until you hand it back.</p>
-      {isBlocked && (
-        <p class="warning">Draft access blocks writes in this tab, so a login will fail until you unblock them.</p>
-      )}
+      <p class="muted">
+        The agent cannot see or touch the tab until you hand it back.
+        {isBlocked && ' Its writes stay blocked until you click or type in it.'}
+      </p>
       <div class="buttons">
         <button class="primary" disabled={!isArmed} onClick={() => reply({allow: true})}>
           Done, hand it back

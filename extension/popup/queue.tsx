@@ -1,10 +1,11 @@
-// What needs the user: a site's first visit, a call that waits for a yes, a tab that waits for their hands.
+// What needs the user: a site's first visit, a call or a write that waits for a yes, a tab that waits for their hands.
 import {useEffect, useState} from 'preact/hooks';
 import type {PopupState} from '../../shared/popup/messages';
 import type {Answer, Question} from '../../shared/consent/question';
-import {AccessChoice, ActionChoice, HandoverChoice} from './choices';
-import {Level, Site, Target, Time, Values} from './parts';
-import {POWER_WORDS} from './wording';
+import {AccessChoice, ActionChoice, HandoverChoice, WriteChoice} from './choices';
+import {Site, Target, Time} from './parts';
+import {BlockedRequests} from './questions/blocked-requests';
+import {Particulars} from './questions/particulars';
 import {order} from './worker';
 
 /** A card that has just slid under the pointer must not take a click that was meant for another. */
@@ -23,8 +24,10 @@ function useArmed(place: number): boolean {
 function Headline({kind, command, element, destination}: Question) {
   if (kind === 'site') return <>Wants to use this site</>;
   if (kind === 'handover') return <>Needs you in its tab</>;
+  if (kind === 'write' && !command) return <>The page wants to send this</>;
   return (
     <>
+      {kind === 'write' && 'Send this, after '}
       <code>{command}</code> {element && <Target element={element} />}
       {destination && (
         <>
@@ -36,42 +39,19 @@ function Headline({kind, command, element, destination}: Question) {
   );
 }
 
-function Particulars({element, args, fields = [], form, message, power, carriesFrom, predatesBlock}: Question) {
-  const context = element?.context && element.context !== 'form' ? [{name: 'in', value: element.context}] : [];
-  return (
-    <>
-      {message && <blockquote>{message}</blockquote>}
-      <Values values={[...context, ...args, ...(form ? [{name: 'sends', value: form}] : [])]} />
-      {fields.length > 0 && <h4>{form ? 'The form holds' : 'Fields near it hold'}</h4>}
-      <Values values={fields} />
-      {(power ?? carriesFrom) && (
-        <p class="warning">
-          {POWER_WORDS[power ?? 'address'].warning}
-          {carriesFrom && ` It could carry what it has read on ${carriesFrom.join(', ')}.`}
-        </p>
-      )}
-      {predatesBlock && (
-        <p class="warning">
-          This page loaded before draft access blocked its writes, and may still send through an open socket. Once it is
-          reloaded you are not asked.
-        </p>
-      )}
-    </>
-  );
-}
-
 function Card({question, place, isBlocked}: {question: Question; place: number; isBlocked: boolean}) {
-  const {id, kind, agent, origin, level, tab, at, isAwaited} = question;
+  const {id, kind, agent, origin, tab, at, isAwaited} = question;
   const [note, setNote] = useState('');
   const reply = (answer: Answer) => order('answer', {id, answer: {...answer, note: note.trim() || undefined}});
-  const choosing = {question, reply, isArmed: useArmed(place)};
+  const isArmed = useArmed(place);
+  const choosing = {question, reply, isArmed};
   return (
     <article class="card question" aria-labelledby={`question-${id}`}>
       <div class="spread muted">
         <span>
           <bdi class="agent">{agent}</bdi> on <Site origin={origin} />
         </span>
-        {kind === 'action' ? <Level level={level} /> : <Time at={at} />}
+        <Time at={at} />
       </div>
       <div class="spread">
         <h3 id={`question-${id}`}>
@@ -79,25 +59,24 @@ function Card({question, place, isBlocked}: {question: Question; place: number; 
         </h3>
         {tab && (
           <button class="link" onClick={() => order('show', {tab, question: id})}>
-            {question.element ? 'Show in page' : 'Go to tab'}
+            {question.element && kind === 'action' ? 'Show in page' : 'Go to tab'}
           </button>
         )}
       </div>
       <Particulars {...question} />
       {kind === 'site' && <AccessChoice {...choosing} />}
       {kind === 'action' && <ActionChoice {...choosing} />}
+      {kind === 'write' && <WriteChoice {...choosing} />}
       {kind === 'handover' && <HandoverChoice {...choosing} isBlocked={isBlocked} />}
       <div class="buttons">
         <input
           aria-label="Note to the agent"
-          placeholder={
-            kind === 'handover' ? 'Note to the agent (optional)' : 'Reason, which the agent is told (optional)'
-          }
+          placeholder="Note to the agent (optional)"
           maxLength={1000}
           value={note}
           onInput={({currentTarget}) => setNote(currentTarget.value)}
         />
-        <button class="danger" onClick={() => reply({allow: false})}>
+        <button class="danger" disabled={!isArmed} onClick={() => reply({allow: false})}>
           {kind === 'handover' ? 'Decline' : 'Deny'}
         </button>
       </div>
@@ -106,7 +85,7 @@ function Card({question, place, isBlocked}: {question: Question; place: number; 
   );
 }
 
-export function Queue({questions, tabs}: PopupState) {
+function Questions({questions, tabs}: PopupState) {
   if (!questions.length) return null;
   const drawn = questions.slice(0, MOST_DRAWN);
   return (
@@ -126,3 +105,10 @@ export function Queue({questions, tabs}: PopupState) {
     </section>
   );
 }
+
+export const Queue = (state: PopupState) => (
+  <>
+    <Questions {...state} />
+    <BlockedRequests requests={state.blockedRequests} />
+  </>
+);

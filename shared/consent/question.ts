@@ -42,7 +42,7 @@ export interface Question {
   /** The fields around the target, or those of the request. */
   fields?: NamedValue[];
   /** The method and address of the target's form, or of the request. */
-  form?: string;
+  sends?: NamedValue;
   /** The kind of request that a `harmless` answer covers. */
   request?: string;
   /** When the very same request was last sent from this tab. */

@@ -1,5 +1,6 @@
 // A request that a page holds back, and what can be told of it without asking the user.
 import {Kind, OperationTypeNode, parse, type OperationDefinitionNode} from 'graphql';
+import {clip} from '../text';
 import type {Field, Write} from './holding';
 
 /** A kind of request that was blocked on a site, which the user may call harmless. */
@@ -12,7 +13,6 @@ export interface BlockedRequest {
 /** Many apps send everything to one address, and say in a parameter what is to be done. */
 const NAMES_THE_OPERATION =
   /(^|[_-])(action|task|route|op|operation|operationname|cmd|command|method|do|intent|mode|query_?id)$/i;
-const OPERATION = /^[\w./:-]{1,100}$/;
 
 function parseJson(text = ''): unknown {
   try {
@@ -32,11 +32,14 @@ function flatten(value: unknown, path: string): Field[] {
 
 const fieldsOfQuery = (query: URLSearchParams): Field[] => [...query].map(([name, value]) => ({name, value}));
 
-/** All that the body holds. */
+const withoutSpace = (json: string) => json.replace(/\s+/g, '');
+
+/** Parsing rounds long numbers and drops repeated keys, so a body that it changes is given as text. */
 export function fieldsOfBody({fields, body, contentType = ''}: Write): Field[] {
   if (fields || !body) return fields ?? [];
   const json = parseJson(body);
-  if (json && typeof json === 'object') return flatten(json, '');
+  const isFaithful = !!json && typeof json === 'object' && withoutSpace(JSON.stringify(json)) === withoutSpace(body);
+  if (isFaithful) return flatten(json, '');
   return contentType.includes('x-www-form-urlencoded')
     ? fieldsOfQuery(new URLSearchParams(body))
     : [{name: 'body', value: body}];
@@ -80,10 +83,12 @@ const withoutIds = (path: string) => path.replace(/(?<=\/)\d+(?=\/|$)/g, '*');
 /** Names the requests that do the same thing, such as `POST https://blog.example/ajax.php action=heartbeat`. */
 export function kindOfRequest(write: Write): string {
   const {origin, pathname, searchParams} = new URL(write.url);
-  const operations = [...fieldsOfQuery(searchParams), ...fieldsOfBody(write)].flatMap(({name, value}) => {
+  const json = parseJson(write.body);
+  const inBody = json ? flatten(json, '') : fieldsOfBody(write);
+  const operations = [...fieldsOfQuery(searchParams), ...inBody].flatMap(({name, value}) => {
     const ownName = name.replace(/^\d+\./, '');
     if (ownName === 'query') return graphQlFields(value).map((field) => `graphql=${field}`);
-    return NAMES_THE_OPERATION.test(ownName) && OPERATION.test(value) ? [`${ownName}=${withoutIds(value)}`] : [];
+    return NAMES_THE_OPERATION.test(ownName) ? [`${ownName}=${clip(withoutIds(value), 100)}`] : [];
   });
   // A browser can send only GET and POST from a form, so frameworks carry the real method in a header.
   const method = write.methodOverride?.toUpperCase() ?? write.method;

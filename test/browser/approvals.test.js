@@ -44,9 +44,12 @@ describe("a site's first visit", () => {
     expect((await Promise.all(openings)).map(({ok}) => ok)).toEqual([true, true]);
   });
 
-  test('after a click that led there says that the click was made, and is not to be repeated', async () => {
+  test('after a click whose script led there says that the click was made, and is not to be repeated', async () => {
     const {agent, site, popup} = world;
-    await world.open('act', `<a href="${site.publishCrossSite('Elsewhere')}">Away</a>`);
+    await world.open(
+      'act',
+      `<a href=# onclick="location = '${site.publishCrossSite('Elsewhere')}'; return false">Away</a>`,
+    );
 
     const {error} = await agent.click({target: 'link "Away"', timeout_ms: 3000});
 

@@ -1,5 +1,4 @@
-import {setTimeout as sleep} from 'node:timers/promises';
-import {ORDER_FORM, usePersonalBrowser} from '../support/consent';
+import {usePersonalBrowser, writesAt} from '../support/consent';
 import {eventually} from '../support/personal';
 
 const world = usePersonalBrowser();
@@ -12,12 +11,7 @@ function serveWorker(script) {
   world.site.route('/worker.js', (_, response) => response.setHeader('content-type', 'text/javascript').end(script));
 }
 
-/** A write that was let through would be at the server before a request that is made after it. */
-async function expectNoWrites() {
-  await sleep(100);
-  await fetch(`${world.site.origin}/api/last`);
-  expect(world.site.writes()).toEqual([]);
-}
+const expectNoWrites = async () => expect(await writesAt(world.site)).toEqual([]);
 
 test.each([
   ['fetch', `${POST}.catch(() => {}); this.after('Saved!')`],
@@ -37,26 +31,13 @@ test.each([
   expect(world.site.requests.filter(({path}) => path === '/api/save')).toEqual([]);
 });
 
-test('a form is blocked, and what was typed is not lost', async () => {
-  const page = await world.open('draft', ORDER_FORM);
-  expect((await world.agent.fill({target: 'textbox "Item"', value: 'Desk'})).data.next).toBe('proceed');
-
-  const {data} = await world.agent.click({target: 'button "Place order"'});
-
-  expect(data).toMatchObject({next: 'inspect', requests: [blocked('/api/order')]});
-  expect(data.hint).toMatch(/Nothing was saved.*Use back/);
-  await world.agent.back();
-  expect(await page.inputValue('[name=item]')).toBe('Desk');
-  await expectNoWrites();
-});
-
 test("a service worker's write is blocked, even when it tells the page that all went well", async () => {
   serveWorker(`
     onactivate = (event) => event.waitUntil(clients.claim());
-    onfetch = (event) => event.request.method === 'POST' && event.respondWith(fetch(event.request).catch(() => new Response('queued')));`);
+    onfetch = (event) => event.request.url.endsWith('/sync') && event.respondWith(${POST}.catch(() => new Response('queued')));`);
   const page = await world.open(
     'draft',
-    `<script>navigator.serviceWorker.register('/worker.js')</script>${button(`${POST}.then(() => this.after('Saved!'))`)}`,
+    `<script>navigator.serviceWorker.register('/worker.js')</script>${button(`fetch('/sync').then(() => this.after('Saved!'))`)}`,
   );
   await eventually(() => page.evaluate(() => !!navigator.serviceWorker.controller));
 
@@ -177,7 +158,7 @@ test('ask_user does not lift the block; the user can, to log in, and it returns 
 
 test('a page that loaded before the block is asked about until it is reloaded; a script never runs', async () => {
   const {popup, agent, site} = world;
-  const page = await world.open('read', button(`log.push('click')`));
+  const page = await world.open('act', button(`log.push('click')`));
   await popup.setAccess(site.origin, 'draft');
 
   const clicking = agent.click(SEND);

@@ -1,4 +1,5 @@
 import {rmSync} from 'node:fs';
+import {setTimeout as sleep} from 'node:timers/promises';
 import {freshFolder, startAgent} from './agent';
 import {eventually, startPersonalBrowser} from './personal';
 import {openPopup} from './popup';
@@ -90,3 +91,16 @@ export const ORDER_FORM = `<form method=post action=/api/order>
   <input type=hidden name=price value=10>
   <button>Place order</button>
 </form>`;
+
+/** The site's writes so far. One that was let through would be at the server before a request that is made after it. */
+export async function writesAt(site) {
+  await sleep(100);
+  await fetch(`${site.origin}/last`);
+  return site.writes();
+}
+
+/** The paths that were asked of the site, with any method. */
+export async function pathsAt(site) {
+  await writesAt(site);
+  return site.requests.map(({path}) => path).filter((path) => path !== '/last');
+}

@@ -5,9 +5,8 @@ import {hold, mode} from './held';
 import {addEventListener, Element, Object, Reflect, WeakSet} from './natives';
 import {prototypeOf, wrapMethod} from './wrap';
 
-const {DataTransfer, FormData, HTMLFormElement, JSON} = window;
+const {AbortSignal, DataTransfer, FormData, HTMLFormElement, JSON} = window;
 const {navigation} = window as Partial<Window>;
-const setTimeout = window.setTimeout.bind(window);
 const [submit, requestSubmit] = ['submit', 'requestSubmit'].map(
   (name) => Reflect.get(HTMLFormElement.prototype, name) as () => void,
 ) as [() => void, () => void];
@@ -16,6 +15,9 @@ const [submit, requestSubmit] = ['submit', 'requestSubmit'].map(
 const SENDING_MS = 1000;
 /** The forms that are on their way after a yes. */
 const allowed = new WeakSet<HTMLFormElement>();
+
+/** A timer would be taken for work of the page's, and waited for. */
+const afterSending = (work: () => void) => AbortSignal.timeout(SENDING_MS).addEventListener('abort', work);
 
 export function fieldsOf(data: FormData, form?: HTMLFormElement): Field[] {
   const controls = form ? controlsOf(form) : [];
@@ -52,7 +54,7 @@ function sendCopy(copy: HTMLFormElement) {
   document.documentElement.append(host);
   allowed.add(copy);
   Reflect.apply(submit, copy, []);
-  setTimeout(() => host.remove(), SENDING_MS);
+  afterSending(() => host.remove());
 }
 
 const windowNameOf = (form: HTMLFormElement, submitter: Element | null) =>
@@ -112,7 +114,7 @@ function onSubmitFirst(event: SubmitEvent) {
     if (!send || JSON.stringify(describeNow()) !== JSON.stringify(shown)) return;
     allowed.add(form);
     Reflect.apply(requestSubmit, form, submitter instanceof Element ? [submitter] : []);
-    setTimeout(() => allowed.delete(form), SENDING_MS);
+    afterSending(() => allowed.delete(form));
   });
 }
 

@@ -1,10 +1,12 @@
 import type {Report} from '../../../shared/action/report';
 import {judge} from '../../../shared/action/verdict';
+import {authorizeClosing} from '../consent/users-pages';
 import type {Handler} from '../request/call';
 import {abortable, ignore} from '../request/deadline';
 
 export const close: Handler<'close'> = async (call) => {
   const {tab, signal} = call;
+  await authorizeClosing(call);
   await abortable(call.recorded, signal);
   // With the debugger there, a page that asks before it is left can be told apart from one that hangs.
   if (!tab.main.stuck) await call.attach().catch(ignore);

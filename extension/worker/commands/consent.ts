@@ -7,9 +7,11 @@ import type {Handler} from '../request/call';
 import {canRead} from '../consent/reading';
 import {isolated} from '../consent/grants';
 import {handoverKey} from '../consent/ownership';
-import {ask, denial} from '../consent/queue';
+import {ask, denial, isAsked} from '../consent/queue';
 import {stopAgents} from '../consent/stop';
+import {isBlocked, liftBlock} from '../consent/write-block';
 import {ignore} from '../request/deadline';
+import {learnWhileUserTypes} from '../secrets/user-typing';
 import {release} from '../tab/release';
 import {takeSnapshot} from '../view/snapshot';
 
@@ -19,8 +21,11 @@ export const ask_user: Handler<'ask_user'> = async (call) => {
     throw new Failure('NOT_ACTIONABLE', 'nobody can see this browser', {hint: 'Start it with --headed.'});
   const originNow = async () => URL.parse((await chrome.tabs.get(tab.id)).url ?? '')?.origin ?? '';
   const origin = await originNow();
-  // Nothing of ours watches the user type. An open dialog is left for them, and detaching would answer it.
+  // The debugger lets go while the user has the tab. An open dialog is left for them, and detaching would answer it.
   if (!tab.dialog) await release(tab);
+  learnWhileUserTypes(tab, () => isAsked(handoverKey(tab)));
+  // They may need a site that the agent must not reach. A block on writes is lifted only by their own press.
+  if (!isBlocked(tab.id)) await liftBlock(tab.id);
 
   const answer = await ask(call, {
     key: handoverKey(tab),

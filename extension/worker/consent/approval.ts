@@ -1,37 +1,28 @@
 // Puts one call to the user. A yes holds only for the agent, document, node and values that they were shown.
 import {Failure} from '../../../shared/request/failure';
-import {essentialArgs, inPlainText, namedArgs} from '../../../shared/consent/named-args';
+import {essentialArgs} from '../../../shared/consent/named-args';
 import {accessOf, mayRemember, type AccessRequest} from '../../../shared/consent/policy';
-import type {NamedValue, Question, Reach} from '../../../shared/consent/question';
-import {maskAddresses, maskDeep} from '../../../shared/secrets';
-import {clip} from '../../../shared/text';
-import {maskedArgs} from '../record/activity';
+import type {Question, Reach} from '../../../shared/consent/question';
+import {maskDeep} from '../../../shared/secrets';
 import {described} from '../../../shared/ledger/activity';
 import type {Call} from '../request/call';
 import type {Proposal} from './authorize';
 import {ignore} from '../request/deadline';
+import {withChromeFacts} from '../view/chrome-tree';
 import type {Located} from '../view/locate';
 import {releaseWhenIdle} from '../tab/release';
 import {knowAddress} from './carry';
 import {policy} from './grants';
 import {handoverKey} from './ownership';
 import {ask, denial, isAsked, type Asking} from './queue';
-
-const SHOWN_CHARS = 10_000;
-
-function shownArgs(call: Call): NamedValue[] {
-  return namedArgs(maskedArgs(call)).map(({name, value}) => {
-    const {length} = inPlainText((call.args as Record<string, unknown>)[name]);
-    const label = length > SHOWN_CHARS ? `${name} (only ${SHOWN_CHARS} of ${length} characters are shown)` : name;
-    return {name: label, value: clip(value, SHOWN_CHARS)};
-  });
-}
+import {maskIn, shownArgs, shownFields, shownText} from './shown';
 
 export function questionAbout(
   call: Call,
   {level, origin, url}: Proposal,
 ): Omit<Asking['question'], 'kind' | 'reaches'> {
-  const args = url ? [{name: 'address', value: (call.ownTab?.mask ?? maskAddresses)(url)}] : [];
+  // The agent wrote the address or has seen it, and a mask could hide the very text that it carries.
+  const args = url ? [{name: 'address', value: url}] : [];
   return {agent: call.agent.name, origin, tab: call.ownTab?.id, command: call.command, level, args};
 }
 
@@ -42,7 +33,7 @@ function reachesFor({agent, origin, power}: AccessRequest): Reach[] {
 }
 
 /** The target and what it would send, as they are now. */
-async function survey(call: Call, {origin, url, element, destination}: Proposal) {
+export async function survey(call: Call, {origin, url, element, destination}: Proposal) {
   const [around, there] = await Promise.all(
     [element, destination].map(async (each) => each && call.page(each.frame).aboutToSend(each.handle)),
   );
@@ -62,7 +53,23 @@ function outline(call: Call, element: Located | undefined, how: 'on' | 'off' | '
   return call.page(element.frame, AbortSignal.timeout(1000)).outline(element.handle, how).catch(ignore);
 }
 
-const changedMeanwhile = () =>
+/** The target, and what the page holds around it, as a question shows them. */
+export async function shownTarget(
+  call: Call,
+  {element, destination}: Proposal,
+  {around}: Awaited<ReturnType<typeof survey>>,
+) {
+  const tab = call.ownTab;
+  const target = element ? described(await withChromeFacts(call, element.frame, element)) : call.facts.element;
+  const elements = {element: target, destination: destination && described(destination)};
+  return {
+    ...maskDeep({...elements, stakes: around?.stakes}, maskIn(tab)),
+    fields: around && shownFields(tab, around.fields),
+    sends: around?.form ? shownText(tab, 'sends', around.form) : undefined,
+  };
+}
+
+export const changedMeanwhile = () =>
   new Failure('NOT_ACTIONABLE', 'the page changed while the user was being asked, so their answer does not hold', {
     hint: 'Look at the page as it is now. A new call asks them again.',
     evidence: {approval: 'void'},
@@ -73,27 +80,24 @@ export async function approve(
   call: Call,
   proposal: Proposal,
   request: AccessRequest,
-  {isSettled, ...facts}: Pick<Question, 'carriesFrom' | 'predatesBlock'> & {isSettled: () => boolean},
+  {
+    isSettled,
+    ...facts
+  }: Pick<Question, 'carriesFrom' | 'predatesBlock' | 'leavesUsersPage'> & {isSettled: () => boolean},
 ): Promise<boolean> {
-  const {url, element, destination} = proposal;
+  const {url, element} = proposal;
   const {ownTab: tab, agent} = call;
   const frame = url ? undefined : (element?.frame ?? tab?.main);
   const isGone = () => !!tab && (frame?.alive === false || agent.tabs.get(tab.id) !== tab);
   const before = await survey(call, proposal);
-  const fromPage = {
-    element: call.facts.element,
-    destination: destination && described(destination),
-    fields: before.around?.fields,
-    form: before.around?.form,
-  };
   const question: Asking['question'] = {
     ...questionAbout(call, proposal),
-    ...maskDeep(fromPage, tab?.mask ?? maskAddresses),
+    ...(await shownTarget(call, proposal, before)),
     ...(!url && {args: shownArgs(call)}),
     ...facts,
     kind: 'action',
     power: request.power,
-    reaches: reachesFor(request),
+    reaches: facts.leavesUsersPage ? ['once'] : reachesFor(request),
   };
 
   void outline(call, element, 'on');

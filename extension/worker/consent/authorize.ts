@@ -1,16 +1,32 @@
 // Whether an agent may do something. Every command passes through here before it reads or sends.
+import {COMMANDS} from '../../../shared/commands';
 import type {Level} from '../../../shared/commands/define';
 import {Failure} from '../../../shared/request/failure';
-import {accessOf, isSite, rule, type Power, type AccessRequest} from '../../../shared/consent/policy';
+import {
+  accessOf,
+  blocksWrites,
+  isNarrower,
+  isSite,
+  rule,
+  type Power,
+  type AccessRequest,
+} from '../../../shared/consent/policy';
 import type {Agent} from '../request/agents';
 import type {Call} from '../request/call';
-import {approve, questionAbout} from './approval';
+import {approve, changedMeanwhile, questionAbout, shownTarget, survey} from './approval';
 import {isLinkedTo, knowAddress, noteRead, sitesCarried} from './carry';
-import {blockWrites, expectWindows, isSealed} from './write-block';
+import {destinationOf, type Destination} from './destination';
 import {grantsRestored, isolated, policy, refuseUnreadablePolicy} from './grants';
+import {guards} from './guards';
+import {waitForEarlierWrites} from './held-writes';
+import {noteAction} from './last-action';
+import {refuseGuardedLink} from './link-guard';
+import {noteAllowed} from './narrowing';
+import {openPass} from './passes';
 import {ask, denial} from './queue';
 import {canRead} from './reading';
-import {abortable} from '../request/deadline';
+import {authorizeLeaving} from './users-pages';
+import {guardTab} from './write-block';
 import type {Located} from '../view/locate';
 
 export interface Proposal {
@@ -24,16 +40,23 @@ export interface Proposal {
   destination?: Located;
 }
 
+interface FirstVisit {
+  carriesFrom?: string[];
+  showsForm?: boolean;
+}
+
 const POWERS: Partial<Record<string, Power>> = {eval: 'eval', network: 'network', upload: 'upload'};
 
 export const isIsolated = () => grantsRestored.then(() => isolated);
 
 export const onlyReads = ({name}: Agent, origin: string) => !isolated && accessOf(policy, name, origin) === 'read';
 
-/** Puts the block in place if the site has draft access. It must be there before the site's page loads. */
-export async function blockIfDraft({agent, ownTab, signal}: Call, origin: string) {
-  if (ownTab && !isolated && accessOf(policy, agent.name, origin) === 'draft')
-    await abortable(blockWrites(ownTab, origin), signal);
+/** For a tab that the call has just made. The rules must be there before the site's page loads. */
+export async function guardNewTab(call: Call, origin: string) {
+  if (isolated) return;
+  await call.attach();
+  noteAction(call);
+  await guardTab(call, origin, 'none');
 }
 
 function refusalOf({agent, origin, level}: AccessRequest): Failure {
@@ -52,28 +75,60 @@ async function composedAddress(call: Call, {url, element}: Proposal): Promise<st
   return mayCarry && !(isReadable && (await isLinkedTo(call, url))) ? url : undefined;
 }
 
-/** One question covers a first visit: the address is shown with it, and is not asked about again. */
-async function chooseAccess(call: Call, proposal: Proposal, carriesFrom?: string[]) {
+/**
+ * One question covers a first visit: the address, or the form that goes there, is shown with it and is not asked about
+ * again. Returns whether the user answered this very question.
+ */
+async function chooseAccess(call: Call, proposal: Proposal, {carriesFrom, showsForm}: FirstVisit = {}) {
   const {name} = call.agent;
   const {origin, url} = proposal;
+  const before = showsForm ? await survey(call, proposal) : undefined;
   const answer = await ask(call, {
-    key: JSON.stringify(['site', name, origin]),
-    question: {...questionAbout(call, proposal), kind: 'site', reaches: ['agent', 'always'], carriesFrom},
+    key: JSON.stringify(['site', name, origin, before?.key]),
+    question: {
+      ...questionAbout(call, proposal),
+      ...(before && (await shownTarget(call, proposal, before))),
+      kind: 'site',
+      reaches: ['agent', 'always'],
+      carriesFrom,
+    },
     isMoot: () => !!accessOf(policy, name, origin),
     onAllow: () => url && knowAddress(name, url),
   });
   if (answer && !answer.allow) throw denial(answer, `the user denied access to ${origin}`);
+  if (before && (await survey(call, proposal)).key !== before.key) throw changedMeanwhile();
+  return !!answer;
+}
+
+/** A link or a form that leads to another site needs that site's access too. Returns whether the user allowed it. */
+async function authorizeDestination(call: Call, proposal: Proposal, destination: Destination): Promise<boolean> {
+  const agent = call.agent.name;
+  const {origin, url, writes} = destination;
+  // Where writes are blocked, the form is held as it is sent, and is judged then.
+  const mustJudgeForm = writes && !blocksWrites(accessOf(policy, agent, proposal.origin));
+  const request: AccessRequest = {agent, origin, level: mustJudgeForm ? 'external' : 'none'};
+  const there = mustJudgeForm ? {...proposal, origin} : {level: request.level, origin, url};
+  for (let isApproved = false; ;) {
+    const access = accessOf(policy, agent, origin);
+    if (!access) isApproved = await chooseAccess(call, there, {showsForm: mustJudgeForm});
+    else if (isNarrower(access, mustJudgeForm ? 'review' : 'read')) throw refusalOf(request);
+    else if (!mustJudgeForm || access === 'act' || isApproved) return mustJudgeForm && isApproved;
+    else
+      isApproved = await approve(call, there, request, {isSettled: () => accessOf(policy, agent, origin) !== access});
+  }
 }
 
 export async function authorize(call: Call, proposal: Proposal): Promise<void> {
   // Declining a dialog neither reads nor sends, and is the only way out of a tab that one has frozen.
   if (isolated || (call.command === 'dialog' && proposal.level === 'none' && !call.sent)) return;
   refuseUnreadablePolicy();
-  const {level, origin, url, element, destination} = proposal;
+  const {level, origin, url, element} = proposal;
   const agent = call.agent.name;
   // Input to a frame as a whole would reach a document that has not been judged.
-  if (level !== 'none' && [element, destination].some((each) => each?.role === 'frame'))
+  if (level !== 'none' && [element, proposal.destination].some((each) => each?.role === 'frame'))
     throw new Failure('NOT_ACTIONABLE', 'the target is a frame', {hint: 'Aim at an element inside it.'});
+  if (level !== 'none') await waitForEarlierWrites(call, element);
+  if (url && element) await refuseGuardedLink(call, element);
 
   const composed = await composedAddress(call, proposal);
   const carriedSites = () => (composed ? sitesCarried(agent, composed) : []);
@@ -81,28 +136,34 @@ export async function authorize(call: Call, proposal: Proposal): Promise<void> {
     agent,
     origin,
     level,
-    isSealed: !!call.ownTab && isSealed(call.ownTab),
+    isSealed: guards.get(call.ownTab?.id ?? 0)?.isSealed,
     power: level === 'process' ? (POWERS[call.command] ?? 'clipboard') : carriedSites().length ? 'address' : undefined,
   });
 
+  const elsewhere =
+    level === 'none' || rule(policy, requestNow()) === 'deny' ? undefined : destinationOf(call, element);
+  const isFormAllowed = !!elsewhere && (await authorizeDestination(call, proposal, elsewhere));
   // The user may change the site's access while they are asked, so it is judged again after each answer.
-  for (let isApproved = false; ;) {
-    await blockIfDraft(call, origin);
+  for (let isApproved = isFormAllowed && level === 'external'; ;) {
     const request = requestNow();
     const ruling = rule(policy, request);
     if (ruling === 'deny') throw refusalOf(request);
     if (ruling === 'allow' || (ruling === 'ask' && isApproved)) break;
     const carriesFrom = request.power === 'address' ? carriedSites().slice(-5) : undefined;
-    if (ruling === 'choose') await chooseAccess(call, proposal, carriesFrom);
+    if (ruling === 'choose') await chooseAccess(call, proposal, {carriesFrom});
     else {
-      const predatesBlock = level === 'external' && accessOf(policy, agent, origin) === 'draft';
+      const predatesBlock = level !== 'none' && !request.isSealed && blocksWrites(accessOf(policy, agent, origin));
       const isSettled = () => rule(policy, requestNow()) !== 'ask';
       isApproved = await approve(call, proposal, request, {carriesFrom, predatesBlock, isSettled});
     }
   }
-  if (level !== 'none' && call.ownTab) await abortable(expectWindows(call.ownTab), call.signal);
+  noteAllowed(call, requestNow());
+  const {acts, group} = COMMANDS[call.command];
+  if (!call.sent && (url || group === 'Go')) await authorizeLeaving(call, proposal);
+
+  if (acts || level !== 'none') noteAction(call, element);
+  await guardTab(call, origin, level);
+  if (isFormAllowed) await openPass(call.tab.id, {...elsewhere, opensWindow: true}, call.signal);
   noteRead(agent, origin);
   if (url) knowAddress(agent, url);
 }
-
-export const guardNewTab = blockIfDraft;

@@ -1,58 +1,118 @@
-// Names what a block has stopped. The debugger sees only the tab's own requests, not a service worker's or a new window's.
+// Tells an action's record what became of the writes that were blocked or held.
+// The debugger sees none that the page held back, nor a service worker's or a new window's.
 import type {RecordedRequest} from '../../../shared/action/record';
 import {isWrite} from '../../../shared/action/requests';
+import type {Write} from '../../../shared/consent/holding';
+import {blocksWrites} from '../../../shared/consent/policy';
 import {quote} from '../../../shared/text';
 import type {Call} from '../request/call';
-import {canRead, recordRead} from './reading';
 import {ignore, sleep} from '../request/deadline';
 import {summarise} from '../tab/requests';
-import {consentChanges} from './changes';
-import {blocks, type Block} from './write-block';
+import {accessIn, blockedHosts, guards, isBlocked, type Guard} from './guards';
+import type {LastAction} from './last-action';
+import {canRead, recordRead} from './reading';
+import type {PendingWrite} from './write-ruling';
 
-type Stopped = chrome.webRequest.OnErrorOccurredDetails;
+const ENDINGS = {
+  blocked: 'was blocked',
+  dropped: 'was not sent',
+  denied: 'was denied by the user, and not sent',
+  withdrawn: 'was withdrawn before the user answered, and not sent',
+  allowed: 'was allowed by the user, and sent',
+};
+export type Outcome = keyof typeof ENDINGS;
 
-const KEPT = 10;
+type Request = Pick<Write, 'method' | 'url' | 'contentType' | 'hasCredentials' | 'isPagesOwn'> & {type: string};
+
+interface Untold {
+  request: Request;
+  pageUrl: string;
+  outcome: Outcome;
+  at: number;
+}
+
+/** A write that the user is being asked about. */
+export interface OpenWrite {
+  pending: PendingWrite;
+  heldAt: number;
+  cause?: LastAction;
+  answered: Promise<unknown>;
+}
+
+const KEPT = 20;
 /** A worker gets to its request a moment after the page has settled. */
 const GRACE_MS = 100;
-const untold = new WeakMap<Block, Stopped[]>();
+const untold = new WeakMap<Guard, Untold[]>();
+export const openWrites = new Set<OpenWrite>();
 
-function hear(request: Stopped) {
-  const {error, type, tabId, initiator = ''} = request;
-  if (!error.includes('BLOCKED_BY_CLIENT') || !(isWrite(request) || type === 'websocket')) return;
-  const own = blocks.get(tabId);
+const keep = (guard: Guard, entry: Untold) => untold.set(guard, [...(untold.get(guard) ?? []), entry].slice(-KEPT));
+
+export function noteOutcome({guard, write, pageUrl, isUsers}: PendingWrite, outcome: Outcome, at: number) {
+  const {body, fields, ...request} = write;
+  if (!isUsers) keep(guard, {request, pageUrl, outcome, at});
+}
+
+/** Hears of each request that failed. Another extension may block requests too. */
+export function hearFailure(failed: chrome.webRequest.OnErrorOccurredDetails) {
+  const {error, type, tabId, method, url, initiator = '', timeStamp} = failed;
+  if (!error.includes('BLOCKED_BY_CLIENT') || !(isWrite(failed) || type === 'websocket' || type === 'main_frame'))
+    return;
+  const isOurs = (guard: Guard) =>
+    isBlocked(guard.tab) ||
+    [url, initiator].some((each) => blocksWrites(accessIn(guard, URL.parse(each)?.origin ?? '')));
   const host = URL.parse(initiator)?.hostname ?? '';
+  const own = guards.get(tabId);
   const concerned = own
-    ? [own, blocks.get(own.opener ?? 0)]
-    : [...blocks.values()].filter(({hosts}) => hosts.includes(host));
-  for (const block of concerned) if (block) untold.set(block, [...(untold.get(block) ?? []), request].slice(-KEPT));
+    ? [own, guards.get(own.opener ?? 0) ?? []].flat()
+    : [...guards.values()].filter((guard) => !!guard.expectsWindow || blockedHosts(guard).includes(host));
+  const request = {method, url, type: type === 'ping' ? 'Ping' : 'Other'};
+  for (const guard of concerned.filter(isOurs))
+    keep(guard, {request, pageUrl: initiator, outcome: 'blocked', at: timeStamp});
 }
 
-/** Listens only while something is blocked, so that no other browsing passes through here. */
-export function noticeBlockedWrites() {
-  const {onErrorOccurred} = chrome.webRequest;
-  consentChanges.addEventListener('change', () => {
-    if (!blocks.size) onErrorOccurred.removeListener(hear);
-    else if (!onErrorOccurred.hasListener(hear)) onErrorOccurred.addListener(hear, {urls: ['<all_urls>']});
-  });
+function shownUrl(call: Call, {method, url}: Request, pageUrl: string): string {
+  const sender = URL.parse(pageUrl)?.origin ?? '';
+  recordRead(call.agent, sender);
+  const visible = canRead(call.agent, sender) ? url : new URL(url).origin;
+  return summarise({method, url: visible}, call.originOf(call.tab.main)).url;
 }
 
-function recorded(call: Call, {requestId, method, url, type, initiator = ''}: Stopped): RecordedRequest {
-  recordRead(call.agent, initiator);
-  const visible = canRead(call.agent, initiator) ? url : new URL(url).origin;
-  const shownUrl = summarise({method, url: visible}, call.originOf(call.tab.main)).url;
-  const kind = type === 'ping' ? 'Ping' : 'Other';
-  return {id: requestId, method, url, shownUrl, type: kind, pageUrl: initiator, error: 'blocked', done: true};
+export const inWords = (call: Call, request: Request, pageUrl: string) =>
+  `${request.method} ${quote(shownUrl(call, request, pageUrl))}`;
+
+function recorded(call: Call, {request, pageUrl, outcome}: Untold, index: number): RecordedRequest {
+  const {isPagesOwn, ...sent} = request;
+  const error = outcome === 'dropped' ? 'not sent' : 'blocked';
+  return {...sent, id: `held ${index}`, shownUrl: shownUrl(call, request, pageUrl), pageUrl, error, done: true};
 }
 
-/** What the tab's block has stopped during the call and, in words, before it. Nothing if the tab has no block. */
+function lateLine(call: Call, {request, pageUrl, outcome}: Untold): string {
+  const line = `${inWords(call, request, pageUrl)} ${ENDINGS[outcome]}`;
+  if (outcome !== 'allowed') return line;
+  const sent = call.tab.requests.all.findLast(({method, url}) => method === request.method && url === request.url);
+  return sent?.done ? `${line}: ${sent.status ?? sent.error ?? 'no answer'}` : line;
+}
+
+/** What was blocked or held during the call and, in words, before it. Nothing if the tab has nothing of the kind. */
 export async function takeBlockedWrites(call: Call, onlyLooks: boolean) {
-  const block = blocks.get(call.ownTab?.id ?? 0);
-  if (!block) return undefined;
-  if (!onlyLooks) await sleep(Math.min(GRACE_MS, call.deadline.spareMs), call.signal).catch(ignore);
-  const stopped = untold.get(block) ?? [];
-  untold.delete(block);
+  const guard = guards.get(call.ownTab?.id ?? 0);
+  if (!guard) return undefined;
+  if (!onlyLooks && isBlocked(guard.tab))
+    await sleep(Math.min(GRACE_MS, call.deadline.spareMs), call.signal).catch(ignore);
+  const all = untold.get(guard) ?? [];
+  untold.delete(guard);
+  const open = [...openWrites].filter(({pending}) => pending.guard === guard && !pending.write.isPagesOwn);
+  if (!all.length && !open.length && !isBlocked(guard.tab)) return undefined;
 
-  const during = stopped.filter(({timeStamp}) => timeStamp >= call.startedAt).map((each) => recorded(call, each));
-  const before = stopped.filter(({timeStamp}) => timeStamp < call.startedAt).map((each) => recorded(call, each));
-  return {during, late: before.map(({method, shownUrl = ''}) => `${method} ${quote(shownUrl)} was blocked`)};
+  // An action is not judged by what the page tried to send by itself.
+  const isOwn = ({at, request}: Untold) => at >= call.startedAt && !request.isPagesOwn;
+  const own = all.filter(isOwn);
+  const others = all.filter((each) => !isOwn(each) && each.outcome !== 'dropped');
+  const held = open.map(({pending}) => inWords(call, pending.write, pending.pageUrl));
+  return {
+    during: own.filter(({outcome}) => outcome !== 'allowed').map((each, index) => recorded(call, each, index)),
+    late: [...new Set(others.map((each) => lateLine(call, each)))],
+    denied: own.some(({outcome}) => outcome === 'denied') || undefined,
+    held: held.length ? held : undefined,
+  };
 }

@@ -56,7 +56,7 @@ export async function resumeAgents() {
 }
 
 export function listenForStop() {
-  chrome.commands.onCommand.addListener((name) => name === 'stop' && void stopAgents('the keyboard shortcut'));
+  chrome.commands.onCommand.addListener((name) => name.startsWith('stop') && void stopAgents('the keyboard shortcut'));
   chrome.debugger.onDetach.addListener(
     (_, reason) => reason === 'canceled_by_user' && void stopAgents('Cancel on the debugging bar'),
   );

@@ -1,155 +1,148 @@
-// Draft access: Chrome itself refuses a tab's writing requests.
+// Chrome itself refuses the requests that a tab's access forbids.
 // It releases paused requests when the debugger detaches, so Fetch cannot hold a write safely. These rules fail closed.
 import browser from 'webextension-polyfill';
-import {isSite} from '../../../shared/consent/policy';
-import {ignore} from '../request/deadline';
-import type {Tab} from '../tab/tab';
+import {blockConditions} from '../../../shared/consent/block-rules';
+import type {Level} from '../../../shared/commands/define';
+import {blocksWrites, isSite} from '../../../shared/consent/policy';
+import {agentsRestored, ownerOf} from '../request/agents';
+import type {Call} from '../request/call';
+import {abortable, ignore} from '../request/deadline';
 import {announceChange} from './changes';
+import {grantsRestored} from './grants';
+import {accessIn, followAccess, guards, isBlocked, rulesFor, type Guard} from './guards';
+import {prepareNextPages, tellMode, whenPagesAreTold} from './hold-scripts';
+import {dropMootQuestions} from './queue';
 
-export interface Block {
-  tab: number;
-  /** Of every document that the tab has held. Their workers are blocked too. */
-  hosts: string[];
-  /** When Chrome began to enforce it. */
-  since?: number;
-  /** The tab's document loaded after that. */
-  isSealed?: boolean;
-  /** The blocked tab whose page opened this one. */
-  opener?: number;
-}
+export {isBlocked};
 
 type Condition = chrome.declarativeNetRequest.RuleCondition;
 
 /** A service worker outlives its last page by this long. */
-const LINGER_MS = 30_000;
+export const LINGER_MS = 30_000;
 /** A page may open a window for five seconds after a click or a key. */
 const OPENING_MS = 7000;
-export const blocks = new Map<number, Block>();
-/** The tabs that the rules know to be the user's own. */
-let freeTabs: number[] = [];
-/** Runs while a page may open a window on the agent's account. */
-let opening: ReturnType<typeof setTimeout> | undefined;
+const openingTimers = new WeakMap<Guard, ReturnType<typeof setTimeout>>();
+let openTabs: chrome.tabs.Tab[] | undefined;
+let written = {ruleIds: [] as number[], inputs: '', guards: '', blockedTabs: ''};
 let enforced: Promise<unknown> = Promise.resolve();
 
-function conditions(): Condition[] {
-  if (!blocks.size) return [];
-  const initiatorDomains = [...new Set([...blocks.values()].flatMap(({hosts}) => hosts))];
-  // A worker has no tab, and a new window sends its form before anyone learns its id. So the rest are named instead.
-  const places: Condition[] = [{tabIds: [...blocks.keys()]}, {initiatorDomains, excludedTabIds: freeTabs}];
-  // Another site's page in such a window may be as quick. A form from one of the user's tabs must still open its own.
-  const unknownTabs: Condition = {excludedTabIds: [...freeTabs, chrome.tabs.TAB_ID_NONE]};
-  const resourceTypes = Object.values(chrome.declarativeNetRequest.ResourceType);
-  const writes: Condition[] = [
-    {resourceTypes, excludedRequestMethods: ['get', 'head', 'options']},
-    {resourceTypes: ['websocket', 'webtransport']},
-  ];
-  const withinPages = writes.map((write) => ({
-    ...unknownTabs,
-    ...write,
-    resourceTypes: write.resourceTypes?.filter((type) => type !== 'main_frame'),
-  }));
-  return [...places.flatMap((place) => writes.map((write) => ({...place, ...write}))), ...(opening ? withinPages : [])];
-}
+/** The open tabs that no agent has used. */
+export const otherTabs = () => (openTabs ?? []).flatMap(({id}) => (id === undefined || guards.has(id) ? [] : id));
 
 async function writeRules() {
-  const open = await chrome.tabs.query({});
-  freeTabs = open.flatMap(({id}) => (id === undefined || blocks.has(id) ? [] : id));
-  const covered = [...blocks.values()];
-  await chrome.declarativeNetRequest.updateSessionRules({
-    removeRuleIds: [1, 2, 3, 4, 5, 6],
-    addRules: conditions().map((condition, index) => ({id: index + 1, action: {type: 'block'}, condition})),
-  });
-  for (const block of covered) block.since ??= Date.now();
-  await save();
+  const usersTabs = (openTabs ?? []).filter(({id = 0}) => !guards.has(id) && !ownerOf(id));
+  const usersHosts = new Set(usersTabs.map(({url = ''}) => URL.parse(url)?.hostname ?? ''));
+  const tabs = [...guards.values()].map((guard) => rulesFor(guard, usersHosts));
+  const inputs = JSON.stringify([tabs, otherTabs()]);
+  if (inputs === written.inputs) return;
+  const conditions = blockConditions(tabs, otherTabs(), Object.values(chrome.declarativeNetRequest.ResourceType));
+  const addRules = conditions.map((condition, index) => ({
+    id: index + 1,
+    action: {type: 'block' as const},
+    condition: condition as Condition,
+  }));
+  if (addRules.length || written.ruleIds.length)
+    await chrome.declarativeNetRequest.updateSessionRules({removeRuleIds: written.ruleIds, addRules});
+  written = {...written, inputs, ruleIds: addRules.map(({id}) => id)};
+}
+
+async function applyGuards(tabsChanged: boolean) {
+  const known = [...guards.values()];
+  known.forEach(followAccess);
+  // A block outlasts its agent. The other rules are for an agent's tabs only.
+  for (const {tab} of known) if (!ownerOf(tab) && !isBlocked(tab)) guards.delete(tab);
+  if (!guards.size) openTabs = undefined;
+  else if (tabsChanged || !openTabs) openTabs = await chrome.tabs.query({});
+  await writeRules();
+  for (const guard of known) {
+    guard.since ??= Date.now();
+    tellMode(guard.tab);
+    prepareNextPages(guard);
+  }
+
+  const lasting = [...guards.values()].map(({isActing, expectsWindow, leftHosts, ...rest}) => rest);
+  const now = {
+    guards: JSON.stringify(lasting),
+    blockedTabs: [...guards.keys()].map((id) => [id, isBlocked(id)]).join(),
+  };
+  const before = written;
+  written = {...written, ...now};
+  if (now.guards !== before.guards) void browser.storage.session.set({guards: lasting});
+  if (now.blockedTabs === before.blockedTabs) return;
+  dropMootQuestions();
   announceChange();
 }
 
-const save = () => browser.storage.session.set({blocks: [...blocks.values()]});
-const enforce = () => (enforced = enforced.then(writeRules, writeRules));
-
-/** Returns whether any was new. */
-function addHosts(block: Block, urls: string[]): boolean {
-  const {length} = block.hosts;
-  block.hosts = [...new Set([...block.hosts, ...urls.filter(isSite).map((url) => new URL(url).hostname)])];
-  return block.hosts.length > length;
+/** Brings Chrome's rules in line with the guards, and fails if Chrome refuses them. It costs little if they are. */
+export function enforce({tabsChanged = false} = {}): Promise<unknown> {
+  const apply = () => applyGuards(tabsChanged);
+  return (enforced = enforced.then(apply, apply));
 }
 
-/** Settles once Chrome enforces the block, and fails if it does not. */
-export function blockWrites({id, frames}: Tab, origin: string): Promise<unknown> {
-  const block = blocks.get(id) ?? {tab: id, hosts: []};
-  blocks.set(id, block);
-  const origins = [...frames.byId.values()].map((frame) => frames.originOf(frame));
-  return addHosts(block, [origin, ...origins]) ? enforce() : enforced.catch(enforce);
+export const enforceSoon = (options?: {tabsChanged: boolean}) => void enforce(options).catch(ignore);
+
+function noteInput(guard: Guard, {signal}: Call, site: string, level: Level) {
+  const access = accessIn(guard, site);
+  guard.frameSite = blocksWrites(access) ? site : undefined;
+  guard.holdsForms = access === 'ask' && level === 'local_state';
+  guard.isActing = guard.expectsWindow = true;
+  clearTimeout(openingTimers.get(guard));
+  const afterOpening = () => {
+    guard.expectsWindow = false;
+    enforceSoon();
+  };
+  const afterCall = () => {
+    guard.isActing = false;
+    clearTimeout(openingTimers.get(guard));
+    openingTimers.set(guard, setTimeout(afterOpening, OPENING_MS));
+    enforceSoon();
+  };
+  signal.addEventListener('abort', afterCall);
 }
 
-/** Before input to a blocked tab. For a few seconds a new tab cannot write until it is known to be the user's. */
-export async function expectWindows({id}: Tab) {
-  if (!blocks.has(id)) return;
-  const wasExpected = !!opening;
-  clearTimeout(opening);
-  opening = setTimeout(() => {
-    opening = undefined;
-    enforce().catch(ignore);
-  }, OPENING_MS);
-  await (wasExpected ? enforced : enforce());
+/** Puts the call's tab under the rules, before the call reads `site`, opens it or sends input to it. */
+export async function guardTab(call: Call, site: string, level: Level) {
+  const {ownTab: tab, agent, signal} = call;
+  if (!tab) return;
+  signal.throwIfAborted();
+  const frameHosts = () =>
+    [...tab.frames.byId.values()]
+      .map(call.originOf)
+      .filter(isSite)
+      .map((each) => new URL(each).hostname);
+  const guard = guards.get(tab.id) ?? {
+    tab: tab.id,
+    agent: agent.name,
+    site: call.originOf(tab.main),
+    frameHosts: frameHosts(),
+  };
+  guards.set(tab.id, Object.assign(guard, {agent: agent.name, isLifted: false}));
+  // A blank tab has no page to protect from the block, which can so be there before the site is.
+  if (!isSite(guard.site) && tab.main.url === 'about:blank') guard.site = site;
+  if (level !== 'none') noteInput(guard, call, site, level);
+  await abortable(enforce(), signal);
+  if (level !== 'none' || call.command === 'open') await abortable(whenPagesAreTold(tab.id), signal);
 }
 
-export const isBlocked = (tabId: number) => blocks.has(tabId);
-
-export const isSealed = ({id}: Tab) => !!blocks.get(id)?.isSealed;
-
+/** Lets the tab write until an agent next uses it. */
 export async function liftBlock(tabId: number) {
-  if (blocks.delete(tabId)) await enforce();
+  const guard = guards.get(tabId);
+  if (!guard) return;
+  guard.isLifted = true;
+  await enforce();
 }
 
-const liftLater = (tabId: number) => blocks.has(tabId) && setTimeout(() => void liftBlock(tabId), LINGER_MS);
-
-export const blocksRestored = Promise.all([browser.storage.session.get('blocks'), chrome.tabs.query({})]).then(
-  ([stored, open]) => {
-    for (const block of (stored.blocks ?? []) as Block[]) blocks.set(block.tab, block);
-    for (const tabId of blocks.keys()) if (!open.some(({id}) => id === tabId)) liftLater(tabId);
-    if (blocks.size) enforce().catch(ignore);
-    announceChange();
-  },
-);
-
-function inherit(from: number, tab: number, opener?: number) {
-  const {hosts} = blocks.get(from) ?? {};
-  if (!hosts) return;
-  blocks.set(tab, {tab, hosts, opener});
-  enforce().catch(ignore);
+async function restore() {
+  const [stored, rules] = await Promise.all([
+    browser.storage.session.get('guards'),
+    chrome.declarativeNetRequest.getSessionRules(),
+    grantsRestored,
+    agentsRestored,
+  ]);
+  for (const guard of (stored.guards ?? []) as Guard[]) guards.set(guard.tab, guard);
+  // These include any pass that was open when the last worker stopped.
+  written.ruleIds = rules.map(({id}) => id);
+  await enforce().catch(ignore);
 }
 
-export function keepBlocksCurrent() {
-  const whenRestored =
-    <Args extends unknown[]>(listener: (...args: Args) => unknown) =>
-    (...args: Args) =>
-      void blocksRestored.then(() => listener(...args)).catch(ignore);
-  const {onCreatedNavigationTarget, onBeforeNavigate, onCommitted} = chrome.webNavigation;
-
-  onCreatedNavigationTarget.addListener(
-    whenRestored(({sourceTabId, tabId}) => inherit(sourceTabId, tabId, sourceTabId)),
-  );
-  onBeforeNavigate.addListener(
-    whenRestored(({tabId, url}) => {
-      const block = blocks.get(tabId);
-      const isNews = block ? addHosts(block, [url]) : blocks.size && !freeTabs.includes(tabId);
-      return isNews && enforce();
-    }),
-  );
-  onCommitted.addListener(
-    whenRestored(async ({tabId, frameId, url, timeStamp}) => {
-      const block = blocks.get(tabId);
-      if (!block) return;
-      if (frameId === 0) block.isSealed = timeStamp > (block.since ?? Infinity);
-      await (addHosts(block, [url]) ? enforce() : save());
-    }),
-  );
-  chrome.tabs.onRemoved.addListener(whenRestored((tabId) => liftLater(tabId)));
-  chrome.tabs.onReplaced.addListener(
-    whenRestored((newId, oldId) => {
-      inherit(oldId, newId);
-      liftLater(oldId);
-    }),
-  );
-}
+export const blocksRestored = restore();

@@ -20,6 +20,7 @@ import {policy, setPolicy} from '../consent/grants';
 import {handOver, takeBack} from '../consent/ownership';
 import {entryWithId, settle} from '../consent/queue';
 import {resumeAgents, stopAgents} from '../consent/stop';
+import {noteHandedOver} from '../consent/users-pages';
 
 const whom = (agent?: string) => agent ?? 'every agent';
 
@@ -96,6 +97,7 @@ export const orders: Orders = {
 
   async handOver({tab, agent}) {
     await handOver(tab, agent);
+    await noteHandedOver(tab);
     const origin = await originIn(tab);
     recordDecision({decision: 'handed_over', summary: `Handed the tab on ${origin} to ${agent}.`, agent, origin});
   },

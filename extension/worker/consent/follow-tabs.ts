@@ -1,0 +1,91 @@
+// Keeps the guards true as tabs navigate, open other tabs and close.
+import {hostOf} from '../../../shared/consent/block-rules';
+import {isSite} from '../../../shared/consent/policy';
+import {ownerOf} from '../request/agents';
+import {ignore} from '../request/deadline';
+import {blockedHosts, guards, isBlocked, type Guard} from './guards';
+import {forgetMode, tellNewPage} from './hold-scripts';
+import {blocksRestored, enforce, enforceSoon, LINGER_MS, otherTabs} from './write-block';
+
+type Commit = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
+
+const whenRestored =
+  <Args extends unknown[]>(listener: (...args: Args) => unknown) =>
+  (...args: Args) =>
+    void blocksRestored.then(() => guards.size && listener(...args)).catch(ignore);
+
+function inherit(from: number, tab: number, opener?: number) {
+  const guard = guards.get(from);
+  if (guard && (isBlocked(from) || ownerOf(tab)))
+    guards.set(tab, {...guard, tab, opener, isActing: false, expectsWindow: false, leftHosts: undefined});
+  enforceSoon({tabsChanged: true});
+}
+
+/** A closed tab's last requests go out after it has gone. */
+function dropLater(tabId: number) {
+  setTimeout(() => {
+    guards.delete(tabId);
+    forgetMode(tabId);
+    enforceSoon();
+  }, LINGER_MS);
+}
+
+function keepWorkersBlocked(guard: Guard) {
+  const hosts = blockedHosts(guard);
+  if (!hosts.length) return;
+  const left = (guard.leftHosts = [...new Set([...(guard.leftHosts ?? []), ...hosts])]);
+  setTimeout(() => {
+    if (guard.leftHosts === left) guard.leftHosts = undefined;
+    enforceSoon();
+  }, LINGER_MS);
+}
+
+function arrive(guard: Guard, {url, timeStamp, transitionQualifiers}: Commit) {
+  if (!isSite(url)) return;
+  const {origin} = new URL(url);
+  if (origin !== guard.site) keepWorkersBlocked(guard);
+  // The user has taken the tab somewhere else.
+  if (transitionQualifiers.includes('from_address_bar')) guard.blockedSite = undefined;
+  const isSealed = timeStamp > (guard.since ?? Infinity);
+  Object.assign(guard, {site: origin, isSealed, frameSite: undefined, frameHosts: [], holdsForms: false});
+}
+
+async function hearCommit(commit: Commit) {
+  const {tabId, frameId, url} = commit;
+  const guard = guards.get(tabId);
+  if (!guard) return frameId === 0 && enforce({tabsChanged: true});
+  if (frameId === 0) arrive(guard, commit);
+  else if (isSite(url)) guard.frameHosts = [...new Set([...guard.frameHosts, hostOf(url)])];
+  await enforce();
+  return tellNewPage(guard, frameId);
+}
+
+/** A socket that opened while the tab was not blocked cannot be stopped later. */
+export function hearSocket({tabId}: {tabId: number}) {
+  const guard = guards.get(tabId);
+  if (guard) guard.isSealed = false;
+  enforceSoon();
+}
+
+export function followTabs() {
+  const {onCreatedNavigationTarget, onBeforeNavigate, onCommitted} = chrome.webNavigation;
+  onCreatedNavigationTarget.addListener(
+    whenRestored(({sourceTabId, tabId}) => inherit(sourceTabId, tabId, sourceTabId)),
+  );
+  onBeforeNavigate.addListener(
+    whenRestored(({tabId}) => !guards.has(tabId) && !otherTabs().includes(tabId) && enforce({tabsChanged: true})),
+  );
+  onCommitted.addListener(whenRestored(hearCommit));
+  chrome.tabs.onRemoved.addListener(
+    whenRestored((tabId) => (guards.has(tabId) ? dropLater(tabId) : enforce({tabsChanged: true}))),
+  );
+  chrome.tabs.onReplaced.addListener(
+    whenRestored((newId, oldId) => {
+      inherit(oldId, newId);
+      dropLater(oldId);
+    }),
+  );
+  whenRestored(() => {
+    for (const tabId of guards.keys()) chrome.tabs.get(tabId).catch(() => dropLater(tabId));
+  })();
+}
