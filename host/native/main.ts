@@ -1,5 +1,6 @@
 // The native host. Chrome starts one for each profile and owns its stdin and stdout.
 import {ISOLATED} from '../../shared/ledger/records';
+import {flowServices} from '../flows/native';
 import {Recorder} from '../ledger/recorder';
 import {pictureServices} from '../pictures/store';
 import {Browser} from './browser';
@@ -11,8 +12,15 @@ import {removeStopFile, watchStopFile} from './stop-file';
 process.umask(0o077);
 
 const recorder = new Recorder();
-const services = {saveFile, removeStopFile, ...uploadsFromCallers, ...pictureServices, ...recorder.services};
-const browser = new Browser(process.stdin, process.stdout, services);
+const services = {
+  saveFile,
+  removeStopFile,
+  ...uploadsFromCallers,
+  ...pictureServices,
+  ...flowServices(() => browser),
+  ...recorder.services,
+};
+const browser: Browser = new Browser(process.stdin, process.stdout, services);
 
 browser.once('hello', ({profileId}) => recorder.start(process.env.TABWITNESS_ISOLATED ? ISOLATED : profileId));
 browser.on('activity', (activity) => recorder.record(activity));

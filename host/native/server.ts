@@ -1,6 +1,7 @@
 // One agent's connection, as the native host sees it.
 import type {EventEmitter} from 'node:events';
 import type {Socket} from 'node:net';
+import {isPopupAgent} from '../../shared/flows/orders';
 import {failureFrom} from '../../shared/request/envelope';
 import {Failure} from '../../shared/request/failure';
 import {LIMITS} from '../../shared/limits';
@@ -35,6 +36,11 @@ export function serveAgent(socket: Socket, {greeting, browser, headlines}: Servi
   staying.set(socket, new Set());
 
   const start = async (call: Call) => {
+    if (isPopupAgent(call.agent)) {
+      const failure = new Failure('PERM_DENIED', 'that name is kept for the flows that the user runs');
+      send({type: 'reply', call: call.call, envelope: refusal(call.command, failure)});
+      return;
+    }
     const controller = new AbortController();
     running.set(call.call, controller);
     if (call.stays) staying.get(socket)?.add(call.agent);

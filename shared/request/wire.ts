@@ -1,4 +1,5 @@
 // What the three processes say to each other. None of it can widen what an agent may do.
+import type {FlowServices} from '../flows/orders';
 import type {SentRunMark} from '../flows/run-mark';
 import type {Activity, Decision} from '../ledger/activity';
 import type {LedgerServices} from '../ledger/services';
@@ -42,7 +43,7 @@ export interface UploadServices {
 }
 
 /** What the extension may ask of the host, which has the disk. */
-export interface HostServices extends LedgerServices, PictureServices, UploadServices {
+export interface HostServices extends LedgerServices, PictureServices, UploadServices, FlowServices {
   saveFile: (file: {name: string; content: string; encoding: 'utf8' | 'base64'}) => SavedFile;
   removeStopFile: (nothing: null) => null;
 }
