@@ -3,6 +3,7 @@ import {join} from 'node:path';
 import {parse} from 'csv-parse/sync';
 import {rowStates} from '../../shared/flows/run-mark';
 import {ledgerText} from '../support/ledger';
+import {eventually} from '../support/personal';
 import {useAllowingBrowser} from '../support/world';
 
 const world = useAllowingBrowser();
@@ -188,4 +189,31 @@ test('an agent can list the flows, without the values that were typed', async ()
   const {data} = await agent.flow_list();
 
   expect(data.flows).toContainEqual({name, site: world.site.origin, steps: 3, parameters: [{name: 'item'}]});
+});
+
+test('a write that fails after its reply fails its own row, not the next', async () => {
+  let held;
+  world.site.route(`/post/${name}`, (_, response, item) => {
+    posted.push(item);
+    if (item === 'Sofa') held = response;
+    else response.end();
+  });
+  const url = world.site.publish(`<label>Item <input id=item></label>
+    <button onclick="${post('item.value')}.then(() => this.textContent = 'Sent')">Order</button>`);
+  const steps = [
+    {command: 'open', args: {url}},
+    {command: 'fill', target: {role: 'textbox', name: 'Item'}, args: {value: '{{item}}'}},
+    {command: 'click', target: {role: 'button', name: 'Order'}, args: {timeout_ms: 1000}},
+    {command: 'wait', args: {text: 'Sent'}},
+  ];
+  const flow = join(world.home, `${name}.json`);
+  writeFileSync(flow, JSON.stringify({version: 2, parameters: {item: {}}, steps}));
+  const isWaiting = async () => held && ledgerText(world.home).includes('"next":"wait"');
+
+  const running = run({flow, csv: csvOf('item', 'Desk', 'Sofa', 'Rug')});
+  await eventually(isWaiting);
+  held.writeHead(500).end();
+
+  expect((await running).error).toMatchObject({code: 'ASSERTION_FAILED', evidence: {row: 2, step: 3, step_sent: true}});
+  expect(posted).toEqual(['Desk', 'Sofa']);
 });

@@ -178,6 +178,33 @@ test('the user runs a flow over a CSV file, under consent, and sees each row', a
   expect(error.code).toBe('PERM_DENIED');
 });
 
+test('a run pauses between rows, and goes on from there', async () => {
+  const {popup} = world;
+  let held;
+  world.site.route('/api', (_, response, body) => (body === 'Figs' ? (held = response) : response.end()));
+  const page = await record(`<label>Tag <input id=tag></label><button onclick="${post('tag.value')}">Add</button>`);
+  await typeInto(page, page.getByLabel('Tag'), 'Plums');
+  await page.getByRole('button').click();
+  await eventually(() => posted().length);
+  await done();
+  const csv = join(world.home, 'paused.csv');
+  writeFileSync(csv, 'tag\nFigs\nPears\n');
+  await popup.setAccess(world.site.origin, 'act');
+  await popup.view('Flows');
+  await popup.page.locator('summary', {hasText: name}).click();
+  await popup.page.locator('details[open] [type=file]').setInputFiles(csv);
+  await popup.button('Run for each row').click();
+
+  await popup.button('Pause').click();
+  await eventually(() => held);
+  held.end();
+  await popup.button('Go on from there').waitFor();
+  expect(posted()).toEqual(['Figs']);
+  await popup.button('Go on from there').click();
+  await popup.page.getByRole('heading', {name: /Finished/}).waitFor();
+  expect(posted()).toEqual(['Figs', 'Pears']);
+});
+
 test("an agent's tab cannot be recorded, and a discarded recording leaves nothing", async () => {
   const {popup} = world;
   await world.open('act', `<script>document.title = 'Held by the agent'</script>`);

@@ -65,19 +65,22 @@ function onPointerDown(event: PointerEvent) {
   };
 }
 
+function recordDrag(step: Step, from: Element, hit: Element) {
+  const place = controlAround(hit) ?? closest(hit, '[aria-label], [aria-labelledby]') ?? hit;
+  if (encloses(from, place)) tell({kind: 'not_recorded', what: 'a drag whose end could not be named'});
+  else record({...step, command: 'drag', args: {}, destination: subjectOf(place).element, mayBeIdle: true});
+}
+
 function onRelease({clientX: x, clientY: y, type}: MouseEvent) {
   if (!pressed) return;
   const {step, on, at, ...start} = pressed;
   pressed = undefined;
   const hit = elementAt(x, y);
   const hasMoved = Math.hypot(x - start.x, y - start.y) > DRAG_PIXELS;
-  if (!hasMoved || (encloses(on, hit) && matches(on, NATIVE_CONTROLS))) return record(step, at);
-
-  const isSelecting = type !== 'drop' && (fieldKind(on) || getSelection()?.type === 'Range');
-  if (!hit || isSelecting) return undefined;
-  const place = controlAround(hit) ?? closest(hit, '[aria-label], [aria-labelledby]') ?? hit;
-  if (encloses(on, place)) return tell({kind: 'not_recorded', what: 'a drag whose end could not be named'});
-  return record({...step, command: 'drag', args: {}, destination: subjectOf(place).element, mayBeIdle: true});
+  const isClick = !hasMoved || (encloses(on, hit) && matches(on, NATIVE_CONTROLS));
+  const isSelecting = type !== 'drop' && (!!fieldKind(on) || getSelection()?.type === 'Range');
+  if (isClick) record(step, at);
+  else if (hit && !isSelecting) recordDrag(step, on, hit);
 }
 
 /** A click with no pointer is Enter or Space on the control that has the focus. */
@@ -116,11 +119,12 @@ function choiceIn(control: Element): Pick<Step, 'command' | 'args'> | undefined 
 function onInput(event: Event) {
   const target = targetOf(event);
   const field = fieldAt(target);
-  if (field) return noteTyping(field, event.type === 'input');
   const choice = target && event.type === 'input' && choiceIn(target);
-  if (!choice) return undefined;
-  beginStep();
-  return record({...choice, ...subjectOf(target)});
+  if (field) noteTyping(field, event.type === 'input');
+  else if (choice) {
+    beginStep();
+    record({...choice, ...subjectOf(target)});
+  }
 }
 
 /** The page's own world sends this, so it is read as a page's words are. */

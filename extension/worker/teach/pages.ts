@@ -32,7 +32,7 @@ const briefly = (work: Promise<unknown>) =>
 function reportDialogs(dialogEvent: string, endedEvent: string) {
   const mark = Symbol.for(dialogEvent);
   for (const type of ['alert', 'confirm', 'prompt'] as const) {
-    const original = window[type] as (...args: unknown[]) => unknown;
+    const original = Reflect.get(window, type) as (...args: unknown[]) => unknown;
     if (mark in original) continue;
     const wrapper = (...args: unknown[]) => {
       const result = original.apply(window, args);
