@@ -1,4 +1,3 @@
-// @ts-nocheck
 // What the user may order in the popup's Flows view. Flows are files, so the host keeps and runs them.
 import type {FlowOrders} from '../../../shared/flows/orders';
 import {askHost} from '../request/host';

@@ -1,4 +1,3 @@
-// @ts-nocheck
 // The recording in hand. It is kept in session storage, which is only in memory, and never with a secret's value.
 import browser from 'webextension-polyfill';
 import {isSite} from '../../../shared/consent/policy';
