@@ -156,7 +156,7 @@ test('the user sets a retention and clears the ledger, each by a second press, a
   expect(await violationsIn(page)).toEqual([]);
   expect(existsSync(dayFile(world.home, longAgo))).toBe(true);
   await button('Save').click();
-  await page.getByText('Saved.').waitFor();
+  await page.getByText('Saved.', {exact: true}).waitFor();
   expect(existsSync(dayFile(world.home, longAgo))).toBe(false);
   expect((await world.agent.evidence()).data.claims).toHaveLength(2);
 

@@ -132,7 +132,8 @@ test('blocked tabs that agents leave share one group, and a double click unblock
     await nameless.stop();
   }
   const groups = async () => (await browser.inWorker('chrome.tabGroups.query({})')).map(({title}) => title);
-  await eventually(async () => `${await groups()}` === 'writes blocked');
+  await eventually(async () => `${await groups()}` === 'writes blocked').catch(() => {});
+  expect(await groups()).toEqual(['writes blocked']);
   await popup.view('Agents');
   const unblock = popup.button('Take back and unblock');
 

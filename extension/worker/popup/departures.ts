@@ -9,6 +9,7 @@ const BLOCKED_GROUP = {title: 'writes blocked', color: 'grey'} as const;
 
 /** A tab whose writes are blocked must not pass for one of the user's own, so all such tabs share one group. */
 async function leaveGroup(agent: Agent) {
+  await agent.grouping;
   if (agent.group === undefined) return;
   for (const {id = 0, windowId} of await chrome.tabs.query({groupId: agent.group})) {
     if (!agent.tabs.has(id)) continue;

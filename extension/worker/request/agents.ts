@@ -26,7 +26,8 @@ export class Agent {
   seenAt = Date.now();
   /** Its program has ended. It stays for as long as it has tabs, in which its claims can still be checked. */
   hasLeft = false;
-  private grouping: Promise<unknown> = Promise.resolve();
+  /** Settles once its tabs have joined its group. */
+  grouping: Promise<unknown> = Promise.resolve();
 
   constructor(readonly name: string) {}
 
