@@ -32,8 +32,21 @@ function statusOf({stopped, connection, agents, questions}: PopupState): [words:
   return [agents.some(({running}) => running.length) ? 'Working' : 'Ready', 'good'];
 }
 
+/** The user can change them, and Chrome leaves out one that is taken. */
+function useStopKeys(): string {
+  const [keys, setKeys] = useState('');
+  useEffect(() => {
+    void chrome.commands.getAll().then((commands) => {
+      const stops = commands.filter(({name, shortcut}) => name?.startsWith('stop') && shortcut);
+      setKeys(stops.map(({shortcut}) => shortcut).join(' or '));
+    });
+  }, []);
+  return keys;
+}
+
 export function Header({state, shownAs}: {state: PopupState; shownAs: string}) {
   const [words, tone] = statusOf(state);
+  const keys = useStopKeys();
   return (
     <header>
       <img src={icon} alt="" width="22" height="22" />
@@ -50,7 +63,12 @@ export function Header({state, shownAs}: {state: PopupState; shownAs: string}) {
       {shownAs === 'popup' && <IconButton label="Open in the side panel" name="panel" run={openPanel} />}
       {shownAs !== 'tab' && <IconButton label="Open in a tab" name="tab" run={openTab} />}
       {/* Resume is elsewhere, so that pressing Stop twice cannot undo it. */}
-      <button class="danger" disabled={!!state.stopped} onClick={() => order('stop', null)}>
+      <button
+        class="danger"
+        title={`Stop every agent${keys && ` (${keys})`}`}
+        disabled={!!state.stopped}
+        onClick={() => order('stop', null)}
+      >
         Stop
       </button>
     </header>

@@ -123,6 +123,22 @@ test('"For this agent" outlasts an MCP session, whose tab stays open and leaves 
   expect(await popup.page.getByRole('heading', {name: /^desk/}).count()).toBe(0);
 });
 
+test('a rule for one session goes with it, but not while it keeps a tab blocked', async () => {
+  const {popup, site, home} = world;
+  const nameless = startAgent({home});
+  const url = site.publish('Draft');
+  await Promise.all([nameless.open({url}), popup.allowSite('draft', 'agent')]);
+  const hasRule = async () => (await storedGrants()).some(({origin}) => origin === site.origin);
+
+  await nameless.stop();
+  await popup.view('Agents');
+  await popup.page.getByText('Left open by agents that have ended').waitFor();
+
+  expect(await hasRule()).toBe(true);
+  await (await world.pageAt(url)).close();
+  await eventually(async () => !(await hasRule()));
+});
+
 test('blocked tabs that agents leave share one group, and a double click unblocks one of them', async () => {
   const {popup, site, home, browser} = world;
   await popup.setAccess(site.origin, 'draft');
@@ -132,8 +148,7 @@ test('blocked tabs that agents leave share one group, and a double click unblock
     await nameless.stop();
   }
   const groups = async () => (await browser.inWorker('chrome.tabGroups.query({})')).map(({title}) => title);
-  await eventually(async () => `${await groups()}` === 'writes blocked').catch(() => {});
-  expect(await groups()).toEqual(['writes blocked']);
+  await eventually(async () => `${await groups()}` === 'writes blocked');
   await popup.view('Agents');
   const unblock = popup.button('Take back and unblock');
 

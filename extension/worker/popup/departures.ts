@@ -35,5 +35,7 @@ async function forgetRules(name: string) {
 export async function cleanUpAfter(agent: Agent) {
   if (!isSessionName(agent.name)) return;
   withdrawQuestionsOf(agent.name);
-  await Promise.all([forgetRules(agent.name), leaveGroup(agent)]);
+  // Without its rule, a blocked tab could fall under a wider one for every agent, and send what it has queued.
+  if (!agent.tabs.keys().some(isBlocked)) await forgetRules(agent.name);
+  await leaveGroup(agent);
 }

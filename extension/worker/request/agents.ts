@@ -73,8 +73,14 @@ export const agents = new Map<string, Agent>();
 /** Fires `change` when an agent gains, loses or switches a tab, and when one of its calls starts or ends. */
 export const agentChanges = new EventTarget();
 
+let cleanUp: ((agent: Agent) => Promise<void>) | undefined;
+
 function save() {
-  for (const {name, hasLeft, tabs} of agents.values()) if (hasLeft && !tabs.size) agents.delete(name);
+  for (const agent of agents.values()) {
+    if (!agent.hasLeft || agent.tabs.size) continue;
+    agents.delete(agent.name);
+    cleanUp?.(agent).catch(ignore);
+  }
   const withTabs = [...agents.values()].filter(({tabs}) => tabs.size);
   const stored: Stored[] = withTabs.map(({name, tabs, current, group, hasLeft}) => ({
     name,
@@ -101,8 +107,7 @@ export function presentAgents(): Agent[] {
   return [...agents.values()].filter(isPresent);
 }
 
-let cleanUp: ((agent: Agent) => Promise<void>) | undefined;
-
+/** The listener is called when an agent leaves, and again when its last tab has gone. */
 export function onAgentLeft(listener: typeof cleanUp) {
   cleanUp = listener;
 }
@@ -111,7 +116,7 @@ export function agentLeft(name: string) {
   const agent = agents.get(name);
   if (!agent) return;
   agent.hasLeft = true;
-  cleanUp?.(agent).then(save, ignore);
+  if (agent.tabs.size) cleanUp?.(agent).then(save, ignore);
   save();
 }
 
