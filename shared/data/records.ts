@@ -33,8 +33,9 @@ const EMPTY: Cell = {text: ''};
 /** Names a table's cells by its headers. A row that only repeats the headers, or holds nothing, is no row. */
 export function namedRows({rows, titles, selectors = []}: Drawn): NamedRow[] {
   if (!titles) return rows.map(({cells}) => new Map(Object.entries(cells))).filter(({size}) => size);
+  const isSpacer = (key: string) => !titles[key] && !rows.some(({cells}) => hasData(cells[key] ?? EMPTY));
   const keys = [...new Set([...Object.keys(titles), ...rows.flatMap(({cells}) => Object.keys(cells))])]
-    .filter((key) => !selectors.includes(key))
+    .filter((key) => !selectors.includes(key) && !isSpacer(key))
     .sort((a, b) => Number(a) - Number(b));
   const names = numbered(keys.map((key) => titles[key] || `column ${key}`));
   const titled = keys.filter((key) => titles[key]);

@@ -70,6 +70,22 @@ describe('a table', () => {
     ]);
   });
 
+  test('that lays each item out over several rows gives one record for each', async () => {
+    const item = (id) => `<tr><td>${id}.<td>Story ${id}<tr><td colspan=2>By Ann<tr style="height: 5px">`;
+    await open(`<table>${[1, 2, 3].map(item).join('')}</table>`);
+
+    expect((await extract()).records.map(Object.values)).toEqual(
+      [1, 2, 3].map((id) => [`${id}.`, `Story ${id}`, 'By Ann']),
+    );
+  });
+
+  test('with all the fields of a row in one cell gives them apart', async () => {
+    const row = (id) => `<tr><td><span class=sender>Ann</span> <span class=subject>Mail ${id}</span><td>`;
+    await open(`<table>${[1, 2].map(row).join('')}</table>`);
+
+    expect((await extract()).records).toEqual([1, 2].map((id) => ({sender: 'Ann', subject: `Mail ${id}`})));
+  });
+
   test('keeps buttons and ticks that tell rows apart', async () => {
     await open(`<table><tr><th>Who<th>Paid<tr><td><button>Ann</button><td><input type=checkbox checked>
       <tr><td><button>Bo</button><td><input type=checkbox></table>`);

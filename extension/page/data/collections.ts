@@ -1,8 +1,8 @@
 // Finds the table or run that a page is about, and the same one again on the page that follows.
 import {textOf} from '../view/names';
 import {LANDMARKS} from '../view/roles';
-import {ancestry, walk, type ViewNode} from '../view/tree';
-import {kindOf, listRun, runIn} from './runs';
+import {ancestry, childrenOf, walk, type ViewNode} from '../view/tree';
+import {fieldsOf, kindOf, listRun, runIn} from './runs';
 import {isLayout, isTable, listTable, rowsIn, type Listing} from './tables';
 
 /** What a collection is known by on another page. */
@@ -15,6 +15,8 @@ export interface Shape {
   kind?: string;
   /** A table's first few headers. */
   titles: string[];
+  /** A table with no headers whose rows each hold all their fields in one cell, as a list of mails may. */
+  isList: boolean;
 }
 
 const pathOf = (node: ViewNode) => [...ancestry(node).map(({element}) => element.localName)].join(' ');
@@ -25,14 +27,27 @@ const titlesOf = (table: ViewNode) =>
     .filter(Boolean)
     .slice(0, 30);
 
-export function shapeOf(node: ViewNode): Shape {
-  const [item] = isTable(node) ? [] : runIn(node);
-  const titles = isTable(node) ? titlesOf(node) : [];
-  return {path: pathOf(node), label: labelOf(node), kind: isTable(node) ? undefined : item ? kindOf(item) : '', titles};
+function holdsFieldsInOneCell(row: ViewNode): boolean {
+  const [cell, another] = childrenOf(row).filter((each) => textOf(each));
+  return !!cell && !another && Object.keys(fieldsOf(cell)).filter((name) => name !== 'url').length > 1;
 }
 
-export const listingOf = (node: ViewNode, {kind}: Shape): Listing =>
-  isTable(node) ? listTable(node) : listRun(node, kind);
+export function shapeOf(node: ViewNode): Shape {
+  const place = {path: pathOf(node), label: labelOf(node)};
+  if (!isTable(node)) {
+    const [item] = runIn(node);
+    return {...place, kind: item ? kindOf(item) : '', titles: [], isList: false};
+  }
+  const titles = titlesOf(node);
+  return {...place, titles, isList: !titles.length && rowsIn(node).slice(0, 10).every(holdsFieldsInOneCell)};
+}
+
+export function listingOf(node: ViewNode, {kind, isList}: Shape): Listing {
+  if (!isTable(node)) return listRun(node, kind);
+  const listing = listTable(node);
+  if (!isList) return listing;
+  return {entries: listing.entries.map((entry) => ({...entry, read: () => fieldsOf(entry.node)}))};
+}
 
 /** How likely these items are what the page is about: many, with some text, and not in a menu. */
 function scoreOf(node: ViewNode, items: ViewNode[]): number {

@@ -15,7 +15,7 @@ function fieldName({element, facts}: ViewNode): string {
 }
 
 /** The item's first link is its `url`. A field keeps a link only if it leads elsewhere. */
-function fieldsOf(item: ViewNode): Record<string, Cell> {
+export function fieldsOf(item: ViewNode): Record<string, Cell> {
   const hasText = (node: ViewNode) =>
     node.facts.live || node.parts.some((part) => typeof part === 'string' && part.trim());
   const isField = (node: ViewNode) => hasText(node) || /^(heading|button)$/.test(node.facts.role);

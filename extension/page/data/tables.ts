@@ -102,7 +102,25 @@ export function isLayout(table: ViewNode, grid = gridOf(table)): boolean {
   return holding > 0 && !(holding > 3 && holding > grid.length * 0.8) && grid.length - holding < 8;
 }
 
-/** Writing a page's header text again at the bottom tells nothing, but a total does. */
+/** A table with no headers may lay each item out over a few rows that differ in their cells, such as a title and a byline. */
+function joinedIntoItems(rows: GridRow[]): GridRow[] {
+  const cellsOf = ({cells}: GridRow) => [...new Set(cells.values())];
+  const widths = rows.map((row) => cellsOf(row).length);
+  const period = widths.indexOf(widths[0] ?? 0, 1);
+  if (period < 2 || new Set(widths.slice(0, period)).size < period) return rows;
+  const irregular = widths.findIndex((width, at) => width !== widths[at % period]);
+  const count = Math.floor((irregular < 0 ? rows.length : irregular) / period);
+  if (count < 3 || rows.length - count * period > period) return rows;
+
+  const items = Array.from({length: count}, (_, item) => {
+    const parts = rows.slice(item * period, (item + 1) * period);
+    const cells = new Map(parts.flatMap(cellsOf).map((cell, at) => [at + 1, cell]));
+    return {node: (parts[0] as GridRow).node, cells};
+  });
+  return [...items, ...rows.slice(count * period)];
+}
+
+/** A footer that repeats the headers tells nothing, but a total does. */
 function footerTexts(footers: GridRow[], titles: Record<string, string>): string[] {
   const saysMore = ({cells}: GridRow) =>
     [...cells].some(([column, cell]) => !isOnlyTickBox(cell) && titleOf(cell) && titleOf(cell) !== titles[column]);
@@ -124,12 +142,11 @@ export function listTable(table: ViewNode): Listing {
 
   const isFooter = ({node}: GridRow) => node.element.parentElement?.localName === 'tfoot';
   const below = grid.slice(own.length);
-  const entries = below
-    .filter((row) => !isFooter(row))
-    .map(({node, index, cells}) => ({
-      node,
-      index,
-      read: () => Object.fromEntries([...cells].map(([column, cell]) => [column, cellOf(cell)])),
-    }));
+  const body = below.filter((row) => !isFooter(row));
+  const entries = (headers.length ? body : joinedIntoItems(body)).map(({node, index, cells}) => ({
+    node,
+    index,
+    read: () => Object.fromEntries([...cells].map(([column, cell]) => [column, cellOf(cell)])),
+  }));
   return {entries, titles, selectors, footers: footerTexts(below.filter(isFooter), titles)};
 }
