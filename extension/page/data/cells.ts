@@ -20,13 +20,17 @@ export function outermost(root: ViewNode, wanted: (node: ViewNode) => boolean): 
   return found;
 }
 
-function without(node: ViewNode, leftOut: ViewNode[]): ViewNode {
-  if (!leftOut.length) return node;
-  const parts = node.parts.map((part) => {
-    if (typeof part === 'string') return part;
-    return leftOut.includes(part) ? ' ' : without(part, leftOut);
-  });
-  return {...node, parts};
+/** A copy of the node with some of its descendants taken out. */
+function without(root: ViewNode, unwanted: ViewNode[]): ViewNode {
+  const leftOut = new Set(unwanted);
+  const copy = (node: ViewNode): ViewNode => {
+    const parts = node.parts.map((part) => {
+      if (typeof part === 'string') return part;
+      return leftOut.has(part) ? ' ' : copy(part);
+    });
+    return {...node, parts};
+  };
+  return leftOut.size ? copy(root) : root;
 }
 
 /** Text for screen readers, in a box of one pixel. */
