@@ -54,7 +54,7 @@ test('`commands` gives JSON Schema with no browser', async () => {
   const {commands} = JSON.parse((await world.cli(['commands'], {home: world.folder()})).stdout);
 
   expect(commands.map(({name}) => name).sort()).toEqual(Object.keys(COMMANDS).sort());
-  expect(commands.find(({name}) => name === 'fill').args).toMatchObject({
+  expect(commands.find(({name}) => name === 'select').args).toMatchObject({
     type: 'object',
     required: ['target', 'value'],
   });

@@ -22,11 +22,16 @@ export function limitMsFrom(setting?: string): number {
 }
 
 function wayOn(reply: Envelope): string {
-  const {sent, steps = []} = bodyOf(reply) as {sent?: boolean; steps?: Envelope[]};
+  const {steps = []} = bodyOf(reply) as {steps?: Envelope[]};
   const last = steps.at(-1);
-  if (!last) return sent ? 'It was sent: look at the page, and do not repeat it.' : 'Nothing was sent: call it again.';
+  const mayHaveActed = (each: Envelope) => bodyOf(each).sent === true || each.command === 'eval';
+  if (!last && mayHaveActed(reply)) return 'It was sent: look at the page, and do not repeat it.';
+  if (!last)
+    return reply.command === 'extract'
+      ? 'It may have turned pages: look at the page.'
+      : 'Nothing was sent: call it again.';
   const done = steps.length > 1 ? 'Do not repeat the steps that ran. ' : '';
-  if (!bodyOf(last).sent) return `${done}Go on from step ${steps.length}.`;
+  if (!mayHaveActed(last)) return `${done}Go on from step ${steps.length}.`;
   return `${done}Step ${steps.length} was sent: look at the page, then go on after it.`;
 }
 
@@ -45,9 +50,13 @@ function asTimeout(reply: Envelope, limitMs: number): Envelope {
   return {...reply, error: {code: 'TIMEOUT', message, hint, evidence}};
 }
 
-/** A longer time-out would not help, so the usual hint would mislead. */
-function withoutLongerTimeout(reply: Envelope, limitMs: number): Envelope {
-  if (reply.ok || reply.error.code !== 'TIMEOUT' || !reply.error.hint.includes('timeout_ms')) return reply;
+/** For a call that ran into the time-out that it was given here. A longer one of the agent's would not help. */
+function withWayOn(reply: Envelope, limitMs: number): Envelope {
+  if (reply.ok || reply.error.code !== 'TIMEOUT') return reply;
+  const {steps} = bodyOf(reply) as {steps?: Envelope[]};
+  const last = steps?.at(-1) ?? reply;
+  // A batch that stopped between steps, a flow and a question for the user each say how to go on.
+  if (last.ok || reply.command === 'flow_run' || bodyOf(last).approval) return reply;
   const hint = `An MCP call must answer within ${limitMs / 1000} s. ${wayOn(reply)}`;
   return {...reply, error: {...reply.error, hint}};
 }
@@ -77,11 +86,13 @@ export async function callInTime(
   });
 
   let timer: NodeJS.Timeout | undefined;
-  const givenUp = new Promise<Envelope>((done) => {
-    timer = setTimeout(() => done(refusal(command, unanswered(command, limitMs), started)), limitMs * SHARES.giveUp);
+  const givenUp = new Promise<undefined>((done) => {
+    timer = setTimeout(() => done(undefined), limitMs * SHARES.giveUp);
   });
   const reply = await Promise.race([answered, givenUp]);
   clearTimeout(timer);
-  const explained = cancelled.aborted ? asTimeout(reply, limitMs) : reply;
-  return isShortened ? withoutLongerTimeout(explained, limitMs) : explained;
+  if (!reply) return refusal(command, unanswered(command, limitMs), started);
+  if (cancelled.aborted && !reply.ok && reply.error.code === 'ABORTED') return asTimeout(reply, limitMs);
+  const usedItsTime = isShortened && performance.now() - started > limitMs * SHARES.lastRow;
+  return usedItsTime ? withWayOn(reply, limitMs) : reply;
 }
