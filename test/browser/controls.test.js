@@ -91,6 +91,7 @@ describe('a target that has to be brought out', () => {
   test.each([
     ['on blur', 'field.onblur = close'],
     ['by a press elsewhere', 'onmousedown = close'],
+    ['by a click elsewhere', 'onclick = close'],
     ['by Escape', `field.onkeydown = ({key}) => key === 'Escape' && close()`],
   ])("a picker's popup that closes %s does not stay over the next field", async (_, script) => {
     await open(`<input id=field aria-label=Field onfocus="popup.hidden = false"><p style="margin-top: 40px"><input id=other aria-label=Other>
@@ -99,6 +100,16 @@ describe('a target that has to be brought out', () => {
     await run('fill', {target, value: '2027-03-05'});
     expect(await run('fill', {target: '"Other"', value: 'x'})).toMatchObject({reason: 'value_kept'});
     expect(await inPage('[field.value, other.value]')).toEqual(['2027-03-05', 'x']);
+  });
+
+  test('a question that Enter brought up is left for the agent to answer', async () => {
+    await open(`<input aria-label=Field onkeydown="event.key === 'Enter' && (ask.hidden = false)"><p style="margin-top: 40px"><input aria-label=Other>
+      <div id=ask role=dialog hidden style="position: absolute; top: 32px; left: 0; width: 300px; height: 200px">Sure?</div>
+      <script>onmousedown = () => (ask.hidden = true)</script>`);
+    await run('fill', {target, value: 'x'});
+    await run('press', {keys: 'Enter'});
+    expect(await run('fill', {target: '"Other"', value: 'x'})).toMatchObject({verdict: 'intercepted'});
+    expect(await inPage('ask.hidden')).toBe(false);
   });
 
   test.each(['real.focus()', 'setTimeout(() => real.focus())'])(

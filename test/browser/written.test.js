@@ -35,6 +35,13 @@ describe('a value that the page rewrites when the field is left', () => {
     expect(await inPage('other.value')).toBe('x');
   });
 
+  test('is not what the next field works out', async () => {
+    await open(`${input('')}<input aria-label=Gross oninput="field.value = value / 2">`);
+    await run('fill', {target, value: '7'});
+    expect(await run('fill', {target: '"Gross"', value: '40'})).toMatchObject({next: 'proceed'});
+    expect(await inPage('field.value')).toBe('20');
+  });
+
   test.each([
     ['given a format', 'value = (+value).toFixed(2)', '12.5', '12.50'],
     ['made into a tag', `form.append(value); value = ''`, 'plum', ''],

@@ -19,28 +19,13 @@ export interface Rewritten {
 }
 
 const CHOICES = '[role=listbox], [role=option], [role=menu], [role=tree]';
+const FIELDS = 'input:not([type=submit], [type=button], [type=image]), select, textarea, label';
+const BUTTONS = 'button, input, a[href], [role=button], [onclick]';
 
-/** The field that was written in last, and what it held when it was left. */
-let written: {field: Element; over: AbortController} | undefined;
+let listening: AbortController | undefined;
+/** The field that has been left and not checked yet, and what it held then. */
 let left: {field: Element; held: string} | undefined;
-let withheld: Rewritten | undefined;
-
-export function watchForLeaving(field: Element) {
-  written?.over.abort();
-  written = {field, over: new AbortController()};
-  // `change` comes before `blur`, and a page may rewrite in either.
-  const note = () => {
-    if (left?.field !== field) left = {field, held: valueOf(field)};
-  };
-  const forget = () => {
-    if (left?.field === field) left = undefined;
-  };
-  const options = {capture: true, signal: written.over.signal};
-  const listen = (type: string, hear: () => void) =>
-    field.getRootNode().addEventListener(type, (event) => event.target === field && event.isTrusted && hear(), options);
-  for (const type of ['change', 'blur']) listen(type, note);
-  for (const type of ['focus', 'beforeinput']) listen(type, forget);
-}
+let rewritten: Rewritten | undefined;
 
 /** A box of tags or addresses empties itself and shows the text beside it. */
 function showsElsewhere(text: string): boolean {
@@ -48,59 +33,64 @@ function showsElsewhere(text: string): boolean {
   return text.split(/[,;<>]/).every((part) => shown.includes(fold(part)));
 }
 
-function findRewritten(): Omit<Rewritten, 'withheld'> | undefined {
-  if (!left?.held || !left.field.checkVisibility()) return undefined;
+/** Checks the field once. What happens to it afterwards is the doing of some other control, not of leaving it. */
+function checkLeftField({withheld}: {withheld: boolean}) {
+  if (!left) return;
   const {field, held} = left;
+  left = undefined;
   const now = valueOf(field);
-  if (meansTheSame(held, now) || (!now && showsElsewhere(held))) return undefined;
+  if (!held || !field.checkVisibility() || meansTheSame(held, now) || (!now && showsElsewhere(held))) return;
   const {role, name} = new Describer().summarise(field);
-  return {
-    field: formatLine({role, name: clip(name, 80)}),
-    expected: valueForReport(field, held),
-    actual: valueForReport(field, now),
+  const [expected, actual] = [valueForReport(field, held), valueForReport(field, now)];
+  rewritten = {field: formatLine({role, name: clip(name, 80)}), expected, actual, withheld};
+}
+
+export function watchForLeaving(field: Element) {
+  listening?.abort();
+  listening = new AbortController();
+  const hear = ({type, target, isTrusted}: Event) => {
+    if (target !== field) {
+      const isOtherEdit = type === 'beforeinput' || (type === 'input' && target === focusedElement());
+      if (isOtherEdit) checkLeftField({withheld: false});
+    } else if (isTrusted && (type === 'change' || type === 'blur')) {
+      // `change` comes before `blur`, and a page may rewrite in either.
+      if (left?.field !== field) left = {field, held: valueOf(field)};
+    } else if (type === 'beforeinput' && left?.field === field) left = undefined;
   };
+  for (const type of ['change', 'blur', 'beforeinput', 'input'])
+    field.getRootNode().addEventListener(type, hear, {capture: true, signal: listening.signal});
 }
 
 /** A list of suggestions or a calendar: a click in it is meant to change the field. */
 function isChoiceFor(field: Element, hit: Element): boolean {
+  if (closest(hit, CHOICES)) return true;
   const floats = (each: Element) => !encloses(each, field) && getComputedStyle(each).position === 'absolute';
   const isPopup = (each: Element) => floats(each) && each.querySelectorAll('li, td, a, span, div').length > 3;
-  return !!closest(hit, CHOICES) || (!closest(hit, '[type=submit], form button') && lineage(hit).some(isPopup));
+  return !closest(hit, '[type=submit]') && lineage(hit).some(isPopup);
 }
 
-/** A click on another field, or on nothing, sends nothing. */
-const maySend = (hit: Element) =>
-  !!closest(
-    hit,
-    'button, a[href], [role=button], [role=menuitem], [onclick], input:is([type=submit], [type=button], [type=image])',
-  ) ||
-  (!closest(hit, 'input, select, textarea, label') && getComputedStyle(hit).cursor === 'pointer');
-
-/** Whether the event, which is the end of a click or a submit, would send a rewritten value. It says so only once. */
+/** Whether the event, which is the end of a click or a submit, would send a rewritten value. */
 export function mustWithhold(event: Event, hit: Element): boolean {
-  if (withheld) return true;
-  if (!left) return false;
-  const isSubmit = event.type === 'submit';
-  if (!isSubmit && isChoiceFor(left.field, hit)) left = undefined;
-  else if (isSubmit || maySend(hit)) {
-    const rewritten = findRewritten();
-    withheld = rewritten && {...rewritten, withheld: true};
-    // What the button itself does to the field, such as clearing it, is the button's effect.
-    left = undefined;
+  if (left) {
+    if (event.type === 'submit') checkLeftField({withheld: true});
+    else if (isChoiceFor(left.field, hit)) left = undefined;
+    else if (hit === left.field) return false;
+    else if (closest(hit, FIELDS)) checkLeftField({withheld: false});
+    else if (closest(hit, BUTTONS) || getComputedStyle(hit).cursor === 'pointer') checkLeftField({withheld: true});
   }
-  return !!withheld;
+  return !!rewritten?.withheld;
 }
 
-/** For the end of an action: what became of the field that the action left. */
+/** For the end of an action: what became of the field that the action left. It is told once. */
 export function takeRewritten(): Rewritten | undefined {
-  const isStillIn = left?.field === focusedElement();
-  const rewritten = isStillIn ? undefined : findRewritten();
-  const found = withheld ?? (rewritten && {...rewritten, withheld: false});
-  left = withheld = undefined;
+  if (left?.field === focusedElement()) left = undefined;
+  checkLeftField({withheld: false});
+  const found = rewritten;
+  rewritten = undefined;
   return found;
 }
 
-/** For the start of an action. One that was not watched to its end leaves this behind. */
+/** For the start of an action. One that was not watched to its end must not hold back the next one too. */
 export function forgetWithheld() {
-  withheld = undefined;
+  if (rewritten?.withheld) rewritten = undefined;
 }
