@@ -1,7 +1,7 @@
 // What the worker asks of this document in order to aim at it and write in it.
 import {aim, isFrame, reachFrame, type AimOptions, type Point} from './act/aim';
 import {announce, asTaken, focus, insertLines, paste, placeCaret, setPicker, type Caret} from './act/entry';
-import {boxOutOfFrame, contentBox, pointIntoFrame} from './act/frame-box';
+import {boxOutOfFrame, pointIntoFrame} from './act/frame-box';
 import {isInViewport} from './act/points';
 import {closePopup, noteFocused} from './act/popups';
 import {findWords, selectWords, type CaretSide} from './act/selection';
@@ -48,7 +48,6 @@ const fileInputOf = (handle: number) => evenIfDetached(handle) as HTMLInputEleme
 const pointing = {
   aim: (handle: number, options: AimOptions) => aim(elementOf(handle), options),
   reachFrame: (handle: number, point: Point, mayScroll: boolean) => reachFrame(elementOf(handle), point, mayScroll),
-  contentBox: (handle: number) => contentBox(elementOf(handle)),
   boxOutOfFrame: (handle: number, box: Box) => boxOutOfFrame(elementOf(handle), box),
   pointIntoFrame: (handle: number, point: Point) => pointIntoFrame(elementOf(handle), point),
   /** Whether what happens at the point happens in this document. */

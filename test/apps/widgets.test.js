@@ -24,6 +24,11 @@ beforeAll(() => {
 const CODE = Array.from({length: 300}, (_, at) => `def f${at}(a):\n\treturn [a, "${'wide '.repeat(at % 50)}"]`).join(
   '\n',
 );
+/** The first line in which the editor's own text differs. All of it would be more than `eval` returns. */
+const firstDifference = (text) =>
+  inPage(
+    `content().split('\\n').concat('(end)').find((line, at) => line !== ${JSON.stringify([...text.split('\n'), '(end)'])}[at]) ?? null`,
+  );
 const monaco = (imports) => `import {editor} from 'monaco-editor/esm/vs/editor/editor.api.js'; ${imports}
   app.style.height = '300px';
   const made = editor.create(app, {wordWrap: 'on'});
@@ -62,7 +67,7 @@ test.each([
   expect((await run('read', {...editor, max_chars: 100_000})).text).toContain('def f299(a):\n\treturn');
   expect(await run('type', {text: 'second'})).toMatchObject(kept);
 
-  expect(await inPage('content()')).toBe(CODE.replace('f120', 'first():\n\tpass\ndef second'));
+  expect(await firstDifference(CODE.replace('f120', 'first():\n\tpass\ndef second'))).toBeNull();
 });
 
 test('Monaco without its extras keeps its caret while it is typed in', async () => {
@@ -70,7 +75,7 @@ test('Monaco without its extras keeps its caret while it is typed in', async () 
   await run('fill', {target: 'role:textbox', value: CODE});
   await run('select_text', {text: 'def f9(', caret: 'before'});
   for (const text of ['# one\n\t# two\n', '# three\n']) await run('type', {text});
-  expect(await inPage('content()')).toBe(CODE.replace('def f9(', '# one\n\t# two\n# three\ndef f9('));
+  expect(await firstDifference(CODE.replace('def f9(', '# one\n\t# two\n# three\ndef f9('))).toBeNull();
 });
 
 test('xterm gets each key once, and no line break that would run a command', async () => {

@@ -1,4 +1,4 @@
-// A very long page, and a page that never holds still.
+// A very long page, a very long text, and a page that never holds still.
 import {setTimeout as sleep} from 'node:timers/promises';
 import {COUNTER, orderTable, startSite} from '../support/site.js';
 import {startWaysIn} from './support/drivers.mjs';
@@ -33,6 +33,19 @@ async function longPage(call, site) {
   for (const [name, job] of Object.entries(jobs)) {
     const {ms, text} = await timed(ROUNDS, job);
     rows.push({figure: `${name} in 20,000 rows`, value: ms, unit: `ms, ${tokensIn(text).toLocaleString('en')} tokens`});
+  }
+  return rows;
+}
+
+async function longText(call, site) {
+  const rows = [];
+  for (const length of [200, 2000, 20_000]) {
+    const text = Array.from({length}, (_, index) => `Line ${index} of a long text`).join('\n');
+    await call('open', {url: site.publish('<textarea></textarea>')});
+    let round = 0;
+    const fill = () => call('fill', {target: 'role:textbox', value: `${text} ${round++}`});
+    const {ms} = await timed(ROUNDS, async () => saying('value_kept', await fill()));
+    rows.push({figure: `\`fill\` with ${length.toLocaleString('en')} lines`, value: ms, unit: 'ms'});
   }
   return rows;
 }
@@ -87,7 +100,12 @@ export default async function scale() {
   const site = await startSite();
   const {ways, browser, stop} = await startWaysIn();
   try {
-    return [...(await restlessPage(ways.stdio.call, site, browser)), ...(await longPage(ways.stdio.call, site))];
+    const {call} = ways.stdio;
+    return [
+      ...(await restlessPage(call, site, browser)),
+      ...(await longPage(call, site)),
+      ...(await longText(call, site)),
+    ];
   } finally {
     await stop();
     site.stop();

@@ -139,6 +139,13 @@ describe('shapes', () => {
     expect(await inPage('log')).toEqual(['Hall', 'Pond']);
   });
 
+  test('a control that a canvas draws takes keys, and a click says so', async () => {
+    await open(`<canvas>${button('')}</canvas>`);
+    expect(await run('click', go)).toMatchObject({sent: false, hint: expect.stringContaining('press')});
+    await run('press', {...go, keys: 'Enter'});
+    expect(await inPage('log')).toEqual(['go']);
+  });
+
   test('an element with display: contents is scrolled to and clicked', async () => {
     await open('<p style="height: 3000px"></p><a href=#x style="display: contents" onclick="log.push(1)">Boxless</a>');
     await run('click', {target: 'link "Boxless"'});

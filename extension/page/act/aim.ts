@@ -2,9 +2,10 @@
 import {Describer, type ElementSummary} from '../describe';
 import {closest, elementAt, encloses, lineage, matches} from '../dom';
 import {handleOf} from '../handles';
+import {imageOf, isInCanvas} from '../view/embedded';
 import {codeEditorOf, terminalAround} from './fields';
 import {pointOutOfFrame} from './frame-box';
-import {boxOf, candidatePoints, hasNoBox, imageOf, isInViewport, labelsOf, type Point, type Where} from './points';
+import {boxOf, candidatePoints, hasNoBox, isInViewport, labelsOf, type Point, type Where} from './points';
 import {openerOf} from './popups';
 
 export type {Point};
@@ -21,6 +22,7 @@ export interface Obstacle {
 /** Nothing is in the way, and still the element cannot be reached. */
 export interface Unreachable {
   why: string;
+  hint?: string;
   /** The row or card around it, which may show it when the pointer comes. */
   container?: number;
   /** How far it lies below the screen, or above, in a page that scripts cannot scroll. */
@@ -42,6 +44,7 @@ const INTERACTIVE = 'a[href], button, input, select, textarea, summary, [role=bu
 const MODAL = ':modal, [aria-modal=true]';
 const MOVES = /transform|translate|scale|left|top|right|bottom|margin|height|width/i;
 const SMALLEST_CONTAINER = 8;
+const USE_KEYS = 'Use press with it as the target, and Enter or Space as the key.';
 
 /** Input to one of these goes to another document, which may be another site's. */
 export const isFrame = (element?: Element) => matches(element, 'iframe, frame, object, embed');
@@ -132,11 +135,8 @@ function explainMiss(element: Element, hit: Element, at: Point): Obstacle | Unre
   if (closest(element, '[inert]')) return {why: 'is inert: the page has switched that part off'};
   if (getComputedStyle(element).pointerEvents === 'none') return unreachable(element, 'does not take pointer input');
   const {width, height} = boxOf(element);
-  const isForKeys = width <= 1 || height <= 1;
-  return unreachable(
-    element,
-    isForKeys ? 'is there only for the keyboard: use press with it as the target' : 'is cut off by the box around it',
-  );
+  if (width > 1 && height > 1) return unreachable(element, 'is cut off by the box around it');
+  return {...unreachable(element, 'is there only for the keyboard'), hint: USE_KEYS};
 }
 
 /** The element whose box is scrolled to: itself, its label, its picture or, if it has no box, its parent. */
@@ -154,7 +154,8 @@ function scrollToward(element: Element, drawn: Element, block: ScrollLogicalPosi
 }
 
 export function aim(target: Element, options: AimOptions): Aim {
-  const element = codeEditorOf(target) ?? terminalAround(target) ?? target;
+  if (isInCanvas(target) && !options.forKeys) return {why: 'is drawn in a canvas', hint: USE_KEYS};
+  const element = codeEditorOf(target) ?? terminalAround(target) ?? target.closest('canvas') ?? target;
   const drawn = drawnPartOf(element);
   if (!drawn) return unreachable(element, 'is hidden');
   if (!options.evenIfMoving && isAnimating(element, MOVES)) return {moving: true};

@@ -88,5 +88,3 @@ export function spreadOverBoxes(first: Element, text: string): {box: HTMLInputEl
   }
   return undefined;
 }
-
-export {emptiedFields} from './writing';

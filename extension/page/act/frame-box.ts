@@ -45,6 +45,3 @@ export function boxOutOfFrame(frame: Element, box: Box): Box {
   const {x, y, width, height} = new DOMQuad(...corners).getBounds();
   return {x, y, width, height};
 }
-
-export const contentBox = (frame: Element) =>
-  boxOutOfFrame(frame, {x: 0, y: 0, width: frame.clientWidth, height: frame.clientHeight});

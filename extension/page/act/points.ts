@@ -1,5 +1,6 @@
 // The points at which a pointer might reach an element.
 import {childElements} from '../dom';
+import {imageOf} from '../view/embedded';
 import {rangesOf} from './words';
 
 export interface Point {
@@ -18,13 +19,6 @@ const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
 
 export const labelsOf = (element: Element): Element[] => [...((element as HTMLInputElement).labels ?? [])];
 export const isInViewport = ({x, y}: Point) => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
-
-/** The picture that an area of an image map lies on. */
-export function imageOf(element: Element): Element | undefined {
-  const map = element instanceof HTMLAreaElement ? element.closest('map') : undefined;
-  const images = map ? (map.getRootNode() as ParentNode).querySelectorAll<HTMLImageElement>('img[usemap]') : [];
-  return [...images].find((image) => [map?.name, map?.id].includes(image.useMap.slice(1)) && image.checkVisibility());
-}
 
 function boxOfArea({shape, coords}: HTMLAreaElement, image: Element): DOMRect {
   const picture = image.getBoundingClientRect();

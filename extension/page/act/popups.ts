@@ -1,4 +1,5 @@
 // A calendar or a list of suggestions stays open after its field is filled, and may lie over the next target.
+import {namedKey} from '../../../shared/action/keys';
 import {closest, elementAt, encloses, focusedElement, lineage, matches, nextFrame} from '../dom';
 import {announceButton, BUBBLING} from './entry';
 
@@ -56,6 +57,5 @@ export async function closePopup(layer: Element, target: Element) {
     return encloses(layer, elementAt(x + width / 2, y + height / 2)) && !layer.getAnimations({subtree: true}).length;
   };
   if (await stays()) document.body.dispatchEvent(new MouseEvent('click', BUBBLING));
-  if (await stays())
-    field.dispatchEvent(new KeyboardEvent('keydown', {...BUBBLING, key: 'Escape', code: 'Escape', keyCode: 27}));
+  if (await stays()) field.dispatchEvent(new KeyboardEvent('keydown', {...BUBBLING, ...namedKey('Escape')}));
 }

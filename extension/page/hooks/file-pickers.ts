@@ -3,9 +3,10 @@
 import {origin} from './causes';
 import {channel} from './channel';
 import {PICKER_OPENING} from './controls';
-import {CustomEvent} from './natives';
+import {CustomEvent, Math, Object, URL} from './natives';
 import {wrapMethod} from './wrap';
 
+const {AbortSignal, Array, Blob, File, Promise, Uint8Array, WritableStream} = window;
 const DOWNLOAD_START_MS = 60_000;
 
 function download(file: File) {

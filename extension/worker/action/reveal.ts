@@ -13,6 +13,8 @@ import {Input} from './input';
 /** A page may wait a little before it takes a hover to be meant, and a popup may fade out. */
 const REACTION_MS = 600;
 const MOST_WHEEL_TURNS = 20;
+const NOTHING_COVERS =
+  'Nothing covers it. Open the menu, tab or section that holds it, or find another way in a snapshot.';
 
 export async function reach(action: Action, element: Located, options: AimOptions = {}): Promise<Aimed | Blocked> {
   const {call} = action;
@@ -50,8 +52,7 @@ export async function reach(action: Action, element: Located, options: AimOption
     } else if (performance.now() < patientUntil) {
       await sleep(20, call.signal);
     } else if ('why' in aimed) {
-      const hint = 'Nothing covers it. Open the menu, tab or section that holds it, or find another way in a snapshot.';
-      throw new Failure('NOT_ACTIONABLE', `${inWords(element)} ${aimed.why}`, {hint});
+      throw new Failure('NOT_ACTIONABLE', `${inWords(element)} ${aimed.why}`, {hint: aimed.hint ?? NOTHING_COVERS});
     } else return aimed;
   }
 }

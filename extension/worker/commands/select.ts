@@ -5,8 +5,6 @@ import {locate, type Located} from '../view/locate';
 import {selectAria} from './select-aria';
 import {fillIn} from './write';
 
-export {selectText as select_text} from './select-text';
-
 async function selectNative(action: Action, element: Located, wanted: string[]) {
   const page = action.call.page(element.frame);
   if ((await page.chosen(element.handle, wanted)).holds) {
