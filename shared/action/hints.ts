@@ -24,7 +24,7 @@ export const HINTS: Partial<Record<string, string>> = {
   write_denied: 'The user said no to the request, so nothing was saved. Do not repeat it.',
   write_held: 'Its request waits for the user in the tabwitness popup. Tell them, then use wait. Do not repeat it.',
   write_failed: 'A write failed, whatever the page shows. See requests.',
-  refused: 'The app said no, so it did not work. Mend the cause before you try again.',
+  refused: 'The app said no. Fix the cause before you try again.',
   blocked_by_other: 'Another extension, such as an ad blocker, blocked a write. See requests.',
   moving_on: 'This page is about to go to another by itself. Use wait; do not repeat the action.',
   late_failure: 'This worked, but an earlier action failed after its reply. See late.',

@@ -78,7 +78,8 @@ export interface Messages {
   /** How many lines with no marks came with them. */
   otherLines: number;
   isNewPage?: boolean;
-  openedDialog?: boolean;
+  /** They are in a new dialog: one that offers a choice, or one that can only be acknowledged. */
+  dialog?: 'asks' | 'tells';
   /** The target was a tab, or something that unfolds, so what came was already there. */
   wasDisclosed?: boolean;
 }

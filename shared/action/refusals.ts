@@ -14,7 +14,7 @@ const FAILURE_WORDS = new RegExp(
     /^\W*(error|oops|sorry)\s*([:!,.]|\d|$)|\ban error\b|went wrong/,
     /\b(could ?n[o']t|can ?n[o']t|can't|unable to)\b(?! be (undone|reversed))/,
     /(?<!\b(0|no|none) (\w+ )?)\b(failed|invalid|incorrect)\b/,
-    /\bnot (been )?(saved|sent|allowed|permitted|valid|authori[sz]ed)\b|\bis required\b/,
+    /\bnot (been )?(saved|sent|allowed|permitted|valid|authori[sz]ed)\b|\bis required\b|^please (enter|select|choose|fill|provide)\b/,
     /\balready (exists|taken|in use)\b|\b(access|permission|card|payment) (was )?(denied|declined)\b/,
     /fehlgeschlagen|ungültig|échou|\béchec|invalide|inválid|no se pudo|não foi possível|не удалось|失败|失敗|실패/,
   ]
@@ -28,9 +28,9 @@ const soundsLikeFailure = ({text}: Message) => FAILURE_WORDS.test(fold(text));
 const isSuccess = (message: Message) => (has(message, 'success') || has(message, 'green')) && !has(message, 'red');
 
 /** Red also marks prices, labels and things that are merely dangerous, but those are seldom a phrase. */
-function looksLikeError(message: Message): boolean {
+function looksLikeError(message: Message, {isNewPage}: Messages): boolean {
   const isPhrase = /\p{L}{2,}\P{L}+\p{L}{2,}|[^\P{L}\p{LC}]{4}/u.test(message.text);
-  return has(message, 'red') && (isPhrase || message.atForm === true || soundsLikeFailure(message));
+  return has(message, 'red') && (isPhrase || (!!message.atForm && !isNewPage) || soundsLikeFailure(message));
 }
 
 const saysError = (message: Message) => has(message, 'error') || (has(message, 'notice') && soundsLikeFailure(message));
@@ -41,7 +41,7 @@ function answersWrite(message: Message, shown: Messages, record: ActionRecord): 
   if (shown.list.some((each) => isSuccess(each) && !each.isStanding)) return false;
   const isSamePlace = !shown.isNewPage || !!record.arrival?.isSamePath;
   const standsOut = shown.otherLines <= FEW_LINES;
-  if (looksLikeError(message))
+  if (looksLikeError(message, shown))
     return standsOut || has(message, 'notice') || !!message.atForm || (!!shown.isNewPage && isSamePlace);
   if (has(message, 'warning') && has(message, 'notice')) return isSamePlace && !SUCCESS_WORDS.test(fold(message.text));
   const wasTyped = (record.requests ?? []).some(({body = ''}) =>
@@ -53,17 +53,23 @@ function answersWrite(message: Message, shown: Messages, record: ActionRecord): 
 /** A link or a search may be refused too, but most pages that a link leads to only happen to show an error. */
 function answersVisit(message: Message, shown: Messages, {arrival}: ActionRecord): boolean {
   const askedForSomething = !!arrival?.wasRedirected || !!arrival?.hasQuery || shown.otherLines <= 1;
-  const isBanner = saysError(message) || (has(message, 'notice') && looksLikeError(message));
+  const isBanner = saysError(message) || (has(message, 'notice') && looksLikeError(message, shown));
   return askedForSomething && isBanner;
 }
 
 /** With no write, the page itself has to have turned the action down. */
 function answersInput(message: Message, shown: Messages): boolean {
   if (shown.otherLines > FEW_LINES || shown.wasDisclosed || message.hasGone) return false;
+  if (shown.dialog === 'tells') {
+    const isAlarm = (each: Message) => saysError(each) || has(each, 'warning') || looksLikeError(each, shown);
+    return soundsLikeFailure(message) || shown.list.some(isAlarm);
+  }
   // A new dialog with a red warning is asking, not refusing.
-  if (shown.openedDialog) return saysError(message);
+  if (shown.dialog === 'asks') return saysError(message);
   const isAlone = shown.otherLines === 0 && shown.list.length === 1;
-  return (saysError(message) || looksLikeError(message)) && (has(message, 'notice') || !!message.atForm || isAlone);
+  return (
+    (saysError(message) || looksLikeError(message, shown)) && (has(message, 'notice') || !!message.atForm || isAlone)
+  );
 }
 
 function isRefusal(message: Message, shown: Messages, record: ActionRecord): boolean {
@@ -80,9 +86,9 @@ export function refusalsIn(record: ActionRecord): string[] {
   const shown = (record.messages ?? []).flatMap((messages) =>
     messages.list.filter((message) => isRefusal(message, messages, record)).map(({text}) => text),
   );
-  const answered = finishedWrites(record).filter(({request}) => !isFromNewPage(record, request)).flatMap(
-    ({request, answer}) => refusalInAnswer(answer.answer, request.body) ?? [],
-  );
+  const answered = finishedWrites(record)
+    .filter(({request}) => !isFromNewPage(record, request))
+    .flatMap(({request, answer}) => refusalInAnswer(answer.answer, request.body) ?? []);
   const isFormAnswer = !record.arrival || hasWritten(record);
   const fields = isFormAnswer ? (record.invalidFields ?? []) : [];
   const words = [

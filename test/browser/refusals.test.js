@@ -49,12 +49,22 @@ describe('a message', () => {
     [
       'a warning before a delete',
       'box.showModal()',
-      '<dialog id=box><p class=text-danger>This cannot be undone.</p><button>Delete</button></dialog>',
+      '<dialog id=box><p class=text-danger>This cannot be undone.</p><button>Delete</button><button>Keep</button></dialog>',
     ],
     ['an error that it takes away', 'old.remove()', '<p id=old class=error>Name is required</p>'],
   ])('a click that shows %s is not refused', async (_, script, rest) => {
     await open(button(script, rest));
     expect(await run('click', go)).toMatchObject({next: 'proceed'});
+  });
+
+  test('in a dialog that can only be acknowledged is a refusal', async () => {
+    await open(
+      button(
+        'box.showModal()',
+        '<dialog id=box class=warning><p>Bitte einen Empfänger angeben.</p><button>OK</button></dialog>',
+      ),
+    );
+    expect(await run('click', go)).toMatchObject(refused('Empfänger'));
   });
 
   test('from a form that sends nothing is a refusal, the second time too', async () => {

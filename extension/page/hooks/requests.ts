@@ -69,7 +69,13 @@ function followXhr() {
       noteRequest(entry.url, body, {sendsCookies: request.withCredentials});
       entry.job = start('request', entry.url);
     }
-    return proceed();
+    try {
+      return proceed();
+    } catch (error) {
+      // A synchronous request that fails raises no event.
+      cancel(entry?.job);
+      throw error;
+    }
   });
   // Listening from birth puts this ahead of the page's own listeners.
   afterConstructing('XMLHttpRequest', (request: XMLHttpRequest) => {

@@ -76,7 +76,9 @@ class Boxes {
 
 function isAtForm(box: ViewNode): boolean {
   const near = [...ancestry(box).take(3)].filter(({element}) => !matches(element, 'html'));
-  return near.some(({element}) => matches(element, 'form') || !!element.querySelector(FIELDS));
+  const showsField = (element: Element) =>
+    [...element.querySelectorAll(FIELDS)].some((field) => field.checkVisibility());
+  return near.some(({element}) => matches(element, 'form') || showsField(element));
 }
 
 /** `isNew` says whether a row has other text that came with the message. */
@@ -122,6 +124,15 @@ function describeGone({source, line}: Change<Element>): Message {
   return {text: clip(line.name, 300), marks: [...new Set(boxes.flatMap(marksOfBox))], hasGone: true};
 }
 
+function dialogAmong(lasting: Change<Element>[]): Messages['dialog'] {
+  const added = lasting.filter(({kind}) => kind === 'added').map(({line}) => line);
+  if (!added.some(({role}) => DIALOGS.has(role))) return undefined;
+  const choices = added.filter(
+    ({role, name}) => CONTROLS.has(role) && (role !== 'button' || /^(?!close$)\p{L}/iu.test(name)),
+  );
+  return choices.length > 1 ? 'asks' : 'tells';
+}
+
 export function messagesAmong(changes: Change<Element>[]): Messages {
   const {nodes} = observer().mirror.tree;
   const isReworded = (change: Change<Element>) => change.kind === 'updated' && change.was.name !== change.line.name;
@@ -142,8 +153,7 @@ export function messagesAmong(changes: Change<Element>[]): Messages {
     );
   const gone = changes.filter(({kind, line}) => kind === 'passed' && !CONTROLS.has(line.role)).slice(0, MOST_PLAIN);
   const list = [...listOf(boxes, isNew), ...gone.map(describeGone)];
-  const openedDialog = lasting.some(({kind, line}) => kind === 'added' && DIALOGS.has(line.role));
-  return {list, otherLines: boxes.plain.size + controls, openedDialog};
+  return {list, otherLines: boxes.plain.size + controls, dialog: dialogAmong(lasting)};
 }
 
 /** The fields of a new page that its server has marked as invalid. */
