@@ -1,6 +1,8 @@
 // How the observer, in the isolated world, talks to the hooks, in the page's own world.
 import type {Work} from '../../../shared/action/work';
-import {CustomEvent, performance} from './natives';
+
+// Both worlds load this file, and the observer has no use for the rest of natives.ts.
+const {CustomEvent, performance} = window;
 
 /** Whose work is running: this action's, an earlier action's, the page's own, or nobody knows. */
 export type Origin = 'own' | 'earlier' | 'ambient' | 'unknown';

@@ -1,44 +1,33 @@
 // What one frame sees of one action.
 import type {Messages, Sign} from '../../../shared/action/record';
-import {task, type Work} from '../../../shared/action/work';
 import {Diff, type Change} from '../../../shared/view/diff';
 import {formatLine} from '../../../shared/view/outline';
 import {emptiedFields} from '../act/writing';
 import {Describer, rowOf, type ElementSummary, type Shown} from '../describe';
-import {closest, focusedElement, nextFrame, nextTask} from '../dom';
+import {closest, focusedElement} from '../dom';
 import {askHooks, isAffirmed, RESTLESS, type Attribution, type Tally, type Trace} from '../hooks/channel';
 import {observer, type Credit, type Listener} from '../observer';
 import {CONTROLS} from '../view/roles';
 import type {Drift} from '../view/sweep';
 import {collect} from '../view/tree';
-import {NewAnimations} from './animations';
 import {BlindSpots} from './blind-spots';
-import {BusySigns} from './busy';
 import {listChanges, listRestyled, MOST_CHANGES, takeLate, type ChangeList} from './changes';
 import {hasLoopStopped, isSteady, placeOf} from './churn';
 import {FocusChanges} from './focus';
 import type {Device, Guard} from './guard';
 import {rememberLooks} from './hover-styles';
 import {messagesAmong, withRepeated} from './messages';
+import {OwnWork, type WorkSurvey} from './own-work';
 import {StyleChanges} from './styles';
 import {Validation} from './validation';
 
-export interface Pulse {
-  work: Work[];
+export interface Pulse extends WorkSurvey {
   changed: boolean;
-  /** How long it is since the action last changed the document. */
-  quietMs: number;
   /** It changed no line, but had some other effect. */
   hasEffect: boolean;
   /** The longest period among the page's own loops. */
   loopMs: number;
-  /** Timers that were set without passing through the hooks. */
-  strayTimers: number;
   attribution?: Attribution;
-  /** Downloads that the page has asked for. Chrome tells of one only once its server has answered. */
-  downloads: number;
-  /** Scroll events and the observers of size and position come only with a frame. */
-  hasDrawn: boolean;
 }
 
 export interface Findings {
@@ -63,16 +52,7 @@ export interface Findings {
   reshown: Shown[];
 }
 
-/** A smooth scroll that has made no step for this long has ended, whether or not it says so. */
-const SCROLL_GAP_MS = 100;
 const HIDDEN_PART = 'a hidden part of the page, which changed';
-
-/** Ids are shared between worlds, so the gap between two counts the timers set in between. */
-function timerId(): number {
-  const id = setTimeout(() => undefined);
-  clearTimeout(id);
-  return id;
-}
 
 export class FrameWatch implements Listener {
   readonly diffs = {effect: new Diff<Element>(), unattributed: new Diff<Element>()};
@@ -83,20 +63,12 @@ export class FrameWatch implements Listener {
   private readonly styles: StyleChanges;
   private readonly focus: FocusChanges;
   private readonly validation: Validation;
-  private readonly busy: BusySigns;
+  private readonly work: OwnWork;
   private readonly blindSpots: BlindSpots;
   private readonly titleBefore = document.title;
-  private readonly animations = new NewAnimations();
   private device?: Device;
   private hasLookChanged?: () => boolean;
-  private lastTimerId = timerId();
-  private timersSet = 0;
-  private downloads = 0;
-  private scrollingUntil = 0;
-  private mutatedAt?: number;
-  /** Just after the input. */
-  private firstPulseAt?: number;
-  private readonly seen = {scroll: false, frame: false, churn: false};
+  private readonly seen = {scroll: false, churn: false};
 
   constructor(
     private readonly target: Element | undefined,
@@ -105,7 +77,7 @@ export class FrameWatch implements Listener {
     this.styles = new StyleChanges(target);
     this.focus = new FocusChanges(target, usesKeys);
     this.validation = new Validation(target);
-    this.busy = new BusySigns(target);
+    this.work = new OwnWork(target);
     this.blindSpots = new BlindSpots(target);
     observer().listener = this;
 
@@ -113,7 +85,7 @@ export class FrameWatch implements Listener {
     for (const root of new Set([document, target?.getRootNode() ?? document])) {
       this.validation.listen(root, options);
       root.addEventListener('scroll', (event) => this.hearScroll(event.target as Node), options);
-      root.addEventListener('scrollend', () => (this.scrollingUntil = 0), options);
+      root.addEventListener('scrollend', () => this.work.noteScroll({hasEnded: true}), options);
       root.addEventListener('change', (event) => this.hearChange(event.target as Element), options);
     }
     navigation.addEventListener('navigate', (event) => this.hearNavigation(event), options);
@@ -128,11 +100,9 @@ export class FrameWatch implements Listener {
 
   hear(record: MutationRecord, credit: Credit, isDrawn: boolean) {
     if (credit === 'effect') {
-      this.mutatedAt = performance.now();
       if (!isDrawn) this.blindSpots.note(HIDDEN_PART);
       this.styles.hear(record, isDrawn);
-      this.animations.lookAround(record.target);
-      this.busy.hear(record);
+      this.work.hear(record);
     } else if (isDrawn && credit !== 'late' && !this.seen.churn) {
       const isAroundTarget = record.type !== 'attributes' && !!this.target && placeOf(record).contains(this.target);
       this.seen.churn = (credit === 'churn' && isAroundTarget) || !isSteady(record);
@@ -151,29 +121,13 @@ export class FrameWatch implements Listener {
 
   pulse(): Pulse {
     const tally = askHooks('tally');
-    if (this.firstPulseAt === undefined) {
-      this.firstPulseAt = performance.now();
-      void nextFrame()
-        .then(nextTask)
-        .then(() => (this.seen.frame = true));
-    }
-    const id = timerId();
-    this.timersSet += id - this.lastTimerId - 1;
-    this.lastTimerId = id;
     const changes = this.diffs.effect.changes();
-    const {work: animating, endless} = this.animations.survey(this.target);
-    const scrolling = performance.now() < this.scrollingUntil ? [task('scrolling')] : [];
     return {
-      work: [...(tally?.work ?? []), ...animating, ...scrolling, ...this.busy.work(changes, endless)],
+      ...this.work.survey(changes, tally),
       changed: changes.length > 0,
-      quietMs: performance.now() - (this.mutatedAt ?? this.firstPulseAt),
       hasEffect: !changes.length && this.quietSigns(tally?.traces ?? []).length > 0,
       loopMs: tally?.loopMs ?? 0,
-      strayTimers: Math.max(0, this.timersSet - (tally?.timers ?? 0)),
       attribution: tally?.attribution,
-      downloads: this.downloads,
-      // Chrome draws no frames for a frame that is off screen.
-      hasDrawn: this.seen.frame || window !== top,
     };
   }
 
@@ -188,7 +142,7 @@ export class FrameWatch implements Listener {
     const tally: Partial<Tally> = askHooks('tally') ?? {};
     const {traces = [], foreignTraces = [], attribution} = tally;
     const changes = this.diffs.effect.changes();
-    const hasMutated = this.mutatedAt !== undefined;
+    const hasMutated = this.work.mutatedAt !== undefined;
     const {notes, hasFailed, invalidFields} = this.validation.findings(changes, {
       hasMutated,
       hasTyped: this.device === 'text',
@@ -207,7 +161,8 @@ export class FrameWatch implements Listener {
     if (traces.includes('socket_send')) signs.push('request_sent');
 
     const unattributed = listChanges(this.diffs.unattributed);
-    const hasLoopChanged = !!tally.hasNewHabit || (!changes.length && hasLoopStopped(this.firstPulseAt ?? Infinity));
+    const hasLoopChanged =
+      !!tally.hasNewHabit || (!changes.length && hasLoopStopped(this.work.firstSurveyAt ?? Infinity));
     return {
       ...{signs, notes, invalidFields, attribution, unattributed},
       changes: signs.includes('style_only')
@@ -229,7 +184,10 @@ export class FrameWatch implements Listener {
   /** The effects that change no line. */
   private quietSigns(traces: Trace[]): Sign[] {
     const isRestyled =
-      traces.includes('stylesheet') || this.animations.wereScripted || this.styles.remain || !!this.hasLookChanged?.();
+      traces.includes('stylesheet') ||
+      this.work.animations.wereScripted ||
+      this.styles.remain ||
+      !!this.hasLookChanged?.();
     const holding: [Sign, boolean][] = [
       ['request_sent', traces.includes('socket_send')],
       ['scrolled', this.seen.scroll],
@@ -258,7 +216,7 @@ export class FrameWatch implements Listener {
     if (isAffirmed(RESTLESS, pane)) this.seen.churn = true;
     else {
       this.seen.scroll = true;
-      this.scrollingUntil = performance.now() + SCROLL_GAP_MS;
+      this.work.noteScroll({hasEnded: false});
     }
   }
 
@@ -267,7 +225,7 @@ export class FrameWatch implements Listener {
   }
 
   private hearNavigation({downloadRequest, destination}: NavigateEvent) {
-    if (downloadRequest !== null) this.downloads++;
+    if (downloadRequest !== null) this.work.downloads++;
     else if (!/^(https?|about|blob|data):/.test(destination.url))
       this.blindSpots.note('another program, which the page called');
   }

@@ -6,15 +6,14 @@ import {isWrite} from '../../../shared/action/requests';
 import {holdsWatch, isPending, task, type Progress, type Work} from '../../../shared/action/work';
 import {waitForHeldWrites} from '../consent/held-writes';
 import type {Call} from '../request/call';
-import {canRead} from '../consent/reading';
 import {waitsForSignIn} from '../tab/prompts';
 import {printChanges} from '../view/changes';
 import type {Located} from '../view/locate';
 import type {Frame} from '../tab/frames';
 import {noteStuck} from '../tab/page';
-import {injectAhead} from '../tab/world';
 import {signalFor, visibleFrames} from '../view/visible-frames';
-import {DRAWING_MS, refreshOf, workAside} from './aside';
+import {workAside} from './aside';
+import {PageLoad} from './page-load';
 import {Traffic} from './traffic';
 
 /** Observers, media queries and other frames answer a little later, and cannot be asked whether they will. */
@@ -48,8 +47,7 @@ export class Watch {
   /** It takes up a navigation that a dialog of the new page interrupted. */
   resumesArrival = false;
   readonly bornAt = performance.now();
-  private parsedAt?: number;
-  private hasContent = false;
+  private readonly load: PageLoad;
   private lookedAt = 0;
   private mustLook = true;
   private changed = false;
@@ -67,6 +65,7 @@ export class Watch {
     this.document = call.tab.main;
     this.startUrl = this.document.url;
     this.traffic = new Traffic(call);
+    this.load = new PageLoad(call, this.traffic);
   }
 
   get isReplaced() {
@@ -186,11 +185,7 @@ export class Watch {
   private get remainingMs(): number {
     const {spareMs} = this.call.deadline;
     const isGoing = !!this.call.tab.frames.destinationOf(this.call.tab.main.id);
-    if (this.parsedAt !== undefined && !isGoing) {
-      return Math.min(spareMs, this.parsedAt + (this.hasContent ? DRAWING_MS : WATCH_MS) - performance.now());
-    }
-    if (this.isReplaced && !isGoing)
-      return Math.min(spareMs, this.call.tab.main.bornAt + 2 * WATCH_MS - performance.now());
+    if (this.isReplaced && !isGoing) return Math.min(spareMs, this.load.remainingMs);
     return this.patient && isGoing ? spareMs : Math.min(spareMs, WATCH_MS - this.elapsedMs);
   }
 
@@ -204,11 +199,11 @@ export class Watch {
         : [task(`a new page from ${URL.parse(destination)?.origin ?? 'history'}`)];
     };
     // Chrome holds every call to a page that is being left.
-    const work = going() ?? (await tab.race(this.isReplaced ? this.loadingWork() : this.pageWork(), signal, going));
+    const work = going() ?? (await tab.race(this.isReplaced ? this.load.work() : this.pageWork(), signal, going));
     const progress: Progress = {
       changed: this.changed || this.isReplaced,
       loading: this.isReplaced,
-      isBare: this.isReplaced && !this.hasContent,
+      isBare: this.isReplaced && !this.load.hasContent,
       quietMs: this.quietMs,
       elapsedMs: this.elapsedMs,
       remainingMs: this.remainingMs,
@@ -228,8 +223,9 @@ export class Watch {
       isHeld && holding.length === this.traffic.unfinished.length && holding.every(({kind}) => kind === 'request');
     this.held = {by, dueInMs, isByRequests, since: by === this.held.by ? this.held.since : performance.now()};
     const hasLooked = this.mustLook;
-    this.mustLook = !isHeld || performance.now() - this.lookedAt > LOOK_EVERY_MS;
     const graceMs = !this.changed ? GRACE_MS.unchanged + this.loopMs : this.frames.length > 1 ? GRACE_MS.frames : 0;
+    const mayEnd = !isHeld && this.elapsedMs >= graceMs - GRACE_MS.unchanged;
+    this.mustLook = mayEnd || performance.now() - this.lookedAt > LOOK_EVERY_MS;
     return !isHeld && (this.isReplaced || (hasLooked && this.elapsedMs >= graceMs));
   }
 
@@ -245,7 +241,7 @@ export class Watch {
     this.quietMs = Math.min(...pulses.map(({quietMs}) => quietMs));
     const hasEffectElsewhere =
       this.traffic.hasWritten || this.hasEffectAside || pulses.some(({hasEffect}) => hasEffect);
-    this.loopMs = hasEffectElsewhere ? 0 : Math.max(0, ...pulses.map(({loopMs}) => loopMs));
+    this.loopMs = hasEffectElsewhere ? 0 : Math.max(this.loopMs, ...pulses.map(({loopMs}) => loopMs));
     const work = [
       ...this.traffic.work(pulses.flatMap((pulse) => pulse.work)),
       ...(await workAside(this.call, this.newFrames, this.elapsedMs)),
@@ -259,26 +255,5 @@ export class Watch {
       if (this.remainingMs > 30) work.push(task('a timer'));
     }
     return work;
-  }
-
-  private async loadingWork(): Promise<Work[]> {
-    const {call} = this;
-    const frame = call.tab.main;
-    this.parsedAt = frame.parsed && this.parsedAt && this.parsedAt > frame.bornAt ? this.parsedAt : undefined;
-    if (frame.failed || !call.originOf(frame).startsWith('http') || !canRead(call.agent, call.originOf(frame)))
-      return [];
-    if (!frame.parsed) {
-      injectAhead(call.tab, frame);
-      return [task('the rest of the page')];
-    }
-    this.parsedAt ??= performance.now();
-    const {readyState, hasContent, refresh, work} = await call.page(frame).loading();
-    this.hasContent = hasContent;
-    const refreshing = refreshOf(call.tab, refresh, performance.now() - this.parsedAt);
-    return [
-      ...this.traffic.work(work),
-      ...refreshing,
-      ...(readyState === 'complete' ? [] : [task('the rest of the page')]),
-    ];
   }
 }
