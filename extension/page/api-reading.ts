@@ -134,7 +134,8 @@ export const reading = {
   startReading(within: number | undefined, options: ReadingOptions, firstChars: number, withSignposts: boolean) {
     const reading = startReading(optional(within), options);
     const first = continueReading(reading, firstChars);
-    return {reading, ...first, signposts: withSignposts && !first.done ? signposts(optional(within)) : []};
+    const mayBeCut = !first.done || first.lines.some(({isOffScreen}) => isOffScreen);
+    return {reading, ...first, signposts: withSignposts && mayBeCut ? signposts(optional(within)) : []};
   },
   continueReading,
   labelled,

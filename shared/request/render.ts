@@ -1,8 +1,7 @@
 // Replies as compact text, for MCP and the shell. No line starts with words that a page chose.
 import type {Envelope} from './envelope';
 import {renderEvidence} from '../ledger/render';
-import {FOLDED} from '../view/fold';
-import {formatLine} from '../view/outline';
+import {FOLDED, formatLine, THE_REST} from '../view/outline';
 import {bodyOf} from './reply';
 import type {Match, RequestSummary, Subject} from '../action/report';
 import {quote} from '../text';
@@ -59,9 +58,10 @@ const FIELDS: Record<string, (value: never) => string[]> = {
   candidates: matchesUnder('candidates'),
   near_misses: matchesUnder('near misses'),
   records: recordLines,
+  columns: (columns: string[]) => [`columns: ${json(columns)}`],
   subject({excluded}: Subject) {
     // Each fold is marked where it is.
-    const unmarked = excluded.filter((each) => each !== FOLDED);
+    const unmarked = excluded.filter((each) => each !== FOLDED).map((each) => (each === THE_REST ? 'the rest' : each));
     return unmarked.length ? labelled('left out', unmarked) : [];
   },
   view: (view: Body) => snapshotLines(view),
@@ -86,8 +86,9 @@ function snapshotLines({url, title, text, ...rest}: Body): string[] {
   return [`page ${json(title)} ${json(url)}`, ...(text ? (text as string).split('\n') : []), ...fieldLines(rest)];
 }
 
-/** A view has its address in its first line, and a page that came with 200 needs no word of it. */
+/** A view has its address in its first line, a page that came with 200 needs no word of it, and a file has the records. */
 function withoutRepeats(body: Body): Body {
+  if (body.path && Array.isArray(body.records) && !body.records.length) return {...body, records: undefined};
   if (!body.view) return body;
   const {url, status, view} = body;
   return {...body, url: url === (view as Body).url ? undefined : url, status: status === 200 ? undefined : status};

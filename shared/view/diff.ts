@@ -1,4 +1,4 @@
-import {formatLine, formatViewLine, type Line, type ViewLine} from './outline';
+import {formatLine, type Line, type ViewLine} from './outline';
 
 /** A line, what it belongs to, and where it stood. */
 export interface Placed<Source> {
@@ -22,41 +22,45 @@ export const CAME_AND_WENT = 'came and went';
 const keyOf = (line: Line) => (line.role === 'clickable' ? formatLine({role: '', name: line.name}) : formatLine(line));
 export const withoutDigits = (text: string) => text.replace(/\d+/g, '#');
 
+function addTo<Key, Item>(sets: Map<Key, Set<Item>>, key: Key, item: Item) {
+  sets.set(key, (sets.get(key) ?? new Set<Item>()).add(item));
+}
+
 /** Lines by their text, first in, first out. */
 class Bag<Source> {
   private readonly byKey = new Map<string, Set<Placed<Source>>>();
-  private readonly bySource = new Map<Source, Placed<Source>>();
+  private readonly bySource = new Map<Source, Set<Placed<Source>>>();
   readonly all = new Set<Placed<Source>>();
 
   put(item: Placed<Source>) {
-    const key = keyOf(item.line);
-    this.byKey.set(key, (this.byKey.get(key) ?? new Set<Placed<Source>>()).add(item));
+    addTo(this.byKey, keyOf(item.line), item);
+    addTo(this.bySource, item.source, item);
     this.all.add(item);
-    if (item.line.role && !item.isText) this.bySource.set(item.source, item);
   }
 
-  take(line: Line, source?: Source): Placed<Source> | undefined {
-    const alike = this.byKey.get(keyOf(line));
-    const own = source && this.bySource.get(source);
-    const [item] = own && alike?.has(own) ? [own] : (alike ?? []);
-    if (!item) return undefined;
-    alike?.delete(item);
+  delete(item: Placed<Source>) {
+    this.byKey.get(keyOf(item.line))?.delete(item);
+    this.bySource.get(item.source)?.delete(item);
     this.all.delete(item);
+  }
+
+  /** The source's line that reads like this. */
+  findOwn(source: Source, line: Line): Placed<Source> | undefined {
+    const alike = this.byKey.get(keyOf(line));
+    // A node that takes its name from another has lost it by the time that it is seen to have gone.
+    const hasLostName = (item: Placed<Source>) =>
+      !!line.role && !line.name && item.line.role === line.role && !item.isText;
+    for (const item of this.bySource.get(source) ?? []) if (alike?.has(item) === true || hasLostName(item)) return item;
+    return undefined;
+  }
+
+  /** Takes out a line that reads like this, the source's own if there is one. */
+  take(source: Source, line: Line, mayBeNameless = false): Placed<Source> | undefined {
+    const alike = this.byKey.get(keyOf(line));
+    const own = this.findOwn(source, line);
+    const [item] = own && (mayBeNameless || alike?.has(own)) ? [own] : (alike ?? []);
+    if (item) this.delete(item);
     return item;
-  }
-
-  /** The source's own line, if it still reads like this. */
-  find(source: Source, line: Line): Placed<Source> | undefined {
-    const item = this.bySource.get(source);
-    return item && this.byKey.get(keyOf(line))?.has(item) ? item : undefined;
-  }
-
-  /** A node that takes its name from another has lost it by the time that it is seen to have gone. */
-  takeOwn({source, line}: Placed<Source>): Placed<Source> | undefined {
-    const item = this.bySource.get(source);
-    return line.role && !line.name && item?.line.role === line.role && this.all.has(item)
-      ? this.take(item.line, source)
-      : undefined;
   }
 }
 
@@ -82,10 +86,9 @@ export class Diff<Source> {
   addAll(block: Placed<Source>[]) {
     this.blocks.push(block);
     for (const item of block) {
-      const before = this.removed.take(item.line, item.source);
-      if (!before) this.added.put(item);
-      else this.redrawn.set(item, before);
-      if (before && before.place !== item.place) this.displaced.push(item);
+      const before = this.removed.take(item.source, item.line);
+      if (before) this.noteRedrawn(item, before);
+      else this.added.put(item);
     }
   }
 
@@ -97,15 +100,22 @@ export class Diff<Source> {
     const update = this.updated.get(item.source);
     const line = !item.isText && update?.line.role === item.line.role ? update.was : item.line;
     if (line !== item.line) this.updated.delete(item.source);
-    const shown = this.added.take(line, item.source) ?? this.added.takeOwn(item);
+    const shown = this.added.take(item.source, line, true);
     if (!shown) this.removed.put({...item, line});
+    // Its twin was drawn before it was taken away.
+    else if (shown.source !== item.source) this.noteRedrawn(shown, item);
     else if (shown.line.name) this.passed.set(withoutDigits(keyOf(shown.line)), shown);
   }
 
+  private noteRedrawn(item: Placed<Source>, before: Placed<Source>) {
+    this.redrawn.set(item, before);
+    if (before.place !== item.place) this.displaced.push(item);
+  }
+
   update(source: Source, was: Line, line: Line, row?: Source) {
-    const fresh = this.added.find(source, was);
+    const fresh = this.added.findOwn(source, was);
     if (fresh) {
-      this.added.take(was, source);
+      this.added.delete(fresh);
       this.added.put(Object.assign(fresh, {line}));
       return;
     }
@@ -157,9 +167,6 @@ export function lineOfChange(change: Change<unknown>): ViewLine<never> {
       };
   }
 }
-
-export const formatChange = (change: Change<unknown> | ViewLine) =>
-  formatViewLine('kind' in change ? lineOfChange(change) : change, () => '');
 
 function differences(was: Line, now: Line): Line {
   return {

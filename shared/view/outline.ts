@@ -26,7 +26,15 @@ export interface ViewLine<Ref = unknown> extends Line {
   /** Our own words, which go last, in parentheses. */
   note?: string;
   depth?: number;
+  /** How many rows a table has. */
+  rowCount?: number;
+  /** The text describes a field that has nothing wrong with it. */
+  isHelp?: boolean;
 }
+
+/** What a view's `subject` says of its folds, and of its end. */
+export const FOLDED = 'lines that are as before, which snapshot prints';
+export const THE_REST = 'the rest of the page: continue with cursor';
 
 export const MASK = '••••';
 /** Stands for a ref that is not known yet. */
@@ -39,7 +47,7 @@ export function formatLine({role, name, hint, value, states = [], error}: Line, 
   return [...parts, ...states.map((state) => `[${state}]`), error && `error:${quote(error)}`].filter(Boolean).join(' ');
 }
 
-export const indent = (depth = 0) => ' '.repeat(Math.min(depth, DEEPEST));
+const indent = (depth = 0) => ' '.repeat(Math.min(depth, DEEPEST));
 
 /** The whole of a line, with its indent, its mark, what it holds and its note. */
 export function formatViewLine<Ref>(line: ViewLine<Ref>, refOf: (shown: Ref) => string): string {
@@ -68,3 +76,10 @@ export const partsOf = <Ref>(line: ViewLine<Ref>) => [
   line,
   ...(line.pieces ?? []).filter((piece) => piece !== CELL_BORDER),
 ];
+
+export const namesOn = (line: ViewLine) => partsOf(line).flatMap(({name, hint}) => name || (hint ?? []));
+export const depthOf = ({depth = 0}: ViewLine) => depth;
+
+/** A line that is only our own words. */
+export const remark = (note: string, depth = 0): ViewLine<never> => ({role: '', name: '', note, depth});
+export const isRemark = (line: ViewLine) => !line.role && !line.name;

@@ -49,7 +49,9 @@ test.each(Object.keys(CORPUS))("roles, names and states are those of Chrome's tr
     .map(([, role, name = '', rest]) => described(role, name, rest.match(/(?<=\[)[^\]]+/g) ?? []));
   const {nodes} = await world.browser.sendTo(page, 'Accessibility.getFullAXTree');
   const isNativeOption = ({role}) => role.value === 'option' && kind === 'native controls';
-  const chromes = nodes.filter((node) => !node.ignored && !isNativeOption(node)).map(chromeLine);
+  // A button's picture is told by the button's name.
+  const isInButton = ({parentId}) => nodes.find(({nodeId}) => nodeId === parentId)?.role.value === 'button';
+  const chromes = nodes.filter((node) => !node.ignored && !isNativeOption(node) && !isInButton(node)).map(chromeLine);
 
   expect(ours.length).toBeGreaterThan(10);
   expect(ours.sort()).toEqual(chromes.filter((line) => ROLES.has(line.split(' ')[0])).sort());

@@ -80,7 +80,12 @@ test('a card is told whole', async () => {
 
 test('max_chars bounds the changes, each cut is marked in its place, and a cursor gives what was cut', async () => {
   const many = rows(...Array.from({length: 60}, (_, id) => [`Flight ${id}`, `Gate ${id}`]));
-  await open(page(`${table('')}<div id=note></div>`, `${draw(many)}; note.innerHTML = '<p role=alert>Found 60</p>'`));
+  await open(
+    page(
+      `${table('')}<main><div><div><div id=note></div></div></div></main>`,
+      `${draw(many)}; note.innerHTML = '<p role=alert>Found 60</p>'`,
+    ),
+  );
 
   const {changes} = await run('click', {...go, max_chars: 400});
   const rest = await run('snapshot', {cursor: cursorIn(changes)});
@@ -106,6 +111,14 @@ test("a new frame's lines go on with a cursor", async () => {
 test('a message that is also put in a live region is told once', async () => {
   const say = "seen.textContent = heard.textContent = 'Added'";
   expect(await changesOf('<p id=seen></p><div id=heard aria-live=polite></div>', say)).toEqual(['+ "Added"']);
+});
+
+test('an edit far into a long value is shown', async () => {
+  const changes = await changesOf(
+    `<textarea id=note aria-label=Note>${'word '.repeat(200)}end</textarea>`,
+    "note.value += 'ing'",
+  );
+  expect(changes).toEqual([expect.stringMatching(/^~ @ textbox "Note" = "….* ending" \(was = "….* end"\)$/)]);
 });
 
 test('late leaves out what a snapshot has shown', async () => {

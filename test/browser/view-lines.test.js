@@ -1,4 +1,5 @@
 import {useIsolatedBrowser} from '../support/isolated';
+import {orderTable} from '../support/site';
 
 const world = useIsolatedBrowser();
 const {open, run, inPage} = world;
@@ -145,4 +146,20 @@ describe('folding', () => {
       ' (10 lines as before: "Setting number 10" to "Setting number 19")',
     ]);
   });
+});
+
+test("a click's view of a long table shows its first rows, and the cursor goes on from there", async () => {
+  const orders = world.site.publish(orderTable(200).replaceAll('<td><button', '<td><a href=#>Ann</a><td><button'));
+  await open(`<a href="${orders}">Orders</a>`);
+
+  const {view} = await run('click', {target: 'link "Orders"'});
+  const rest = await run('snapshot', {cursor: view.cursor, max_chars: 100_000});
+
+  expect(linesOf(view).slice(2, 4)).toEqual([
+    ' row: @ link "Order 0" | "Customer 0" | @ link "Ann" | @ button "Edit"',
+    ' row: @ link "Order 1" | "Customer 7 | Ann | Edit"',
+  ]);
+  const shown = view.text.match(/"Order \d+"/g);
+  expect(linesOf(view).at(-1)).toBe(` (… ${200 - shown.length} more rows)`);
+  expect([...shown, ...rest.text.match(/"Order \d+"/g)]).toEqual([...Array(200).keys()].map((id) => `"Order ${id}"`));
 });

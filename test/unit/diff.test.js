@@ -1,17 +1,23 @@
 import fc from 'fast-check';
-import {Diff, formatChange} from '../../shared/view/diff';
+import {Diff, lineOfChange} from '../../shared/view/diff';
+import {formatViewLine} from '../../shared/view/outline';
 import {holds} from '../support/seeded';
 
 const placed = (name, place = '') => ({line: {role: '', name}, source: name, place});
 const told = (edit) => {
   const diff = new Diff();
   edit(diff);
-  return diff.changes().map((change) => formatChange(change));
+  return diff.changes().map((change) => formatViewLine(lineOfChange(change)));
 };
 
 test('a line that is drawn again in its place is no change, and elsewhere is a move', () => {
   expect(told((diff) => [diff.remove(placed('A', '1')), diff.add(placed('A', '1'))])).toEqual([]);
   expect(told((diff) => [diff.remove(placed('A', '1')), diff.add(placed('A', '2'))])).toEqual(['~ "A" (moved)']);
+});
+
+test('a line whose twin is drawn before it goes has not come and gone', () => {
+  const twin = {...placed('A', '1'), source: 'twin'};
+  expect(told((diff) => [diff.add(twin), diff.remove(placed('A', '1'))])).toEqual([]);
 });
 
 test('a message that came and went is kept, and the steps of a counter are not', () => {

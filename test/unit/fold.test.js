@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import {emptyMemory, fold, rememberView} from '../../shared/view/fold';
+import {fold} from '../../shared/view/fold';
+import {emptyMemory, rememberView} from '../../shared/view/memory';
 import {contentOf, formatViewLine} from '../../shared/view/outline';
 import {holds} from '../support/seeded';
 
@@ -23,6 +24,19 @@ test('a row that has gone is named', () => {
     expect.stringMatching(/^\(4 lines as before/),
     expect.stringMatching(/^\(5 lines as before/),
   ]);
+});
+
+test('a row that a cut view does not reach is not called gone', () => {
+  expect(printed([orders(...TEN)], orders(0, 1, 2, 3, 4, 5, 6, 7), {isComplete: false}).join()).not.toContain('gone');
+});
+
+test('a row that an action removed is printed when it is back, even after other pages', () => {
+  const memory = emptyMemory();
+  rememberView(memory, orders(...TEN), URL);
+  memory.changes.push({...order(4), mark: '-'});
+  rememberView(memory, [line('heading', 'Help')], 'https://shop.example/help');
+  const folded = fold(orders(...TEN), memory, {url: URL, foldsContent: true, isComplete: true});
+  expect(folded.map(({line}) => line.name).filter(Boolean)).toEqual([order(4).name]);
 });
 
 test.each([

@@ -78,7 +78,8 @@ function nameHits(root: ViewNode, role: string | undefined, needle: string, desc
     const name = describer.nameOf(node);
     const shown = name || (role ? textOf(node) : '');
     if (needle ? holdsFolded(shown, needle) : !shown) hits.set(node, fold(shown) === needle);
-    else if (!name && CONTROLS.has(node.facts.role) && fold(hintFor(node.element)) === needle) hits.set(node, false);
+    else if (!name && CONTROLS.has(node.facts.role) && fold(hintFor(node.element, !node.facts.opaque)) === needle)
+      hits.set(node, false);
   });
   return hits;
 }

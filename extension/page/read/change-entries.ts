@@ -93,7 +93,14 @@ export class EntryMaker {
       if (!node || !line.role || !(node.operable || CONTROLS.has(node.facts.role))) return [told];
       // A cursor may ask long after, and a ref must stand for what its line says.
       const now = CONTROLS.has(node.facts.role) && kind !== 'moved' ? this.outliner.ownLine(node) : undefined;
-      return [{...told, ...now, shown: this.outliner.shown(node)}];
+      return [
+        {
+          ...told,
+          ...now,
+          value: kind === 'updated' ? line.value : (now?.value ?? line.value),
+          shown: this.outliner.shown(node),
+        },
+      ];
     };
     return {kind: marking ? 'unchanged' : kindOf(change), line, print};
   }

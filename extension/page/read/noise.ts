@@ -36,7 +36,7 @@ function repeatsName({node, line: {name: text}}: Printed, describer: Describer):
     if (name && saysAllOf(name, text)) return true;
   }
   const children = node.parts.length < 200 ? childrenOf(node) : [];
-  return children.some((child) => nameGivenBy(child, describer) === text);
+  return children.some((child) => saysAllOf(nameGivenBy(child, describer) ?? '', text));
 }
 
 function isEmptyControl({node, line}: Printed): boolean {

@@ -4,17 +4,15 @@ import {sizeOf, type Line} from '../../../shared/view/outline';
 import type {Box} from '../../../shared/commands/results';
 import {count} from '../../../shared/text';
 import {Describer, type Shown} from '../describe';
-import {isOnScreen} from '../dom';
+import {isOnScreen, matches} from '../dom';
 import {observer} from '../observer';
 import type {Printed} from '../view/lines';
 import {LANDMARKS} from '../view/roles';
 import {collect, walk, type ViewNode} from '../view/tree';
 import {withoutCaptions} from './noise';
-import {deservesRef, Outliner, type OutlineLine} from './outliner';
+import {deservesRef, Outliner, rowCountOf, type OutlineLine} from './outliner';
 import {inViewingOrder} from './reading-order';
 import {keepReading} from './readings';
-
-export {continueReading, forgetReadings} from './readings';
 
 export type Signpost = Line & {shown: Shown};
 
@@ -28,9 +26,9 @@ export interface ReadingOptions {
 /** Long text is broken between words, so that any budget can be kept to. */
 function* linesOf(printed: Iterable<Printed>, outliner: Outliner, textChars: number): Generator<OutlineLine> {
   for (const each of withoutCaptions(printed)) {
-    const {line, depth, isOwn, note} = each;
-    if (isOwn || note) {
-      yield outliner.toLine(each);
+    const line = outliner.toLine(each);
+    if (each.isOwn || each.note) {
+      yield line;
       continue;
     }
     for (let from = 0; from < line.name.length;) {
@@ -38,7 +36,7 @@ function* linesOf(printed: Iterable<Printed>, outliner: Outliner, textChars: num
       const isLast = from + textChars >= line.name.length;
       let to = !isLast && space > from ? space + 1 : from + textChars;
       if (/[\udc00-\udfff]/.test(line.name.charAt(to))) to++;
-      yield {role: '', name: line.name.slice(from, to).trimEnd(), depth};
+      yield {...line, name: line.name.slice(from, to).trimEnd()};
       from = to;
     }
   }
@@ -66,8 +64,7 @@ function allIfItFits(lines: Iterable<OutlineLine>, chars: number): OutlineLine[]
   return all;
 }
 
-export function startReading(within: Element | undefined, options: ReadingOptions | number): number {
-  const {chars, isBrief} = typeof options === 'number' ? {chars: options, isBrief: false} : options;
+export function startReading(within: Element | undefined, {chars, isBrief}: ReadingOptions): number {
   const {nodes, root: top} = observer().syncLayout();
   const root = within ? nodes.get(within) : top;
   if (!root || root.presence === 'gone') throw new Failure('NOT_ACTIONABLE', 'the target is hidden');
@@ -83,20 +80,22 @@ export function startReading(within: Element | undefined, options: ReadingOption
   return keepReading(all?.values() ?? read((outliner) => inViewingOrder(outliner, root)));
 }
 
-/** Headings, landmarks and tables from the screen on, for an outline of what a snapshot left out. */
+/** Headings, landmarks, tables and submit buttons from the screen on, for an outline of what a snapshot left out. */
 export function signposts(within: Element | undefined): Signpost[] {
   const {nodes, root} = observer().mirror.tree;
   const describer = new Describer();
   const isSignpost = (node: ViewNode) => {
     const {role, states} = node.facts;
     if (role === 'heading') return /level [1-3]/.test(states);
+    if (role === 'button') return matches(node.element, 'form [type=submit]');
     return role === 'table' || role === 'grid' || (LANDMARKS.has(role) && !!describer.nameOf(node));
   };
   const ahead = collect((within && nodes.get(within)) ?? root, isSignpost)
     .values()
     .filter(({element}) => element.getBoundingClientRect().bottom > innerHeight);
   return [...ahead.take(40)].map((node) => {
-    const states = node.element instanceof HTMLTableElement ? [count(node.element.rows.length, 'row')] : [];
+    const rows = rowCountOf(node);
+    const states = rows ? [count(rows, 'row')] : [];
     return {role: node.facts.role, name: describer.nameOf(node).slice(0, 50), states, shown: describer.shown(node)};
   });
 }

@@ -15,6 +15,8 @@ import {isAside, isNoise, isParked, withoutCaptions} from './noise';
 export interface OutlineLine extends ViewLine<Shown> {
   /** The frame that it holds. */
   frame?: string;
+  /** It comes after all that is on screen. */
+  isOffScreen?: boolean;
 }
 
 type Pieces = NonNullable<Printed['pieces']>;
@@ -68,19 +70,28 @@ export class Outliner extends Describer {
   }
 
   /** With its refs, and what else only a printed line needs. */
-  toLine({line, node, depth, isOwn, pieces, note}: Printed): OutlineLine {
-    if (!isOwn) return {...line, depth, note};
+  toLine({line, node, depth, isOwn, pieces, note, isOffScreen}: Printed): OutlineLine {
+    if (!isOwn) return {...line, depth, note, isOffScreen, isHelp: this.isHelp(node) || undefined};
     const scrolls = node.facts.boxed && canScroll(node.element);
     return {
       ...line,
       ...this.optionsOf(node),
       depth,
       note,
+      isOffScreen,
+      rowCount: rowCountOf(node),
       states: scrolls ? [...(line.states ?? []), 'scrollable'] : line.states,
       shown: deservesRef(node) || scrolls ? this.shown(node) : undefined,
       frame: this.frameOf(node),
       pieces: pieces?.map((piece) => (isPiece(piece) ? this.toLine({...piece, depth: 0}) : piece)),
     };
+  }
+
+  private isHelp({element}: ViewNode): boolean {
+    if (!this.isBrief || !element.id || matches(element, '[role=alert], [class*=error], [class*=invalid]'))
+      return false;
+    const field = element.parentElement?.querySelector(`[aria-describedby~="${CSS.escape(element.id)}"]`);
+    return !!field && field.ariaInvalid !== 'true';
   }
 
   private optionsOf({element, facts}: ViewNode): Pick<OutlineLine, 'options' | 'moreOptions'> {
@@ -163,6 +174,13 @@ export class Outliner extends Describer {
     this.lastParked = names;
     return isKnown ? `${parked.length} on hover` : `on hover: ${quote(clip(names, 100))}`;
   }
+}
+
+/** The rows that are drawn, without those of the table's foot. */
+export function rowCountOf(table: ViewNode): number | undefined {
+  if (table.element.localName !== 'table') return undefined;
+  const parts = childrenOf(table).filter(({element}) => matches(element, 'thead, tbody, tr'));
+  return parts.reduce((sum, part) => sum + (part.facts.role === 'row' ? 1 : childrenOf(part).length), 0);
 }
 
 /** A table's foot that is its head again. */

@@ -77,6 +77,11 @@ class ViewingOrder {
       yield this.follow(printed);
     }
 
+    for (const printed of this.offScreen(dialog)) yield {...printed, isOffScreen: true};
+  }
+
+  private *offScreen(dialog?: ViewNode): Generator<Printed> {
+    const {outliner} = this;
     for (const side of ['below', 'above']) {
       const gaps = this.gaps.filter((gap) => gap.side === side && this.firstLineOf(gap));
       if (side === 'above' && gaps.length) yield this.remark('above the screen');

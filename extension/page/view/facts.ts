@@ -17,6 +17,8 @@ export type Presence = 'shown' | 'unseen' | 'gone';
 export interface Facts {
   role: string;
   inline: boolean;
+  /** It runs on in the line, but is a word of its own in a name. */
+  isInlineBlock: boolean;
   /** Its box decides whether its content can be seen: it clips, or can sit off the page. */
   boxed: boolean;
   /** Left out of the view whatever its style. */
@@ -121,6 +123,7 @@ const plain = (role: string, inline = false, withdrawn = false): Facts => ({
   role,
   inline,
   withdrawn,
+  isInlineBlock: false,
   boxed: false,
   opaque: false,
   live: false,
@@ -175,6 +178,7 @@ export function readFacts(element: Element): Facts {
     const {display} = style;
     const isShape = element instanceof SVGElement && tag !== 'text';
     facts.inline = !role && (isShape || display === 'inline' || display === 'contents' || display === 'inline-block');
+    facts.isInlineBlock = display === 'inline-block';
     facts.hidesText = tag === 'canvas' || style.fontSize === '0px';
     // Live regions are parked off screen on purpose, to be heard.
     const isAnnounced = role === 'alert' || role === 'status' || attributes.includes('aria-live');

@@ -11,7 +11,7 @@ import {ancestry, childrenOf, walk, type ViewNode} from './tree';
 const NAME_CHARS = 150;
 const EXCERPT_CHARS = 80;
 const SIMPLE_NODES = 60;
-const VALUE_CHARS = 300;
+export const VALUE_CHARS = 300;
 const CELL_BREAK = '\u0000';
 /** Roles that say nothing unless they have a name. */
 const QUIET = new Set(['img', 'group', 'list', 'figure', 'form']);
@@ -25,6 +25,7 @@ export interface Printed {
   /** What the node holds, when that goes on its own line. */
   pieces?: (Printed | typeof CELL_BORDER)[];
   note?: string;
+  isOffScreen?: boolean;
 }
 
 const isInControl = (node: ViewNode) =>
@@ -122,7 +123,8 @@ export class Printer extends Namer {
     // A name such as × or 🗑 says little more than none.
     const isKnownByText = DIALOGS.has(facts.role) || facts.role === 'row';
     const needsHint = (operable || CONTROLS.has(facts.role)) && !isKnownByText && !/[\p{L}\p{N}]/u.test(name);
-    if (needsHint) line.hint = clip(secrets.hide(squash(hintFor(element, isLeaf || !operable))), 40) || undefined;
+    if (needsHint)
+      line.hint = clip(secrets.hide(squash(hintFor(element, (isLeaf || !operable) && !facts.opaque))), 40) || undefined;
     if (facts.value) line.value = isSecret(element, name) ? MASK : clip(secrets.hide(facts.value), VALUE_CHARS);
     if (states.includes('invalid')) line.error = clip(this.errorOf(node), NAME_CHARS) || undefined;
     return line;

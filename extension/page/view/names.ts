@@ -17,6 +17,7 @@ function gather(node: ViewNode, asName: boolean): string {
     else if (part.presence === 'gone' || (asName && GROUPS.has(part.facts.role))) continue;
     else if (asName && part.facts.label && !part.facts.live) text += ` ${part.facts.label} `;
     else if (asName && part.facts.role === 'img' && part.facts.title) text += ` ${part.facts.title} `;
+    else if (asName && part.facts.isInlineBlock) text += ` ${gather(part, asName)} `;
     else if (part.facts.inline || part.facts.role === 'link') text += gather(part, asName);
     else text += ` ${gather(part, asName)} `;
   }

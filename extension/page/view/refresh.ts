@@ -1,14 +1,17 @@
 // Brings the dirty parts of the mirror up to date, and writes down how their lines changed.
 import type {Diff, Placed} from '../../../shared/view/diff';
 import {formatLine, type Line} from '../../../shared/view/outline';
+import {clip} from '../../../shared/text';
 import {handleOf} from '../handles';
-import {flowsInline, itemsOf, Printer} from './lines';
+import {secrets} from '../secrets';
+import {flowsInline, itemsOf, Printer, VALUE_CHARS} from './lines';
 import {textOf} from './names';
 import {GROUPS, NAMED_BY_CONTENT} from './roles';
 import {repeatedShapes, rowsIn, rowToTell} from './rows';
 import {ancestry, walk, type Tree, type ViewNode} from './tree';
 
 type Item = ViewNode | string;
+const EDIT_CONTEXT = 40;
 const SPEAKING = new Set(['alert', 'status', 'log', 'timer', 'row', 'listitem']);
 
 /** The node on whose lines this one's text is printed. */
@@ -55,6 +58,27 @@ function movedItems(before: Item[], after: Item[]): Item[] {
   return raised.length <= lowered.length ? raised : lowered;
 }
 
+interface Valued {
+  line?: Line;
+  value: string;
+}
+
+/** The two lines. An edit beyond the part of a long value that a line shows is brought into it. */
+function aroundEdit(before: Valued | undefined, after: Valued): [Line | undefined, Line | undefined] {
+  const [was, line] = [before?.line, after.line];
+  if (!before || !was || !line?.value?.endsWith('…') || before.value === after.value) return [was, line];
+  const [old, now] = [secrets.hide(before.value), secrets.hide(after.value)];
+  let at = 0;
+  while (at < now.length && old[at] === now[at]) at++;
+  if (at < VALUE_CHARS - EDIT_CONTEXT) return [was, line];
+  const excerpt = (value: string) =>
+    `…${clip(value.slice(at - EDIT_CONTEXT).replace(/^[\udc00-\udfff]/, ''), 3 * EDIT_CONTEXT)}`;
+  return [
+    {...was, value: excerpt(old)},
+    {...line, value: excerpt(now)},
+  ];
+}
+
 /** The row that each node in these rows is part of. */
 function rowsByNode(rows: ViewNode[]): Map<ViewNode, Element> {
   const byNode = new Map<ViewNode, Element>();
@@ -70,7 +94,7 @@ function noteRow(diff: Diff<Element>, row: ViewNode, wasThere: boolean) {
 
 function rereadOwner(tree: Tree, printer: Printer, owner: ViewNode, dirty: ViewNode[], diff: Diff<Element>) {
   const look = () => {
-    const named = namedAround(owner).map((node) => ({node, line: printer.ownLine(node)}));
+    const named = namedAround(owner).map((node) => ({node, line: printer.ownLine(node), value: node.facts.value}));
     return {named, muted: named.some(({node, line}) => printer.saysItsText(node, line)), items: itemsOf(owner)};
   };
   const around = rowToTell(owner);
@@ -102,8 +126,11 @@ function rereadOwner(tree: Tree, printer: Printer, owner: ViewNode, dirty: ViewN
     }));
   };
 
-  after.named.forEach(({node, line}) => {
-    const was = before.named.find((each) => each.node === node)?.line;
+  after.named.forEach(({node, ...now}) => {
+    const [was, line] = aroundEdit(
+      before.named.find((each) => each.node === node),
+      now,
+    );
     const asPlaced = (each: Line) => ({line: each, source: node.element, place: '', row});
     if (was && line && formatLine(was) !== formatLine(line)) diff.update(node.element, was, line, row);
     else if (was && !line) diff.remove(asPlaced(was));

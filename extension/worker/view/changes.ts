@@ -1,5 +1,6 @@
 // What an action changed, as the lines of its report.
 import {DEFAULT_MAX_CHARS} from '../../../shared/limits';
+import {isRemark} from '../../../shared/view/outline';
 import {count} from '../../../shared/text';
 import type {ChangeList} from '../../page/watch/changes';
 import type {Call} from '../request/call';
@@ -39,8 +40,7 @@ export async function printNewFrame(call: Call, scope: Scope): Promise<string[]>
   const reader = new Reader(scope, {chars, isBrief: true});
   const {lines, hasMore} = await readPart(call, reader, chars - MARK_CHARS);
   const printed = lines.map(({line}) => {
-    const isRemark = !line.role && !line.name;
-    return printLine(call, scope.frame, {...line, depth: 0, mark: isRemark ? undefined : '+'});
+    return printLine(call, scope.frame, {...line, depth: 0, mark: isRemark(line) ? undefined : '+'});
   });
   return hasMore ? [...printed, `(… more in the frame: ${wayOn(cursorAfter(call, reader))})`] : printed;
 }

@@ -1,12 +1,12 @@
 // What an agent has been shown in a tab, so that it is not told twice.
-import {emptyMemory, type Memory} from '../../../shared/view/fold';
+import {emptyMemory, type Memory} from '../../../shared/view/memory';
 import {contentOf, partsOf, type ViewLine} from '../../../shared/view/outline';
 import type {Call} from '../request/call';
 import type {Frame} from '../tab/frames';
 import type {Tab} from '../tab/tab';
 
 /** Who is told. A call will do. */
-export type Viewer = Pick<Call, 'agent' | 'tab'>;
+export type Viewer = Pick<Call, 'agent' | 'tab'> & Partial<Pick<Call, 'run'>>;
 
 /** After this long, the agent may be a new conversation under the old name. */
 const FORGET_MS = 10 * 60_000;
@@ -16,7 +16,9 @@ const MOST_CHANGES = 500;
 const memories = new WeakMap<Tab, {agent: string; usedAt: number; byOrigin: Map<string, Memory>}>();
 
 /** For the site that the tab is on. */
-export function memoryOf({agent, tab}: Viewer): Memory {
+export function memoryOf({agent, tab, run}: Viewer): Memory {
+  // A flow's replies do not go to the agent.
+  if (run) return emptyMemory();
   const known = memories.get(tab);
   const isFresh = known?.agent === agent.name && Date.now() - known.usedAt < FORGET_MS;
   const byOrigin = isFresh ? known.byOrigin : new Map<string, Memory>();

@@ -1,6 +1,7 @@
 // A snapshot: the lines of every visible frame, in one outline, within a budget.
-import {rememberView, type Folded} from '../../../shared/view/fold';
-import {formatViewLine, partsOf, sizeOf, type ViewLine} from '../../../shared/view/outline';
+import {rememberView} from '../../../shared/view/memory';
+import type {Folded} from '../../../shared/view/runs';
+import {formatViewLine, partsOf, sizeOf, THE_REST, type ViewLine} from '../../../shared/view/outline';
 import type {Snapshot} from '../../../shared/action/report';
 import {clip} from '../../../shared/text';
 import type {Shown} from '../../page/describe';
@@ -20,6 +21,7 @@ export interface Part {
   lines: Folded<FrameLine>[];
   hasMore: boolean;
   excluded?: string[];
+  signpostChars?: number;
 }
 
 export const printLine = ({tab}: Viewer, frame: Frame, line: ViewLine<Shown>) =>
@@ -61,7 +63,7 @@ function trim(part: Part, reader: Reader, maxChars: number): number {
   return maxChars - used;
 }
 
-function printSignposts(call: Call, {top}: Reader, taken: FrameLine[], chars: number): string[] {
+function printSignposts(call: Call, {top}: Reader, taken: FrameLine[], chars: number, isCutMarked: boolean): string[] {
   const isShown = ({role, name, shown}: ViewLine<Shown>) =>
     taken.some(
       (line) =>
@@ -71,8 +73,8 @@ function printSignposts(call: Call, {top}: Reader, taken: FrameLine[], chars: nu
   const lines = ['(not shown yet)'];
   let used = 16;
   for (const post of top.signposts ?? []) {
-    // How long a table is can only be told here.
-    if (isShown(post) && !post.states?.length) continue;
+    // How long a table is can only be told here, unless its cut is marked.
+    if (isShown(post) && (isCutMarked || !post.states?.length)) continue;
     const line = {...post, depth: 1};
     used += sizeOf(line);
     if (used > chars) break;
@@ -96,17 +98,25 @@ async function reply(call: Call, reading: Reading, maxChars: number, taking: Pro
   const printed = part.lines.map(({line, covers}) =>
     clip(printLine(call, covers[0]?.in ?? call.tab.main, line), maxChars),
   );
-  const ahead = part.hasMore ? printSignposts(call, reader, taken, Math.min(left, 2 * SIGNPOST_SHARE * maxChars)) : [];
+  const ahead = part.hasMore
+    ? printSignposts(
+        call,
+        reader,
+        taken,
+        Math.min(left, part.signpostChars ?? 2 * SIGNPOST_SHARE * maxChars),
+        part.lines.some(({line}) => line.note?.startsWith('…')),
+      )
+    : [];
   reader.top.signposts = undefined;
   const isComplete = !!isWholeTab && !part.hasMore;
-  rememberSnapshot(taken, isComplete);
+  if (!call.run) rememberSnapshot(taken, isComplete);
   if (isWholeTab) rememberView(memoryOf(call), taken, call.tab.main.url);
 
   const page = {url: clip(url, 2000), title: clip(title, 200), text: [...printed, ...ahead].join('\n')};
   const hasCanvas = taken.some(({role}) => role === 'canvas');
   const leftOut = [...(part.excluded ?? []), ...(hasCanvas ? [CANVAS] : []), ...excluded];
   if (!part.hasMore) return {...page, subject: subjectOf(leftOut)};
-  const subject = subjectOf(['the rest of the page: continue with cursor', ...leftOut]);
+  const subject = subjectOf([THE_REST, ...leftOut]);
   return {...page, subject, cursor: cursorAfter(call, reader, excluded)};
 }
 
