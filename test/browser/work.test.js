@@ -121,7 +121,7 @@ describe('work that does not end is pending', () => {
 
 describe('a failure after the reply', () => {
   const LATER = '<script>later = (work) => setTimeout(() => { work(); log.push(1) }, 1100)</script>';
-  const lastFailure = async () => (await run('history', {kind: 'action'})).entries.find((entry) => entry.failed_late);
+  const lastFailure = async () => (await run('history', {kind: 'action', search: 'button', limit: 5})).entries.find((entry) => entry.failed_late);
 
   test.each([
     ['a write', `fetch('/api?status=503', {method: 'POST'}).then(() => log.push(2))`, 'write_failed', '503'],

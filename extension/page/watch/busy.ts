@@ -47,10 +47,11 @@ export class BusySigns {
     );
     if (saying) return [task(`the page says ${quote(saying.line.name)}`)];
 
-    const isEndlessBar = ({line, source}: Change<Element>) =>
-      line.role === 'progressbar' && !line.value && isOnShow(source);
+    // A bar with no value has no known end, and one that has gone back to nothing has just begun.
+    const isStartedBar = ({kind, line, source}: Change<Element>) =>
+      line.role === 'progressbar' && (!line.value || (kind === 'updated' && line.value === '0')) && isOnShow(source);
     const isBusy =
-      lasting.some((change) => isEndlessBar(change) || change.line.states?.includes('busy')) ||
+      lasting.some((change) => isStartedBar(change) || change.line.states?.includes('busy')) ||
       [...this.marked].some((element) => element.ariaBusy === 'true' && isSeen(element)) ||
       [...this.bars].some(
         ([bar, {steps, movedAt}]) =>
