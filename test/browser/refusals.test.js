@@ -38,6 +38,7 @@ describe('a message', () => {
     ['of success', '<div role=alert>Saved with no errors.</div>'],
     ['in green, in a box for errors', '<div id=errors><p style="color: green">Gespeichert</p></div>'],
     ['on a red button', '<button class=btn-danger style="background: red">Delete this order</button>'],
+    ['on a flagged row', '<table><tr class=message style="color: red"><td>Ann Lee<td>Lunch on Monday</table>'],
     ['in a new row', '<table><tr><td>Order 7<td class=text-danger>Payment failed twice</table>'],
   ])('%s is no refusal', async (_, html) => {
     await open(afterPost(html));

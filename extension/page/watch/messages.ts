@@ -92,7 +92,9 @@ function describe(box: ViewNode, marks: Set<Mark>, isNew: (row: ViewNode, box: V
     !row.element.querySelector(FIELDS);
   // Words with no marks, in a list, are the list's content.
   const isListed = !marks.size && ancestry(box).some(({facts}) => RECORDS.has(facts.role));
-  const inRecord = isListed || (isDetail && isNew(row, box));
+  const isWholeRow =
+    box.facts.role === 'row' && box.element.childElementCount > 1 && !box.element.querySelector(FIELDS);
+  const inRecord = isListed || isWholeRow || (isDetail && isNew(row, box));
   return {text: clip(text, 300), marks: [...marks], atForm: isAtForm(box), inRecord};
 }
 
