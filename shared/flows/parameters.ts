@@ -51,7 +51,8 @@ const spellingsOf = ({name, value}: Known): Known[] =>
 
 /** A name for a parameter or a column, from a field's label, that is not one of those `taken`. */
 export function nameFrom(label: string, taken: string[]): string {
-  const stem = asParameter(label).split('_').slice(0, NAME_WORDS).join('_').slice(0, 40) || 'value';
+  const words = asParameter(label.replace(/\((required|optional)\)/i, ''));
+  const stem = words.split('_').slice(0, NAME_WORDS).join('_').slice(0, 40) || 'value';
   let name = stem;
   for (let number = 2; taken.includes(name); number++) name = `${stem}_${number}`;
   return name;

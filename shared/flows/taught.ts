@@ -94,11 +94,10 @@ function callOf(moment: Moment, index: number): Recorded {
   // A hidden file input has no name to be found by.
   const isByPosition = command === 'upload' && !element?.name;
   const target = isByPosition ? `css:${element?.position?.css ?? ''}` : `id:${elementId ?? ''}`;
-  const isAimed = !!element && command !== 'press';
   return {
     id: `in step ${index + 1}`,
     ...{command, element, destination, hover, tab, url},
-    args: {...args, ...(isAimed && {target}), ...(destination && {to: target})},
+    args: {...args, ...(element && {target}), ...(destination && {to: target})},
     // Only the name of an uploaded file is known, and that is no default for its path.
     clipped: command === 'upload',
     reply: {version: '1', ok: true, data: {...reportOf(moment)}, duration_ms: 0},

@@ -41,5 +41,7 @@ export function openerOf(element: Element): Described | undefined {
   if (!holder) return undefined;
   const [opener] = collect(holder, (each) => /^(link|button|menuitem)$/.test(each.facts.role) || isOperable(each));
   const isInList = holder.facts.role !== 'row' && !!opener && !!inner?.element.contains(opener.element);
-  return opener && opener !== node && !isInList ? subjectOf(opener.element).element : undefined;
+  if (!opener || opener === node || isInList) return undefined;
+  // The text around it now includes what it has brought out.
+  return {...subjectOf(opener.element).element, context: undefined};
 }

@@ -98,7 +98,9 @@ function onKeyDown(event: KeyboardEvent) {
   const field = fieldAt(focused);
   if (keys) {
     beginStep();
-    record({command: 'press', args: {keys}, ...(focused && subjectOf(focused)), mayBeIdle: keys === 'Escape'});
+    // The step names the control, since the Tab that led there is not a step.
+    const control = field ?? (focused && controlAround(focused));
+    record({command: 'press', args: {keys}, ...(control && subjectOf(control)), mayBeIdle: keys === 'Escape'});
   } else if (field) noteTyping(field, false);
   // A character with no field to take it may be part of a password that was typed too soon.
   else if (isCharacter(event) && !matches(focused, 'select'))
@@ -123,7 +125,7 @@ function onInput(event: Event) {
   if (field) noteTyping(field, event.type === 'input');
   else if (choice) {
     beginStep();
-    record({...choice, ...subjectOf(target)});
+    record({...choice, ...subjectOf(target), hover: openerOf(target)});
   }
 }
 
