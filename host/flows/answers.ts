@@ -1,6 +1,6 @@
 // Holds a step's answer to the one that the app gave when the flow was saved.
 import type {Report} from '../../shared/action/report';
-import {messagesIn, pageAnswer} from '../../shared/flows/answer';
+import {ANYTHING, messagesIn, pageAnswer} from '../../shared/flows/answer';
 import {quoteAll} from '../../shared/flows/compare';
 import type {Step} from '../../shared/flows/flow';
 import {pathOf} from '../../shared/flows/seen';
@@ -45,7 +45,7 @@ export class AnswerCheck {
     const expected = this.template.seen?.answer ?? [];
     return !this.compare(
       [message],
-      expected.filter((line) => line !== '*'),
+      expected.filter((line) => line !== ANYTHING),
     ).extra.length;
   }
 
@@ -59,7 +59,7 @@ export class AnswerCheck {
   }
 
   private otherAnswer(said: string[]) {
-    const inWords = (lines: string[]) => quoteAll(lines.filter((line) => line !== '*').slice(0, 4)) || 'nothing';
+    const inWords = (lines: string[]) => quoteAll(lines.filter((line) => line !== ANYTHING).slice(0, 4)) || 'nothing';
     const why = `the app answered ${inWords(said)}, where the flow saw ${inWords(this.step.seen?.answer ?? [])}`;
     return differs(why, undefined, HINT);
   }

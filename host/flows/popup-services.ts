@@ -1,5 +1,7 @@
 // What the native host does for the popup's Flows view. Only the extension can ask for it.
 import {readFileSync} from 'node:fs';
+import {ANYTHING} from '../../shared/flows/answer';
+import {quoteAll} from '../../shared/flows/compare';
 import {draftFlow} from '../../shared/flows/draft';
 import {parseFlow, type Step} from '../../shared/flows/flow';
 import {FLOW_LIMITS} from '../../shared/flows/limits';
@@ -8,7 +10,7 @@ import type {ListedFlow} from '../../shared/flows/results';
 import {targetInWords} from '../../shared/flows/targets';
 import {callsFrom} from '../../shared/flows/taught';
 import {Failure} from '../../shared/request/failure';
-import {clip, quote} from '../../shared/text';
+import {clip} from '../../shared/text';
 import {removeFile} from '../files';
 import {writeNew} from '../ledger/output';
 import {flowPath, readFileAs} from './files';
@@ -27,8 +29,8 @@ function checked(name: string): string {
 function stepInWords({command, target, focused, args = {}, seen}: Step): string {
   const element = target ?? focused;
   const input = [args.url, args.value, args.text, args.keys, args.secret].find((each) => typeof each === 'string');
-  const answer = seen?.answer?.find((line) => line !== '*');
-  const parts = [command, element && targetInWords({...element, context: ''}), input, answer && `→ ${quote(answer)}`];
+  const answer = quoteAll(seen?.answer?.filter((line) => line !== ANYTHING) ?? []);
+  const parts = [command, element && targetInWords({...element, context: ''}), input, answer && `→ ${answer}`];
   return clip(parts.filter(Boolean).join(' '), 200);
 }
 

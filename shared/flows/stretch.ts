@@ -42,12 +42,12 @@ function withoutFirstLeaveDialog(calls: Recorded[]): Recorded[] {
   return [{...open, reply: dialog.reply}, ...rest];
 }
 
-/** A field that is filled again before anything is sent needs only its last value. */
-function isFilledAgain(call: Recorded, later: Recorded[]): boolean {
+/** A field that is set again before anything is sent needs only its last value. */
+function isSetAgain(call: Recorded, later: Recorded[]): boolean {
   const end = later.findIndex(({command}) => !/^(fill|select|check)$/.test(command));
   const isSameField = ({command, args}: Recorded) =>
-    command === 'fill' && args.target === call.args.target && args.within === call.args.within;
-  return call.command === 'fill' && later.slice(0, end < 0 ? undefined : end).some(isSameField);
+    command === call.command && args.target === call.args.target && args.within === call.args.within;
+  return /^(fill|select)$/.test(call.command) && later.slice(0, end < 0 ? undefined : end).some(isSameField);
 }
 
 /** A reading is one of the job's results if it follows a write or ends the job. Any other was a look around. */
@@ -67,7 +67,7 @@ export function chooseCalls(recorded: Recorded[]): {calls: Recorded[]; leftOut: 
   }
   const calls = sound.filter((call, at) => {
     const later = sound.slice(at + 1);
-    return call.command === 'get' ? !!call.element && isResult(sound.slice(0, at), later) : !isFilledAgain(call, later);
+    return call.command === 'get' ? !!call.element && isResult(sound.slice(0, at), later) : !isSetAgain(call, later);
   });
   return {calls, leftOut};
 }

@@ -12,7 +12,10 @@ export function RecordCard({tabs, recording}: Pick<PopupState, 'tabs'> & {record
   const own = tabs.filter(({agent}) => !agent);
   const [chosen, choose] = useState<number>();
   const tab = own.find(({id}) => id === chosen) ?? own.find(({isCurrent}) => isCurrent) ?? own[0];
-  if (recording) return null;
+  if (recording)
+    return (
+      <p class="muted">Do the job in the tab with the red border, wait for the app's answer, and then press Done.</p>
+    );
   return (
     <section class="card">
       <h3>Teach a job by doing it once</h3>
@@ -61,7 +64,11 @@ function SavedNotice({saved, close}: {saved: SavedFlow & {name: string}; close: 
     <div class={`notice flow-bar ${saved.left_out ? 'warn' : ''}`} role="status">
       <div class="spread">
         <strong>
-          Saved <bdi>{saved.name}</bdi>, with {count(saved.steps, 'step')}
+          Saved{' '}
+          <q>
+            <bdi>{saved.name}</bdi>
+          </q>
+          , with {count(saved.steps, 'step')}
         </strong>
         <button onClick={close}>OK</button>
       </div>

@@ -90,11 +90,14 @@ function SavedFlow({flow, refresh}: FlowProps) {
         <div class="opened">
           {problem ? <p class="warning">{problem}</p> : <RunForm flow={flow} refresh={refresh} />}
           {outline.length > 0 && (
-            <ol class="lines" aria-label="Steps">
-              {outline.map((step, index) => (
-                <li key={index}>{step}</li>
-              ))}
-            </ol>
+            <details class="flow-steps">
+              <summary>Its steps</summary>
+              <ol class="lines">
+                {outline.map((step, index) => (
+                  <li key={index}>{step}</li>
+                ))}
+              </ol>
+            </details>
           )}
           <div class="buttons">
             <button class="danger" aria-label={`Delete ${name}`} onClick={() => reportFailure(remove())}>
