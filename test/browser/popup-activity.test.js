@@ -1,3 +1,5 @@
+import {readFileSync} from 'node:fs';
+import {join} from 'node:path';
 import {usePersonalBrowser} from '../support/consent';
 import {appendToLedger, records} from '../support/ledger';
 import {eventually} from '../support/personal';
@@ -32,6 +34,30 @@ test('a row comes as it happens, and opens to its changes, requests and verdict,
   );
   expect(await titles()).toContain('Filled “Password” with “••••”');
   expect(await popup.page.content()).not.toContain('hunter2');
+});
+
+test('a write has its picture in the row and the report, until pictures are turned off', async () => {
+  const {agent, popup, home} = world;
+  const html = join(home, 'pictures.html');
+  const picturesInReport = async () => {
+    await agent.evidence({html});
+    return readFileSync(html, 'utf8').split('<img src="data:image/jpeg').length - 1;
+  };
+  await openShop();
+  await agent.click({target: 'button "Book zebra"'});
+  await popup.page.getByRole('button', {name: /^Clicked “Book zebra”/}).click();
+  await eventually(() => popup.page.locator('.picture').evaluate(({naturalWidth}) => naturalWidth > 0));
+  expect(await picturesInReport()).toBe(1);
+
+  await popup.view('Ledger');
+  await popup.page.getByRole('checkbox', {name: /^Keep a small picture/}).uncheck();
+  await popup.view('Activity');
+  await popup.page.getByRole('searchbox').fill('pictures');
+  await popup.page.getByText('Turned pictures of pages off.').waitFor();
+  await agent.click({target: 'button "Book zebra"'});
+  await agent.wait({text: 'Never there', timeout_ms: 700});
+
+  expect(await picturesInReport()).toBe(1);
 });
 
 test('the filters and the search narrow the rows, in two copies of the popup at once', async () => {

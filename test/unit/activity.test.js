@@ -194,7 +194,7 @@ test('the oldest of many is first in the other order, and an open row outlasts n
 
   expect(glance.isPartial).toBe(true);
   expect(rowsOf(glance)).toEqual(rowsOf(whole));
-  expect(whole.stretches.first[0].rows).toMatchObject({hidden: 2392, kept: [{id: oldest.id}]});
+  expect(whole.stretches.first[0].rows).toMatchObject({hidden: 2395, kept: [{id: oldest.id}]});
   expect(rowsOf(await read({}, {oldestFirst: true}))[0].id).toBe(oldest.id);
   expect((await read({}, {isUrgent: true})).isPartial).toBeUndefined();
 });

@@ -23,6 +23,7 @@ function RunRows({ranges}: RunSummary) {
 }
 
 function Summary({agent, site, from, to, counts, sent, problems, latestProblem, run, rows}: ShownStretch) {
+  const showsProblem = rows?.first.some(({isProblem}) => isProblem);
   const name = <bdi>{agent ?? 'Your decisions'}</bdi>;
   return (
     <>
@@ -55,7 +56,7 @@ function Summary({agent, site, from, to, counts, sent, problems, latestProblem, 
         </span>
         {run && <RunRows {...run} />}
         {sent && <span class="clipped">{sent}</span>}
-        {!rows && latestProblem && <span class="clipped latest-problem">{latestProblem}</span>}
+        {!showsProblem && latestProblem && <span class="clipped latest-problem">{latestProblem}</span>}
       </span>
     </>
   );

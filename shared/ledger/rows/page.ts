@@ -5,7 +5,7 @@ import {localDay, type FiledRow} from './row';
 import {groupRows, summarise} from './stretches';
 import type {ActivityPage, ActivityQuery, Filter, Listed, ShownStretch} from './types';
 
-const FIRST_ROWS = 8;
+const FIRST_ROWS = 5;
 const HOUR_MS = 3_600_000;
 
 /** Each value of the time filter that holds the row. */
@@ -67,9 +67,11 @@ export function activityPage(rows: FiledRow[], query: ActivityQuery): ActivityPa
   const inOrder = <Item>(items: Item[]) => (oldestFirst ? items : items.toReversed());
   const groups = inOrder(groupRows(rows).filter((group) => group.some(passes)));
 
+  const firstWork = groups.find(([{agent}]) => agent) ?? groups[0];
+
   const show = (group: (typeof groups)[number]): ShownStretch => {
     const stretch = summarise(group);
-    const isOpenAtFirst = group === groups[0] || !!filter.search || !!filter.onlyProblems;
+    const isOpenAtFirst = group === firstWork || !!filter.search || !!filter.onlyProblems;
     const {isOpen = isOpenAtFirst, rows: most = FIRST_ROWS, showsReadings} = views[stretch.id] ?? {};
     const own = group.filter(passes).map(({row}) => row);
     // What a search has found is never folded away.

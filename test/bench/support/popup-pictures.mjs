@@ -54,7 +54,8 @@ await inPersonalBrowser({name: 'shopper', flags}, async ({home, site, browser, a
     await page.waitForTimeout(600);
     const {y, height} = await last.boundingBox();
     const clip = {x: 0, y: 0, width: 440, height: Math.round(y + height + 8), scale: 2};
-    writeFileSync(`docs/${name}.png`, (await session.send('Page.captureScreenshot', {clip})).data, 'base64');
+    const {data} = await session.send('Page.captureScreenshot', {clip, captureBeyondViewport: true});
+    writeFileSync(`docs/${name}.png`, data, 'base64');
   };
   await page.setViewportSize({width: 440, height: 1200});
 
