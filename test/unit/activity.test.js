@@ -35,6 +35,12 @@ describe('wording', () => {
     [{report: {...FAILED, verdict: 'navigated', reason: 'document_replaced'}}, 'Clicked “Save”: Failed to save', true],
     [{report: {reason: 'refused', next: 'inspect'}}, 'Clicked “Save”: Refused by the site', true],
     [{report: {verdict: 'navigated', next: 'inspect', status: 404}}, 'Clicked “Save”: Error page', true],
+    [{report: {verdict: 'unknown', reason: 'still_pending', next: 'wait'}}, 'Clicked “Save”: Was still working', false],
+    [
+      {report: {verdict: 'navigated', next: 'inspect', requests: [{...SAVE, error: 'blocked'}]}},
+      'Clicked “Save”: Blocked, not sent',
+      true,
+    ],
     [{report: {verdict: 'constructor'}}, 'Clicked “Save”: Needs a look', true],
     [{report: {reason: 'from_the_future', next: 'inspect'}}, 'Clicked “Save”: Needs a look', true],
     [{...confirm, args: {accept: true}}, 'Pressed OK on “Delete it?”: Done', false],

@@ -1,7 +1,8 @@
 // How a call turned out. A verdict says whether the page changed; a person wants to know whether it worked.
+import {hasFailed, isWrite} from '../../action/requests';
 import type {ErrorCode} from '../../request/failure';
 import type {Body, Reading} from '../../request/read-reply';
-import {changePhrase, failurePhrase, hasFailed, isWrite, quoted, shortAddress, withoutRefs} from './phrases';
+import {changePhrase, failurePhrase, quoted, shortAddress, withoutRefs} from './phrases';
 import type {Outcome, Tone} from './types';
 
 const is = (tone: Tone, words: string): Outcome => ({words, tone});
@@ -16,6 +17,14 @@ const FAILED_REASONS = table({
   validation_failed: is('bad', 'Form not accepted'),
   values_lost: is('bad', 'Fields were emptied'),
   navigation_failed: is('bad', 'Did not load'),
+});
+
+/** The action had not finished. If it goes on to fail, its record is amended. */
+const UNFINISHED_REASONS = table({
+  dialog_opened: is('plain', 'Opened a dialog'),
+  browser_prompt: is('plain', 'Opened a prompt'),
+  write_held: is('plain', 'Waited for you'),
+  still_pending: is('plain', 'Was still working'),
 });
 
 const FAILED_VERDICTS = table({
@@ -41,25 +50,27 @@ const CODES = table({
 /** For a word from a newer version, which must not pass for a success. */
 const UNFAMILIAR = is('warn', 'Needs a look');
 
-export const wasSent = ({requests = []}: Body) => requests.some((each) => isWrite(each) && each.error !== 'blocked');
+export function wasSent({requests = [], reason = ''}: Body): boolean {
+  const wasStopped = reason === 'write_held' || reason === 'write_denied';
+  return requests.some((each) => isWrite(each) && (wasStopped ? each.status !== undefined : each.error !== 'blocked'));
+}
+
 const failedWrite = ({requests = []}: Body) => requests.find((each) => isWrite(each) && hasFailed(each));
 
 /** What the page or its server did wrong, if anything. */
 function failureIn(body: Body): Outcome | undefined {
   const {verdict, reason, next, download, status = 0} = body;
-  if (reason === 'write_held' || reason === 'browser_prompt') return undefined;
   const named = FAILED_REASONS.get(reason) ?? FAILED_VERDICTS.get(verdict);
   if (named || next === 'proceed') return named;
   if (download?.state === 'interrupted') return is('bad', 'Download failed');
-  if (failedWrite(body)) return FAILED_REASONS.get('write_failed');
+  const write = failedWrite(body);
+  if (write) return FAILED_REASONS.get(write.error === 'blocked' ? 'write_blocked' : 'write_failed');
   return status >= 400 ? is('bad', 'Error page') : undefined;
 }
 
 function verdictOutcome(body: Body): Outcome {
-  const {verdict = '', reason, next} = body;
-  if (reason === 'dialog_opened') return is('plain', 'Opened a dialog');
-  if (reason === 'write_held') return is('plain', 'Waited for you');
-  if (reason === 'browser_prompt') return is('plain', 'Opened a prompt');
+  const {verdict = '', next} = body;
+  if (body.reason === 'tool_answered') return is('good', 'Done');
   if (verdict === 'not_checked') return is('plain', 'Not checked');
   if (verdict === 'unchanged') return is(next === 'proceed' ? 'plain' : 'warn', 'No change seen');
   if (!['changed', 'navigated'].includes(verdict)) return UNFAMILIAR;
@@ -71,13 +82,15 @@ function verdictOutcome(body: Body): Outcome {
 
 export function outcomeOf(reading: Reading, {isCheck, failedLate}: {isCheck: boolean; failedLate: boolean}): Outcome {
   if (reading.outcome === 'unreadable') return is('warn', 'Unreadable');
-  if (failedLate) return is('bad', 'Failed later');
   const {body} = reading;
+  if (failedLate && body.reason !== 'write_denied') return is('bad', 'Failed later');
+  const unfinished = reading.outcome === 'answer' && UNFINISHED_REASONS.get(body.reason);
+  if (unfinished) return unfinished;
   const failure = failureIn(body);
   if (failure) return failure;
   if (reading.outcome === 'answer')
     return body.verdict ? verdictOutcome(body) : is('good', isCheck ? 'Passed' : 'Done');
-  if (body.approval === 'pending') return is('plain', 'Waited for you');
+  if (body.approval === 'pending' || body.reason === 'write_held') return is('plain', 'Waited for you');
   if (isCheck && reading.code === 'ASSERTION_FAILED') return is('bad', 'Check failed');
   return CODES.get(reading.code) ?? UNFAMILIAR;
 }

@@ -53,9 +53,6 @@ export function changePhrase(change: string): string | undefined {
   return verb && texts && `${verb}: ${quoted(texts.join(' '), 160)}`;
 }
 
-export const isWrite = ({method}: RequestSummary) => !/^(GET|HEAD|OPTIONS)$/.test(method);
-export const hasFailed = ({status = 0, error}: RequestSummary) => status >= 400 || error !== undefined;
-
 export function failurePhrase({method, url, status, error}: RequestSummary): string {
   if (error === 'blocked') return `${method} ${url} was not sent`;
   return error ? `${method} ${url} got no answer: ${error}` : `The site answered ${status} to ${method} ${url}`;
