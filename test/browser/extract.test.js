@@ -41,6 +41,10 @@ describe('a table', () => {
       <tr><td><input type=checkbox><span ${FOR_LISTENERS}>Select 1</span><td>1<td>2<tr><td><input type=checkbox><td>3<td>4</table>`,
     ],
     [
+      'links and inputs that are only buttons',
+      `<table><tr><th>A<th>B<th>Do<th>${[1, 3].map((id) => `<tr><td>${id}<td>${id + 1}<td><a href=#>Edit</a> | <a href=#>Copy</a><td><input type=submit value=Delete>`).join('')}</table>`,
+    ],
+    [
       'actions that show on one row',
       `<table><tr><th>A<th>B<tr><td>1<div>${ACTIONS}</div><td>2
       <tr><td>3<div style="position: relative; left: -9999em">${ACTIONS}</div><td>4</table>`,
@@ -225,6 +229,14 @@ describe('next', () => {
 
     expect([numbersIn(result), await inPage('log')]).toEqual([upTo(total), clicks]);
     expect(result.subject).toEqual({complete: false, excluded: [expect.stringContaining(why)]});
+  });
+
+  test('finds the same list again beside one that looks like it', async () => {
+    const listOf = (names) => `<ul>${names.map((name) => `<li>${name}`).join('')}</ul>`;
+    const items = (ids) => listOf(ids.map((id) => `The item that has the number ${id}`));
+    await openPages((page) => listOf(['A', 'B', 'C']) + (page ? items([4]) : items(upTo(4)) + linkTo(1)));
+
+    expect(numbersIn(await extract(NEXT))).toEqual(upTo(5));
   });
 
   test('keeps the pages before one that fails, and asks for that one once', async () => {

@@ -43,15 +43,19 @@ const isParked = ({facts, element}: ViewNode, cell: ViewNode) =>
   !facts.role &&
   element.getBoundingClientRect().right < cell.element.getBoundingClientRect().left - PARKED_PIXELS;
 
-/** A button that opens a list or stays pressed shows a value of its row. */
-const isActionButton = ({facts, element}: ViewNode) =>
-  facts.role === 'button' && !element.ariaPressed && !(element.ariaHasPopup && element.textContent.trim());
+/** A link that leads nowhere is a button too. One that opens a list or stays pressed shows a value of its row. */
+function isActionButton({facts, element}: ViewNode): boolean {
+  if (facts.role === 'link') return /^(#|javascript:.*)$/is.test(element.getAttribute('href') ?? '');
+  return facts.role === 'button' && !element.ariaPressed && !(element.ariaHasPopup && element.textContent.trim());
+}
+
+const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
 
 /** A strip of links and buttons, such as "Edit | Quick edit | Trash". */
 function isToolbar(node: ViewNode): boolean {
   if (node.facts.inline || node.facts.role) return false;
   const controls = outermost(node, ({facts}) => facts.role === 'button' || facts.role === 'link');
-  return controls.length > 2 && controls.some(isActionButton) && !/[\p{L}\p{N}]/u.test(textOf(without(node, controls)));
+  return controls.length > 2 && controls.some(isActionButton) && !hasWords(textOf(without(node, controls)));
 }
 
 export const isTickBox = ({facts}: ViewNode) => CHECKABLE.has(facts.role);
@@ -88,13 +92,13 @@ export function cellOf(node: ViewNode): Cell {
 
   const text = contentOf(seen) || contentName(seen) || spoken();
   const addresses = rest ? collect(rest, (each) => !!addressOf(each)).map(addressOf) : [];
-  return {
-    text,
-    buttons: buttons.length
-      ? {say: buttons.map(textOf).join(' ').trim(), rest: rest ? contentOf(rest) || contentName(rest) : ''}
-      : undefined,
-    url: [...new Set(addresses)].join(' ') || undefined,
-  };
+  const url = [...new Set(addresses)].join(' ') || undefined;
+  if (!buttons.length) return {text, url};
+
+  const say = squash(buttons.map((button) => (button.facts.live ? button.facts.label : textOf(button))).join(' '));
+  const beside = rest ? contentOf(rest) || contentName(rest) : '';
+  const isSeparator = buttons.length > 1 && !hasWords(beside);
+  return {text: text || secrets.hide(say), url, buttons: {say: secrets.hide(say), rest: isSeparator ? '' : beside}};
 }
 
 /** A header's words, without its tick box, its filter field and its hints for screen readers. */

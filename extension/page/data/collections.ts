@@ -1,7 +1,7 @@
 // Finds the table or run that a page is about, and the same one again on the page that follows.
 import {textOf} from '../view/names';
 import {LANDMARKS} from '../view/roles';
-import {ancestry, childrenOf, walk, type ViewNode} from '../view/tree';
+import {ancestry, childrenOf, collect, walk, type ViewNode} from '../view/tree';
 import {fieldsOf, kindOf, listRun, runIn} from './runs';
 import {isLayout, isTable, listTable, rowsIn, type Listing} from './tables';
 
@@ -9,6 +9,8 @@ import {isLayout, isTable, listTable, rowsIn, type Listing} from './tables';
 export interface Shape {
   /** The tags from it up to the root. */
   path: string;
+  /** Its place, and that of each of its ancestors, among their siblings with the same tag. */
+  position: string;
   /** Its id and first class, without digits. */
   label: string;
   /** The kind of a run's items. A table has none. */
@@ -20,6 +22,15 @@ export interface Shape {
 }
 
 const pathOf = (node: ViewNode) => [...ancestry(node).map(({element}) => element.localName)].join(' ');
+
+function positionOf(node: ViewNode): string {
+  const placeOf = (each: ViewNode) => {
+    const siblings = each.parent ? childrenOf(each.parent) : [];
+    return siblings.filter(({element}) => element.localName === each.element.localName).indexOf(each);
+  };
+  return [...ancestry(node).map(placeOf)].join(' ');
+}
+
 const labelOf = ({element}: ViewNode) =>
   `${element.getAttribute('id') ?? ''} ${element.classList[0] ?? ''}`.replace(/\d+/g, '');
 const titlesOf = (table: ViewNode) =>
@@ -33,7 +44,7 @@ function holdsFieldsInOneCell(row: ViewNode): boolean {
 }
 
 export function shapeOf(node: ViewNode): Shape {
-  const place = {path: pathOf(node), label: labelOf(node)};
+  const place = {path: pathOf(node), position: positionOf(node), label: labelOf(node)};
   if (!isTable(node)) {
     const [item] = runIn(node);
     return {...place, kind: item ? kindOf(item) : '', titles: [], isList: false};
@@ -76,23 +87,26 @@ export function mainCollection(root: ViewNode): ViewNode | undefined {
   return best.node;
 }
 
+/** 0 for what is not the same collection. A table is known by its headers, and anything else by where it stands. */
+function likenessOf(node: ViewNode, shape: Shape): number {
+  const hasPath = pathOf(node) === shape.path;
+  const hasPosition = hasPath && positionOf(node) === shape.position;
+  const hasLabel = labelOf(node) === shape.label;
+  const shared = isTable(node) ? titlesOf(node).filter((title) => shape.titles.includes(title)).length : 0;
+  const isAlike = shape.titles.length
+    ? shared * 2 > shape.titles.length
+    : hasLabel && (hasPath || shape.label.trim() !== '');
+  return isAlike ? 1 + shared + Number(hasPath) + Number(hasPosition) + Number(hasLabel) : 0;
+}
+
 /** The collection of this shape, however few items it has: a last page may have fewer than a menu beside it. */
 export function collectionLike(root: ViewNode, shape: Shape): ViewNode | undefined {
-  let best: {node?: ViewNode; likeness: number; size: number} = {likeness: 0, size: 0};
-  walk(root, (node) => {
-    if (!shape.path.startsWith(`${node.element.localName} `) || node.presence !== 'shown') return;
-    if (isTable(node) !== (shape.kind === undefined)) return;
+  const isCandidate = (node: ViewNode) =>
+    shape.path.startsWith(`${node.element.localName} `) && isTable(node) === (shape.kind === undefined);
+  const alike = collect(root, isCandidate).flatMap((node) => {
     const size = (isTable(node) ? rowsIn(node) : runIn(node, shape.kind)).length;
-    if (!size) return;
-    const shared = isTable(node) ? titlesOf(node).filter((title) => shape.titles.includes(title)).length : 0;
-    const hasPlace = pathOf(node) === shape.path;
-    const hasLabel = labelOf(node) === shape.label;
-    const isAlike = shape.titles.length
-      ? shared * 2 > shape.titles.length
-      : hasLabel && (hasPlace || !!shape.label.trim());
-    const likeness = isAlike ? 1 + Number(hasPlace) + Number(hasLabel) + shared : 0;
-    if (likeness > best.likeness || (isAlike && likeness === best.likeness && size > best.size))
-      best = {node, likeness, size};
+    const likeness = size && likenessOf(node, shape);
+    return likeness ? [{node, likeness, size}] : [];
   });
-  return best.node;
+  return alike.sort((a, b) => b.likeness - a.likeness || b.size - a.size)[0]?.node;
 }
