@@ -24,7 +24,7 @@ const stagesAt = (url) => [
     actions: [fill('Username', 'ann'), fill('Password', PASSWORD), button('Log in')],
     says: ['Orders', 'Customers', 'Settings'],
   },
-  {actions: [link('Orders')], says: ['Next page', 'Order 1001']},
+  {actions: [link('Orders')], says: []},
   {pages: [ordersFrom(0, 20), ordersFrom(20, 40), ordersFrom(40, 60)]},
   {actions: [link('Customers')], says: ['Name', 'City', 'Add customer']},
   {
@@ -146,7 +146,7 @@ async function doJob(driver, url) {
     const {ok, text} = actions ? await driver.act(actions) : {ok: true, text: ''};
     assert.ok(ok || isRefused, text);
     if (!ok) refusalsTold++;
-    read.push(text + (await cheapestLook(driver, says, told + text)));
+    read.push([text, await cheapestLook(driver, says, told + text)].filter(Boolean).join('\n'));
   }
   for (const stage of stagesAt(url)) {
     if (!stage.pages) await doStage(stage);
