@@ -146,6 +146,15 @@ describe('scroll', () => {
     });
   });
 
+  test('goes through a list that moves only on the wheel', async () => {
+    await open(`<div id=box style="height: 120px; margin-top: 300px; overflow: hidden"></div><script>let from = 0;
+      const draw = () => box.innerHTML = [0, 1, 2, 3, 4].map((at) => '<div style="height: 24px">Row ' + (from + at) + '</div>').join('');
+      draw();
+      box.onwheel = (event) => { event.preventDefault(); from = Math.min(15, from + Math.floor(event.deltaY / 24)); draw() }</script>`);
+
+    expect(numbersIn(await extract({scroll: true}))).toEqual(upTo(20));
+  });
+
   test('turns the wheel, and keeps items that look alike', async () => {
     await open(`<ul id=feed></ul><script>let n = 0;
       const add = () => { for (let left = 10; left-- && n < 50; n++) feed.insertAdjacentHTML('beforeend', '<li style="height: 150px">Post ' + n % 20) };

@@ -1,7 +1,7 @@
 // Moves through a list that draws only a part of itself, down and across, and reads each screen of it.
 import {addHeaders, type Drawn, type Row} from '../../../shared/data/rows';
 import {paneFor} from '../act/scroll';
-import {nextFrame, nextTask} from '../dom';
+import {lineage, nextFrame, nextTask} from '../dom';
 import type {ViewNode} from '../view/tree';
 import {listingOf, type Shape} from './collections';
 import {lookAt, type Look, type Reach} from './screen';
@@ -125,9 +125,16 @@ export class Scroller {
 
   /** The part of the pane that shows, in the viewport's terms. */
   private view(): DOMRect {
-    if (this.pane === document.scrollingElement) return new DOMRect(0, 0, innerWidth, innerHeight);
+    if (this.pane === document.scrollingElement)
+      return this.ownWindow()?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
     const {x, y, width} = this.pane.getBoundingClientRect();
     return new DOMRect(x, y, width, Math.min(this.pane.clientHeight, innerHeight));
+  }
+
+  /** The box of a list that does its own scrolling, by script, on the wheel. */
+  private ownWindow(): Element | undefined {
+    const clips = (each: Element) => /hidden|clip/.test(getComputedStyle(each).overflowY);
+    return lineage(this.find(false).element).find((each) => each.clientHeight < innerHeight && clips(each));
   }
 
   /** Waits for a frame in which the list does not change. */
