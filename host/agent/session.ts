@@ -20,7 +20,8 @@ export interface SessionOptions extends BrowserChoice {
   agent?: string;
 }
 
-interface Manner {
+/** What differs between the four ways in. */
+interface WayIn {
   /** Refuses a bad request at once. Without it the extension does, and zod need not be loaded. */
   check?: (command: string, args: Args) => unknown;
   /** An isolated browser stays for the agent's next process. */
@@ -100,10 +101,10 @@ export class Session {
 
   constructor(
     private readonly options: SessionOptions,
-    private readonly manner: Manner = {},
+    private readonly wayIn: WayIn = {},
   ) {
     this.agent = checkedName(options.agent ?? freshAgentName());
-    this.connection = new Connection(options, manner.keepsBrowser ? this.agent : undefined);
+    this.connection = new Connection(options, wayIn.keepsBrowser ? this.agent : undefined);
   }
 
   /** Always answers with an envelope. A call that was cut off is never sent again. */
@@ -155,7 +156,7 @@ export class Session {
         return this.send(name, given as Args, {signal: options.signal, secrets, run});
       };
       const hasBrowser = () => this.connection.hasBrowser();
-      const context = {...options, agent: this.agent, toBrowser, hasBrowser, isConfined: this.manner.isConfined};
+      const context = {...options, agent: this.agent, toBrowser, hasBrowser, isConfined: this.wayIn.isConfined};
       return await answerLocally(request, context);
     } catch (error) {
       const failure = Failure.from(error);
@@ -171,9 +172,9 @@ export class Session {
 
     let link: Link;
     try {
-      this.manner.check?.(command, args);
+      this.wayIn.check?.(command, args);
       checkSize(args);
-      const beforeWaiting = this.manner.check ? undefined : () => parse(command, args);
+      const beforeWaiting = this.wayIn.check ? undefined : () => parse(command, args);
       link = over ?? (await unlessCancelled(this.connection.link(beforeWaiting), signal));
       const mismatch = command !== 'stop' && versionMismatch(link.greeting);
       if (mismatch) throw mismatch;
@@ -189,7 +190,7 @@ export class Session {
 
     const dueMs = Math.min(DEFAULT_TIMEOUT_MS, Number(args.timeout_ms) || Infinity);
     try {
-      const stays = !this.manner.keepsBrowser;
+      const stays = !this.wayIn.keepsBrowser;
       const request = {agent: this.agent, command, args: withAbsolutePaths(command, args) ?? {}, secrets, run, stays};
       const reply = await link.call(request, dueMs, signal);
       // The extension's refusal of a request that it could not parse says nothing of sending.
