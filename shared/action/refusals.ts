@@ -13,7 +13,7 @@ const FAILURE_WORDS = new RegExp(
   [
     /^\W*(error|oops|sorry)\s*([:!,.]|\d|$)|\ban error\b|went wrong/,
     /\b(could ?n[o']t|can ?n[o']t|can't|unable to)\b(?! be (undone|reversed))/,
-    /(?<!\b(0|no|none) (\w+ )?)\b(failed|invalid|incorrect)\b/,
+    /(?<!\b(0|no|none) (\w+ )?)\b(invalid\b|incorrect\b|failed\b(?! \w+s\b))/,
     /\bnot (been )?(saved|sent|allowed|permitted|valid|authori[sz]ed)\b|\bis required\b|^please (enter|select|choose|fill|provide)\b/,
     /\balready (exists|taken|in use)\b|\b(access|permission|card|payment) (was )?(denied|declined)\b/,
     /fehlgeschlagen|ungültig|échou|\béchec|invalide|inválid|no se pudo|não foi possível|не удалось|失败|失敗|실패/,
@@ -25,12 +25,20 @@ const SUCCESS_WORDS = /\b(success(fully)?|saved|sent|created|updated|added|delet
 
 const has = ({marks}: Message, mark: Mark) => marks.includes(mark);
 const soundsLikeFailure = ({text}: Message) => FAILURE_WORDS.test(fold(text));
-const isSuccess = (message: Message) => (has(message, 'success') || has(message, 'green')) && !has(message, 'red');
 
-/** Red also marks prices, labels and things that are merely dangerous, but those are seldom a phrase. */
-function looksLikeError(message: Message, {isNewPage}: Messages): boolean {
-  const isPhrase = /\p{L}{2,}\P{L}+\p{L}{2,}|[^\P{L}\p{LC}]{4}/u.test(message.text);
-  return has(message, 'red') && (isPhrase || (!!message.atForm && !isNewPage) || soundsLikeFailure(message));
+function isSuccess(message: Message): boolean {
+  if (has(message, 'red')) return false;
+  const saysSo = has(message, 'notice') && !has(message, 'error') && SUCCESS_WORDS.test(fold(message.text));
+  return has(message, 'success') || has(message, 'green') || (saysSo && !soundsLikeFailure(message));
+}
+
+/** Red also marks prices, labels and a form's "* required", so one red word needs something more. */
+function looksLikeError(message: Message, {isNewPage, otherLines}: Messages): boolean {
+  const {text, atForm} = message;
+  if (!has(message, 'red') || text.startsWith('*')) return false;
+  const isPhrase = /\p{L}{2,}\P{L}+\p{L}{2,}|[^\P{L}\p{LC}]{4}/u.test(text);
+  const isTheNews = !isNewPage && (!!atForm || otherLines === 0) && !/\d/.test(text);
+  return isPhrase || isTheNews || has(message, 'notice') || soundsLikeFailure(message);
 }
 
 const saysError = (message: Message) => has(message, 'error') || (has(message, 'notice') && soundsLikeFailure(message));
@@ -43,7 +51,7 @@ function answersWrite(message: Message, shown: Messages, record: ActionRecord): 
   const standsOut = shown.otherLines <= FEW_LINES;
   if (looksLikeError(message, shown))
     return standsOut || has(message, 'notice') || !!message.atForm || (!!shown.isNewPage && isSamePlace);
-  if (has(message, 'warning') && has(message, 'notice')) return isSamePlace && !SUCCESS_WORDS.test(fold(message.text));
+  if (has(message, 'warning') && has(message, 'notice')) return isSamePlace;
   const wasTyped = (record.requests ?? []).some(({body = ''}) =>
     [message.text, message.text.replaceAll(' ', '+'), encodeURI(message.text)].some((text) => body.includes(text)),
   );

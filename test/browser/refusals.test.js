@@ -20,6 +20,7 @@ describe('a message', () => {
   test.each([
     ['with an error class', '<div class="msg msg--error">Die Adresse stimmt nicht.</div>', 'Die Adresse'],
     ['that is only red', '<span style="color: #c00">住所が正しくありません</span>', '住所'],
+    ['of one red word', '<span style="color: red">Ошибка</span>', 'Ошибка'],
     ['in a modern colour space', '<b style="color: oklch(0.577 0.245 27.325)">Ei onnistunut lainkaan</b>', 'Ei onn'],
     [
       'in a red toast',
@@ -36,6 +37,7 @@ describe('a message', () => {
 
   test.each([
     ['of success', '<div role=alert>Saved with no errors.</div>'],
+    ['about failed things', '<div role=alert>3 failed jobs were deleted.</div>'],
     ['in green, in a box for errors', '<div id=errors><p style="color: green">Gespeichert</p></div>'],
     ['on a red button', '<button class=btn-danger style="background: red">Delete this order</button>'],
     ['on a flagged row', '<table><tr class=message style="color: red"><td>Ann Lee<td>Lunch on Monday</table>'],
@@ -56,6 +58,15 @@ describe('a message', () => {
   ])('a click that shows %s is not refused', async (_, script, rest) => {
     await open(button(script, rest));
     expect(await run('click', go)).toMatchObject({next: 'proceed'});
+  });
+
+  test('that is red, and has gone again, is a refusal', async () => {
+    await open(
+      button(
+        `${POST}.then(() => { ${show('<b style="color: red">Ikke lagret</b>')}; setTimeout(() => out.innerHTML = '', 400) })`,
+      ),
+    );
+    expect(await run('click', go)).toMatchObject(refused('Ikke lagret'));
   });
 
   test('in a dialog that can only be acknowledged is a refusal', async () => {

@@ -108,6 +108,10 @@ function followSockets() {
     const state = stateOf(socket);
     trace('connection');
     if (isOwn()) state.question = start('chance', 'a socket', {forMs: ANSWER_MS.greeting});
+    if (!isActing()) return;
+    // What the action has to say goes out once the socket is open.
+    const opening = start('task', 'a socket that is opening', {forMs: ANSWER_MS.socket});
+    for (const end of ['open', 'error']) socket.addEventListener(end, () => finish(opening));
   });
   wrapMethod(prototypeOf('WebSocket'), 'send', (proceed, _, socket: WebSocket) => {
     const result = proceed();

@@ -2,16 +2,25 @@
 import {task, type Work} from '../../../shared/action/work';
 import {quote} from '../../../shared/text';
 import type {Change} from '../../../shared/view/diff';
+import type {Line} from '../../../shared/view/outline';
 import {isOnScreen, matches} from '../dom';
 import {isSeen} from '../view/facts';
 import {CONTROLS} from '../view/roles';
 
 const WORKING_WORDS = /^(\p{L}+ing|please wait)\b.{0,40}(…|\.\.\.)$/iu;
+/** In a status line these need no dots. */
+const WORKING_STATUS = /^(saving|sending|loading|uploading|submitting|processing|working|please wait)$/i;
+const SPINNER_CLASS = /(^|\s|-)(spinner|loader|throbber)($|\s)/;
 const SPINNER = /spin|load|busy|progress|skeleton/i;
 /** A bar that has stood still for this long shows an amount, not progress. */
 const STALLED_MS = 1500;
 
 const isOnShow = (element: Element) => isSeen(element) && isOnScreen(element.getBoundingClientRect());
+
+const hasSpinnerClass = (element: Element) => SPINNER_CLASS.test(element.getAttribute('class') ?? '');
+const isEmptyBox = (element: Element) => !element.textContent.trim() && element.clientHeight > 4;
+const saysItWorks = ({role, name}: Line) =>
+  WORKING_WORDS.test(name) || (role === 'status' && WORKING_STATUS.test(name));
 
 function isFull(bar: Element): boolean {
   if (bar instanceof HTMLProgressElement) return bar.position >= 1;
@@ -27,11 +36,14 @@ function isSpinner({effect, playState}: Animation): boolean {
 /** Only the signs that this action raised. */
 export class BusySigns {
   private readonly marked = new Set<Element>();
+  private readonly spinners = new Set<Element>();
   private readonly bars = new Map<Element, {steps: number; movedAt: number}>();
 
   constructor(private readonly target: Element | undefined) {}
 
-  hear({target, attributeName, oldValue}: MutationRecord) {
+  hear({target, attributeName, oldValue, addedNodes}: MutationRecord) {
+    for (const node of attributeName === 'class' ? [target] : addedNodes)
+      if (node instanceof Element && hasSpinnerClass(node)) this.spinners.add(node);
     if (!attributeName || !(target instanceof Element)) return;
     if (attributeName === 'aria-busy' && oldValue !== 'true') this.marked.add(target);
     if (/^(aria-valuenow|value)$/.test(attributeName) && matches(target, 'progress, [role=progressbar]'))
@@ -42,8 +54,7 @@ export class BusySigns {
   work(changes: Change<Element>[], endless: Animation[]): Work[] {
     const lasting = changes.filter(({kind}) => kind === 'added' || kind === 'updated');
     const saying = lasting.find(
-      ({line, source}) =>
-        WORKING_WORDS.test(line.name) && (!CONTROLS.has(line.role) || source === this.target) && isOnShow(source),
+      ({line, source}) => saysItWorks(line) && (!CONTROLS.has(line.role) || source === this.target) && isOnShow(source),
     );
     if (saying) return [task(`the page says ${quote(saying.line.name)}`)];
 
@@ -57,6 +68,7 @@ export class BusySigns {
         ([bar, {steps, movedAt}]) =>
           steps > 1 && performance.now() - movedAt < STALLED_MS && !isFull(bar) && isSeen(bar),
       ) ||
+      [...this.spinners].some((element) => hasSpinnerClass(element) && isEmptyBox(element) && isOnShow(element)) ||
       endless.some(isSpinner);
     return isBusy ? [task('the page shows that it is busy')] : [];
   }

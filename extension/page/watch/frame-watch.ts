@@ -16,7 +16,7 @@ import {hasLoopStopped, isSteady, placeOf} from './churn';
 import {FocusChanges} from './focus';
 import type {Device, Guard} from './guard';
 import {rememberLooks} from './hover-styles';
-import {messagesAmong, withRepeated} from './messages';
+import {messagesAmong, rememberMarks, withRepeated} from './messages';
 import {OwnWork, type WorkSurvey} from './own-work';
 import {StyleChanges} from './styles';
 import {Validation} from './validation';
@@ -122,8 +122,10 @@ export class FrameWatch implements Listener {
   pulse(): Pulse {
     const tally = askHooks('tally');
     const changes = this.diffs.effect.changes();
+    const survey = this.work.survey(changes, tally);
+    if (survey.work.length) rememberMarks(changes);
     return {
-      ...this.work.survey(changes, tally),
+      ...survey,
       changed: changes.length > 0,
       hasEffect: !changes.length && this.quietSigns(tally?.traces ?? []).length > 0,
       loopMs: tally?.loopMs ?? 0,
@@ -199,6 +201,7 @@ export class FrameWatch implements Listener {
   }
 
   private unseen(traces: Trace[], foreignTraces: Trace[]): string[] {
+    if (document.title !== this.titleBefore) this.blindSpots.note("the page's title, which changed");
     if (this.styles.hasUnstyledChange) this.blindSpots.note(HIDDEN_PART);
     if (this.device === 'keys' && this.focus.hidesCaret) this.blindSpots.note("the field's caret");
     return this.blindSpots.list(traces, foreignTraces);

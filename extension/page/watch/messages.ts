@@ -120,8 +120,21 @@ export function messagesOnPage(): Messages {
   return {list: listOf(boxes, () => true), otherLines: boxes.plain.size, isNewPage: true};
 }
 
-/** The text is gone, but its element or its holder may still say how it was marked. */
+/** The marks of lines that may be gone by the end of the watch, when they can no longer be read. */
+const markedEarlier = new WeakMap<Element, {text: string; marks: Mark[]}>();
+
+export function rememberMarks(changes: Change<Element>[]) {
+  const fresh = changes.filter(({kind}) => kind === 'added' || kind === 'updated');
+  if (fresh.length > MOST_MESSAGES) return;
+  for (const change of fresh.filter(({source, line}) => markedEarlier.get(source)?.text !== line.name)) {
+    const marks = messagesAmong([change]).list.flatMap((message) => message.marks);
+    markedEarlier.set(change.source, {text: change.line.name, marks});
+  }
+}
+
 function describeGone({source, line}: Change<Element>): Message {
+  const earlier = markedEarlier.get(source);
+  if (earlier?.text === line.name) return {text: clip(line.name, 300), marks: earlier.marks, hasGone: true};
   const boxes = [source, source.parentElement].filter((each) => each && each !== document.body) as Element[];
   return {text: clip(line.name, 300), marks: [...new Set(boxes.flatMap(marksOfBox))], hasGone: true};
 }

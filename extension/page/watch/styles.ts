@@ -21,9 +21,16 @@ function textOfSheet(sheet: CSSStyleSheet): string | undefined {
   }
 }
 
-/** A `data-` attribute does nothing unless a style sheet names it, or a custom element reads it. */
+/** Whether the browser itself gives the attribute a meaning. Nearly all that it knows have a property. */
+function isBuiltIn(element: Element, attribute: string): boolean {
+  if (!(element instanceof HTMLElement) || /^(aria-|class$|for$)/.test(attribute)) return true;
+  for (const name in element) if (name.toLowerCase() === attribute) return true;
+  return false;
+}
+
+/** Any other attribute does nothing unless a style sheet names it, or a custom element reads it. */
 function isStyled(element: Element, attribute: string): boolean {
-  if (!attribute.startsWith('data-') || element.localName.includes('-')) return true;
+  if (isBuiltIn(element, attribute) || element.localName.includes('-')) return true;
   const {styleSheets, adoptedStyleSheets} = element.getRootNode() as Document | ShadowRoot;
   return [...styleSheets, ...adoptedStyleSheets].some((sheet) => {
     const text = textOfSheet(sheet);
