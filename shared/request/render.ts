@@ -89,7 +89,7 @@ function snapshotLines({url, title, text, ...rest}: Body): string[] {
 /** A view has its address in its first line, a page that came with 200 needs no word of it, and a file has the records. */
 function withoutRepeats(body: Body): Body {
   if (body.path && Array.isArray(body.records) && !body.records.length) return {...body, records: undefined};
-  if (!body.view) return body;
+  if (!body.view) return {...body, status: body.status === 200 && body.url ? undefined : body.status};
   const {url, status, view} = body;
   return {...body, url: url === (view as Body).url ? undefined : url, status: status === 200 ? undefined : status};
 }
@@ -105,9 +105,15 @@ function reportLines({verdict, reason, sent, next, ...rest}: Body): string[] {
 }
 
 /** A step that went well takes one line, with its changes below it. A view is left as it is. */
-function stepLines(step: Envelope, index: number): string[] {
+function stepLines(step: Envelope, index: number, steps: Envelope[]): string[] {
   const {view, ...body} = withoutRepeats(bodyOf(step));
-  const [first = '', ...rest] = replyLines(step.ok && view ? {...step, data: body} : step);
+  if (body.next === 'proceed') {
+    // The agent knows what it wrote, and the view at the end says where the batch has led.
+    const [only = '', another] = (body.changes ?? []) as string[];
+    if (body.reason === 'value_kept' && only.startsWith('~') && !another) delete body.changes;
+    if (bodyOf(steps.at(-1) ?? step).view) delete body.url;
+  }
+  const [first = '', ...rest] = replyLines(step.ok ? {...step, data: body} : step);
   const outcome = `${index + 1} ${step.command ?? ''}: ${first.replace(/, next: proceed$/, '')}`;
   return [outcome, ...indented(rest), ...(step.ok && view ? snapshotLines(view as Body) : [])];
 }

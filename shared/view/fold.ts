@@ -2,7 +2,7 @@
 import {count} from '../text';
 import {goneFrom, goneNote, withinReach} from './gone';
 import {changeFinder, type Memory, type View} from './memory';
-import {contentOf, depthOf, isRemark, namesOn, remark, type ViewLine} from './outline';
+import {AS_BEFORE, contentOf, depthOf, isRemark, namesOn, remark, type ViewLine} from './outline';
 import {asItIs, foldRuns, SHORTEST, type Folded} from './runs';
 import {MENU_LINKS, messagesAmong, outsideMenus, sectionsOf, type Section} from './sections';
 
@@ -113,7 +113,7 @@ class Folder<Each extends ViewLine> {
     const gone = isCut ? [] : goneFrom(earlier, lines);
     const others = lines.filter((line) => !same.has(line) && (namesOn(line).length || line.shown));
     const notes = [
-      others.length || gone.length ? `${count(same.size, 'line')} as before` : 'as before',
+      others.length || gone.length ? `${count(same.size, 'line')} as before` : AS_BEFORE,
       ...(gone.length ? [goneNote(gone)] : []),
     ];
     return [

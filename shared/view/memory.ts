@@ -23,8 +23,8 @@ export const emptyMemory = (): Memory => ({views: [], menus: new Map(), changes:
 
 /** Says whether a change may have been about a line. If the line is back as it was, that is news. */
 export function changeFinder(changes: ViewLine[]): (line: ViewLine) => boolean {
-  // A cut hides what the changes were.
-  if (changes.some(isRemark)) return ({role}) => role !== 'link' && role !== 'button';
+  // A cut hides what the changes were, and rows are what long lists of them are about.
+  const isCut = changes.some(isRemark);
   const keyOf = ({role, name, hint = ''}: ViewLine) => `${role} ${name || hint}`;
   const altered = new Set(
     changes
@@ -36,6 +36,7 @@ export function changeFinder(changes: ViewLine[]): (line: ViewLine) => boolean {
     .map(({mark, name, note = ''}) => (mark === '-' ? name : /^was "/.test(note) ? note : ''))
     .join('\n');
   return (line) =>
+    (isCut && (line.role === 'row' || line.role === 'listitem' || !!line.value)) ||
     partsOf(line).some(
       (part) => !!(part.name || part.hint) && (altered.has(keyOf(part)) || (!!part.name && lost.includes(part.name))),
     );

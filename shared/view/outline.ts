@@ -28,6 +28,8 @@ export interface ViewLine<Ref = unknown> extends Line {
   depth?: number;
   /** How many rows a table has. */
   rowCount?: number;
+  /** The row names its table's columns. */
+  isHeader?: boolean;
   /** The text describes a field that has nothing wrong with it. */
   isHelp?: boolean;
 }
@@ -35,6 +37,9 @@ export interface ViewLine<Ref = unknown> extends Line {
 /** What a view's `subject` says of its folds, and of its end. */
 export const FOLDED = 'lines that are as before, which snapshot prints';
 export const THE_REST = 'the rest of the page: continue with cursor';
+
+/** The note on a menu that is folded whole. */
+export const AS_BEFORE = 'as before';
 
 export const MASK = '••••';
 /** Stands for a ref that is not known yet. */

@@ -1,7 +1,7 @@
 // The parts of an outline that fold in different ways: menus, messages and the rest.
 import {depthOf, type ViewLine} from './outline';
 
-const MENUS = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'menubar', 'toolbar']);
+export const MENUS = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'menubar', 'toolbar']);
 const MESSAGES = new Set(['alert', 'status', 'dialog', 'alertdialog']);
 /** This many links in a row are a menu, even with no role that says so. */
 export const MENU_LINKS = 5;
@@ -34,7 +34,7 @@ export const outsideMenus = <Each>(sections: Section<Each>[]) =>
   sections.flatMap(({head, lines}) => (head ? [] : lines));
 
 /** Says of each line in turn whether it has one of the roles, or lies under a line that has. */
-function regionFinder(roles: Set<string>): (line: ViewLine) => boolean {
+export function regionFinder(roles: Set<string>): (line: ViewLine) => boolean {
   let depth = Infinity;
   return (line) => {
     if (depthOf(line) <= depth) depth = roles.has(line.role) ? depthOf(line) : Infinity;

@@ -1,32 +1,51 @@
 // An action's view of a large page is a first look: it says what is there, and leaves the details to `snapshot`.
 import {clip, count, quote} from '../text';
-import {CELL_BORDER, contentOf, depthOf, isRemark, partsOf, remark, sizeOf, type ViewLine} from './outline';
+import {
+  AS_BEFORE,
+  CELL_BORDER,
+  contentOf,
+  depthOf,
+  isRemark,
+  namesOn,
+  partsOf,
+  remark,
+  sizeOf,
+  type ViewLine,
+} from './outline';
 import type {Folded} from './runs';
+import {MENUS, regionFinder} from './sections';
 
 /** A table shows its header and this many rows, and then more while they are short. */
-const ROWS = {least: 3, chars: 400};
+const ROWS = {least: 3, chars: 200};
 const HELP_CHARS = 50;
+const NAME_CHARS = 40;
 const FEW_REFS = 2;
-const PLAIN_STATES = new Set(['unchecked', 'collapsed', 'haspopup']);
+/** Fewer items of a menu than this keep their refs. */
+const MENU_ITEMS = 4;
+const PLAIN_STATES = new Set(['collapsed', 'haspopup']);
 const COMMON_CONTROLS = new Set(['button', 'link', 'combobox']);
 
 type Piece<Ref> = ViewLine<Ref> | typeof CELL_BORDER;
 
+const isLongHelp = ({isHelp, name}: ViewLine) => !!isHelp && name.length > HELP_CHARS;
+
 /** Heading levels, and that a link or a closed menu has a popup, are details. */
 function withFewerDetails<Ref>(line: ViewLine<Ref>): ViewLine<Ref> {
-  const {role, name, states, pieces, isHelp} = line;
+  const {role, states, pieces} = line;
   const isPopupPlain = role === 'link' || states?.includes('collapsed');
   return {
     ...line,
-    name: isHelp ? clip(name, HELP_CHARS) : name,
     states: states?.filter((state) => !state.startsWith('level') && !(state === 'haspopup' && isPopupPlain)),
-    pieces: pieces?.map((piece) => (piece === CELL_BORDER ? piece : withFewerDetails(piece))),
+    pieces: pieces
+      ?.filter((piece) => piece === CELL_BORDER || !isLongHelp(piece))
+      .map((piece) => (piece === CELL_BORDER ? piece : withFewerDetails(piece))),
   };
 }
 
 /** Joins neighbouring texts, and the cell borders between them, into one quotation. */
 function joinTexts<Ref>(pieces: Piece<Ref>[]): Piece<Ref>[] {
-  const isText = (piece?: Piece<Ref>): piece is ViewLine<Ref> => !!piece && piece !== CELL_BORDER && !piece.role;
+  const isText = (piece?: Piece<Ref>): piece is ViewLine<Ref> =>
+    !!piece && piece !== CELL_BORDER && !piece.role && !piece.hint;
   const joined: Piece<Ref>[] = [];
   for (const piece of pieces) {
     const hasBorder = joined.at(-1) === CELL_BORDER;
@@ -39,18 +58,26 @@ function joinTexts<Ref>(pieces: Piece<Ref>[]): Piece<Ref>[] {
   return joined;
 }
 
-/** The row's words, with refs only for its first link and for controls that hold something. */
-function asWords<Ref>(row: ViewLine<Ref>, keepsLink: boolean): ViewLine<Ref> {
+/**
+ * The row's words, with refs only for controls that hold something, and for a record's first link.
+ * The first record of a new table also shows how a record is chosen, and what it offers on hover.
+ */
+function asWords<Ref>(row: ViewLine<Ref>, place: 'header' | 'example' | 'record'): ViewLine<Ref> {
   if (!row.pieces || partsOf(row).filter(({shown}) => shown).length <= FEW_REFS) return row;
-  const link = keepsLink && partsOf(row).find(({role}) => role === 'link');
+  const inside = partsOf(row).slice(1);
+  const isSelector = (piece: ViewLine<Ref>) =>
+    piece === inside[0] && piece.role === 'checkbox' && piece.states?.join() === 'unchecked';
+  // With a ref on it, the line still works as a target.
+  const main = inside.find(({role}) => role === 'link') ?? inside.find((piece) => piece.shown && !isSelector(piece));
   const pieces = row.pieces.flatMap((piece): Piece<Ref>[] => {
-    if (piece === CELL_BORDER || piece === link) return [piece];
+    if (piece === CELL_BORDER || (piece === main && place !== 'header')) return [piece];
     const {role, name, hint, value, states = []} = piece;
-    if (value || role === 'textbox' || states.some((state) => !PLAIN_STATES.has(state))) return [piece];
-    const words = name || hint;
-    return words && role !== 'checkbox' ? [{role: '', name: words}] : [];
+    if (place === 'example' && role && role !== 'link') return [piece];
+    if (isSelector(piece)) return [];
+    if (value || states.some((state) => !PLAIN_STATES.has(state))) return [piece];
+    return name || hint ? [{role: '', name, hint}] : [];
   });
-  return {...row, pieces: joinTexts(pieces), note: undefined};
+  return {...row, pieces: joinTexts(pieces), note: place === 'example' ? row.note : undefined};
 }
 
 export interface Shortened<Each> {
@@ -70,6 +97,7 @@ function shortenTable<Each extends ViewLine>(
 ): Shortened<Each> {
   const header = lines.find(({line}) => isRecord(line))?.covers[0];
   const isKnown = !!header && known.has(contentOf(header));
+  const first = header?.isHeader ? 1 : 0;
   const kept = [head];
   let [rows, chars] = [0, 0];
   for (const [at, each] of lines.entries()) {
@@ -79,10 +107,10 @@ function shortenTable<Each extends ViewLine>(
       rows += covers.filter(({role}) => role === 'row').length;
       continue;
     }
-    // The first record of a table that is new to the agent shows which controls each has.
-    const row = rows < 2 && !isKnown ? line : asWords(line, rows > 0);
-    if (rows) chars += sizeOf(row);
-    if (rows > ROWS.least && chars > ROWS.chars) {
+    const isExample = rows === first && !isKnown;
+    const row = asWords(line, rows < first ? 'header' : isExample ? 'example' : 'record');
+    if (rows > first) chars += sizeOf(row);
+    if (rows >= first + ROWS.least && chars > ROWS.chars) {
       const left = (head.line.rowCount ?? 0) - rows;
       kept.push({line: remark(`… ${left > 0 ? count(left, 'more row') : 'more rows'}`, line.depth), covers: []});
       const rest = lines.slice(at).flatMap((later) => later.covers.filter((covered) => !isRemark(covered)));
@@ -105,32 +133,66 @@ function shortenTables<Each extends ViewLine>(lines: Folded<Each>[], known: Set<
   return {lines: [...lines.slice(0, at), ...table.lines, ...rest.lines], cut: [...table.cut, ...rest.cut]};
 }
 
-/** Controls that the agent has met on this site, or further up, are only named. */
-function nameKnownControls<Each extends ViewLine>(lines: Folded<Each>[], known: Set<string>): Folded<Each>[] {
+/** Puts each run of at least `fewest` lines that `pick` takes on one line, as names alone. */
+function asNames<Each extends ViewLine>(
+  lines: Folded<Each>[],
+  title: string,
+  fewest: number,
+  pick: (each: Folded<Each>) => boolean,
+): Folded<Each>[] {
   const result: Folded<Each>[] = [];
-  const met = new Set(known);
   let run: Folded<Each>[] = [];
   const endRun = () => {
-    const note = `as before: ${run.map(({line}) => quote(clip(line.name, 30))).join(', ')}`;
-    const line = remark(note, run[0]?.line.depth);
-    result.push(...(run.length > 1 ? [{line, covers: run.flatMap(({covers}) => covers)}] : run));
+    const names = run.map(({line}) => quote(clip(line.name || line.role, NAME_CHARS)));
+    const line = remark(`${title}: ${names.join(', ')}`, run[0]?.line.depth);
+    result.push(...(run.length >= fewest ? [{line, covers: run.flatMap(({covers}) => covers)}] : run));
     run = [];
   };
   for (const each of lines) {
-    const {role, name, depth} = each.line;
-    const content = contentOf(each.covers[0] ?? each.line);
-    const isKnown = COMMON_CONTROLS.has(role) && !!name && met.has(content);
-    met.add(content);
-    if (!isKnown || depth !== run[0]?.line.depth) endRun();
-    (isKnown ? run : result).push(each);
+    const isPicked = pick(each);
+    if (!isPicked || each.line.depth !== run[0]?.line.depth) endRun();
+    (isPicked ? run : result).push(each);
   }
   endRun();
   return result;
 }
 
+/** What the agent has met before, what it cannot use, and the plain items of menus need no refs. */
+function withFewerRefs<Each extends ViewLine>(lines: Folded<Each>[], known: Set<string>): Folded<Each>[] {
+  const met = new Set(known);
+  const isMet = ({line, covers}: Folded<Each>) => {
+    const content = contentOf(covers[0] ?? line);
+    const wasMet = COMMON_CONTROLS.has(line.role) && !!line.name && met.has(content);
+    met.add(content);
+    return wasMet || line.note === AS_BEFORE;
+  };
+  const isDisabled = ({line}: Folded<Each>) =>
+    line.role === 'button' && !!line.name && line.states?.join() === 'disabled';
+  // A name that two controls share would not do as a target.
+  const names = lines.flatMap(({covers}) => covers.flatMap(namesOn));
+  const menuItemFinder = (role: string) => {
+    const isInMenu = regionFinder(MENUS);
+    return ({line}: Folded<Each>) =>
+      isInMenu(line) &&
+      line.role === role &&
+      !line.states?.length &&
+      !!line.name &&
+      names.indexOf(line.name) === names.lastIndexOf(line.name);
+  };
+  const usable = asNames(asNames(lines, AS_BEFORE, 2, isMet), 'disabled', 2, isDisabled);
+  return asNames(
+    asNames(usable, 'links', MENU_ITEMS, menuItemFinder('link')),
+    'buttons',
+    MENU_ITEMS,
+    menuItemFinder('button'),
+  );
+}
+
 /** `known` holds the content of the lines that the agent has been shown on this site, and that no change has touched. */
 export function shorten<Each extends ViewLine>(lines: Folded<Each>[], known: Set<string>): Shortened<Each> {
-  const plain = lines.map(({line, covers}) => ({line: withFewerDetails(line) as Each, covers}));
+  const plain = lines
+    .filter(({line}) => !isLongHelp(line))
+    .map(({line, covers}) => ({line: withFewerDetails(line) as Each, covers}));
   const {lines: kept, cut} = shortenTables(plain, known);
-  return {lines: nameKnownControls(kept, known), cut};
+  return {lines: withFewerRefs(kept, known), cut};
 }

@@ -156,7 +156,7 @@ test("a click's view of a long table shows its first rows, and the cursor goes o
   const rest = await run('snapshot', {cursor: view.cursor, max_chars: 100_000});
 
   expect(linesOf(view).slice(2, 4)).toEqual([
-    ' row: @ link "Order 0" | "Customer 0" | @ link "Ann" | @ button "Edit"',
+    ' row: @ link "Order 0" | "Customer 0 | Ann" | @ button "Edit"',
     ' row: @ link "Order 1" | "Customer 7 | Ann | Edit"',
   ]);
   const shown = view.text.match(/"Order \d+"/g);

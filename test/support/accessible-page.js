@@ -66,6 +66,6 @@ export const CORPUS = {
     ${own({role: 'button', ariaHasPopup: 'menu', ariaExpanded: 'false'}, 'More')}${own({role: 'slider', ariaLabel: 'Heat', ariaValueNow: '4'})}
     ${IMAGE_MAP}<map name=unused><area href=#none alt=Unused></map>
     <canvas width=50 height=50><button>Play</button><label><input type=checkbox checked>Grid</label><button hidden>Never</button></canvas>
-    <object data=/missing.png type=image/png><a href=/plan.pdf>Download the plan</a></object>
+    <object data=/missing.png type=image/png><h2>The plan did not load</h2></object>
     <object data="${PICTURE}" type=image/svg+xml><a href=/never>Not shown</a></object>`,
 };

@@ -192,7 +192,8 @@ export class EntryMaker {
     const printed = [...withoutCaptions(this.outliner.print(row))];
     const isOneLine = printed.length === 1;
     const isOnlyText = isOneLine && !printed[0]?.pieces;
-    const isOnlyAddedTo = !lost.length && textOf(row).length > textBefore.length;
+    const words = new Set(textOf(row).split(' '));
+    const isOnlyAddedTo = !lost.length && textBefore.split(' ').every((word) => words.has(word));
     if (isOnlyText ? changes.some(({kind}) => kind === 'added' || kind === 'updated') : !isOneLine && isOnlyAddedTo)
       return;
     const was = lost.filter(Boolean).join(' ') || (isRewritten && !isOnlyAddedTo ? textBefore : '');
@@ -238,7 +239,8 @@ export class EntryMaker {
       const before = row && this.diff.rowsBefore.get(row);
       if (!row || !before?.text || this.isWhole.get(row) === false) this.addLine(change);
       else if (!untold.delete(row)) continue;
-      else if (change.line.name.replaceAll(' | ', ' ') === before.text) this.addLine(change);
+      else if (change.line.role === before.role && change.line.name.replaceAll(' | ', ' ') === before.text)
+        this.addLine(change);
       else addGone(row);
     }
     untold.forEach(addGone);

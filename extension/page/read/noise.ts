@@ -1,4 +1,5 @@
 // Lines that tell an agent nothing, or nothing that the line beside them does not.
+import {MASK} from '../../../shared/view/outline';
 import {fold} from '../../../shared/text';
 import type {Describer} from '../describe';
 import {matches} from '../dom';
@@ -13,9 +14,9 @@ const SEPARATOR = 'hr, [role=separator], [class*=separator], [class*=divider], [
 /** Farther off the page than this, a control was put there on purpose. */
 const PARKED_PX = 500;
 
-export const isPunctuation = (text: string) => PUNCTUATION.test(text);
+export const isPunctuation = (text: string) => PUNCTUATION.test(text) && !text.includes(MASK);
 
-const wordsOf = (text: string) => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+const wordsOf = (text: string) => fold(text).match(/[\p{L}\p{N}]+|•{4}/gu) ?? [];
 
 function saysAllOf(name: string, text: string): boolean {
   const [known, words] = [new Set(wordsOf(name)), wordsOf(text)];
@@ -83,7 +84,7 @@ export function* withoutCaptions<Each extends Pick<Printed, 'line'>>(lines: Iter
     !line.role &&
     !!line.name &&
     line.name === named?.line.name &&
-    /box$|^(group|radiogroup|region|slider|spinbutton|switch|radio)$/.test(named.line.role);
+    /box$|^(group|radiogroup|region|navigation|slider|spinbutton|switch|radio)$/.test(named.line.role);
   let held: Each | undefined;
   let last: Each | undefined;
   for (const each of lines) {

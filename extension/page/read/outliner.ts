@@ -79,6 +79,9 @@ export class Outliner extends Describer {
       depth,
       note,
       isOffScreen,
+      isHeader:
+        (node.facts.role === 'row' && childrenOf(node).filter(({facts}) => facts.role === 'columnheader').length > 1) ||
+        undefined,
       rowCount: rowCountOf(node),
       states: scrolls ? [...(line.states ?? []), 'scrollable'] : line.states,
       shown: deservesRef(node) || scrolls ? this.shown(node) : undefined,

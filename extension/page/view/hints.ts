@@ -2,12 +2,13 @@
 import {matches} from '../dom';
 
 const FRAMEWORK = /^(fa[srlb]?|fa-(fw|lg|solid|regular)|bi|btn|button|icon|material-icons|svg|ui-.*)$|^(css|sc|jss)-/;
+const SAYS_NOTHING = /^(div|span|input|inner|wrap|wrapper|container|content|root)$/;
 const ICON = /^(?:fa|bi|mdi|icon|glyphicon|lucide|codicon|ti|ri|octicon)-(.+)$|^(.+)-icon$/;
 const WORD = /^([a-z]{1,3}|[A-Za-z]?[a-z]*[aeiouy][a-z]*|[AEIOU][a-z]+|\d{1,2})$/;
 
 /** Whether a person wrote it, as they did `saveButton` and `row-2` but not `rcmrowNjQ`, `x1y2z` or `:r5:`. */
 function isWords(name: string | null | undefined): name is string {
-  if (!name || FRAMEWORK.test(name) || /\d[a-z]/i.test(name)) return false;
+  if (!name || FRAMEWORK.test(name) || SAYS_NOTHING.test(name) || /\d[a-z]/i.test(name)) return false;
   const words = name.split(/[-_.[\] ]+|(?=[A-Z])|(?<=[a-z])(?=\d)/).filter(Boolean);
   return words.every((word) => WORD.test(word));
 }

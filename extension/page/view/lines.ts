@@ -28,8 +28,13 @@ export interface Printed {
   isOffScreen?: boolean;
 }
 
+/** An option may hold a control of its own, such as a cross, but the part with all its text is the option. */
 const isInControl = (node: ViewNode) =>
-  ancestry(node.parent).some(({facts: {role}}) => role === 'button' || role === 'link' || CHECKABLE.has(role));
+  ancestry(node.parent).some((outer) => {
+    const {role} = outer.facts;
+    if (role === 'option') return textOf(outer) === textOf(node);
+    return role === 'button' || role === 'link' || CHECKABLE.has(role);
+  });
 
 /** A component's own element, or a cell, that is filled by the one control in it. */
 function wrapsOneControl(node: ViewNode): boolean {

@@ -23,7 +23,7 @@ export const MOST_CHANGES = 30;
 const DEFAULT_CHARS = 1500;
 /** What a mark with a cursor takes. */
 const MARK_CHARS = 50;
-/** Of what went, and of what came and went, a few are enough unless the agent asks for more. */
+/** Of much that went, or came and went, a few are enough, and one if there is other news. `max_chars` gives more. */
 const FEW = {all: 6, ofMany: 3};
 /** Past this many controls of one role in a row, as in a toolbar, the rest wait for what follows them. */
 const SHORT_RUN = 4;
@@ -45,7 +45,9 @@ function choose(entries: Entry[], maxChars: number): Map<Entry, OutlineLine[]> {
   let left = maxChars - MARK_CHARS;
   for (const [kind, group] of Map.groupBy(ranked(entries), (entry) => entry.kind)) {
     const isMinor = (kind === 'gone' || kind === 'passed') && maxChars <= DEFAULT_CHARS;
-    for (const entry of isMinor && group.length > FEW.all ? group.slice(0, FEW.ofMany) : group) {
+    for (const entry of isMinor && group.length > FEW.all
+      ? group.slice(0, entries[0]?.kind === kind ? FEW.ofMany : 1)
+      : group) {
       const lines = entry.print();
       const size = lines.reduce((sum, line) => sum + sizeOf(line), 0);
       if (size > left && chosen.size) break;

@@ -62,7 +62,7 @@ async function takeFolded(call: Call, reader: Reader, reach: Reach, maxChars: nu
 /** A page that comes again is read as far as it was before, so that whatever differs in that part is told. */
 function reachFor(call: Call): Reach {
   const earlier = memoryOf(call).views.findLast(({url}) => url === call.tab.main.url);
-  const before = earlier ? sizeOfAll(earlier.lines) + GROWTH_CHARS : 0;
+  const before = earlier ? sizeOfAll(earlier.lines) + (call.command === 'reload' ? GROWTH_CHARS : 0) : 0;
   const least = Math.max(BARE_SCREEN_CHARS, before);
   return {least, most: Math.max(BRIEF_CHARS, before), mayShorten: true};
 }
