@@ -3,12 +3,13 @@ import {existsSync, readdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {SITE_ACCESS_FIX} from '../../shared/browser/site-access';
+import {freshAgentName} from '../../shared/request/agent-names';
 import {Failure, messageOf} from '../../shared/request/failure';
 import {EXTENSION_ID, HOST_NAME, VERSION} from '../../shared/product';
 import {commandLine, shellOf} from '../../shared/request/shell';
 import type {BrowserChoice} from '../agent/connection';
 import {closeAll, runningHosts} from '../agent/hosts';
-import {freshAgentName, Session} from '../agent/session';
+import {Session} from '../agent/session';
 import {codeOf} from '../files';
 import type {BrowserHere} from '../launch/browsers';
 import {EXTENSION_ORIGIN, hostKey, manifestPath, registry} from '../launch/host-manifest';
@@ -146,7 +147,7 @@ async function control(choice: BrowserChoice): Promise<string> {
   if (!opened.ok) throw broken(opened.error.message, opened.error.hint);
   if (status.ok && status.data.limited_site_access)
     throw broken('Chrome\'s "Site access" setting keeps the extension out of some sites', SITE_ACCESS_FIX);
-  return 'the debugger can attach, and the extension may use every site';
+  return 'the debugger can attach, and "Site access" is on all sites';
 }
 
 export async function doctor({profile, isolated, headed}: BrowserChoice, userDataDirs: string[]): Promise<Check[]> {

@@ -132,6 +132,24 @@ test("when the user opens a tab, the agent's next click is still in its own", as
   expect(await browser.evaluateIn(await pageAt(url), `[log, String(fetch).includes('fetch')]`)).toEqual([[], true]);
 });
 
+test('emulation ends when the tab is let go, and is back when the agent returns', async () => {
+  const {tab, inPage} = await open('Wide');
+  const before = await inPage('innerWidth');
+  await run('emulate', {width: 400});
+
+  // A question for the user lets go of the tab.
+  await agent.call('ask_user', {message: 'Look at it', timeout_ms: 200});
+  expect(await inPage('innerWidth')).toBe(before);
+
+  const popup = await openPopup(browser);
+  await popup.page.getByRole('button', {name: /^(Done|Hand back)/}).click();
+  await popup.page.close();
+  await popup.close();
+  await browser.inWorker(`chrome.tabs.update(${userTab}, {active: true})`);
+  await run('snapshot', {tab});
+  expect(await inPage('innerWidth')).toBe(400);
+});
+
 test.each([0.67, 1.75])('at a zoom of %d, refs and screenshot pixels hit a small target in a frame', async (zoom) => {
   const inner = world.site.publishCrossSite(`<button aria-label=Dot onclick="fetch('/api/dot', {method: 'POST'})"
     style="position: absolute; left: 200px; top: 90px; width: 12px; height: 12px; padding: 0; border: 0; background: #f00"></button>`);
@@ -207,4 +225,9 @@ test('upload works with access to file URLs turned off', async () => {
 
   expect(await run('upload', {target: '"Attach"', files: [file]})).toMatchObject({reason: 'value_kept'});
   expect(await inPage(`picker.files[0].text().then((text) => text === 'abc'.repeat(3e6).slice(0, 7e6))`)).toBe(true);
+
+  const zone = await open(`<p ondragover="return false"
+    ondrop="log.push(event.dataTransfer.files[0].size); return false">Drop here</p>`);
+  await run('upload', {target: '"Drop here"', files: [file]});
+  expect(await zone.inPage('log')).toEqual([7_000_000]);
 });

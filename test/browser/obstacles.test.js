@@ -89,23 +89,52 @@ test('a page behind basic auth is named, and back leaves it', async () => {
   expect(await run('back')).toMatchObject({next: 'proceed'});
 });
 
+/** Whether a prompt covers the page depends on the system. Either the click arrives, or it is refused unsent. */
+async function expectNoLostClick(words) {
+  const second = await run('click', other);
+  expect(second).toMatchObject(second.sent ? {next: 'proceed'} : {code: 'NOT_ACTIONABLE', ...named(words)});
+  expect(await inPage('log')).toEqual(second.sent ? ['go', 'other'] : ['go']);
+}
+
 test.each([
   ['basic auth for a request', `fetch('/private')`, /password/],
   ['a passkey', `navigator.credentials.get({publicKey: {challenge: new Uint8Array(16)}}).catch(() => {})`, /passkey/],
-  ['an app link', `location = 'meeting://join'`, /"meeting:" link/],
   ['a chooser', `navigator.usb.requestDevice({filters: []}).catch(() => {})`, /choose a device/],
 ])('%s is named, no click is lost under it, and reload closes it', async (_, script, words) => {
   await open(button(script, OTHER));
 
   expect(await run('click', go)).toMatchObject({sent: true, next: 'inspect', ...named(words)});
-  // Whether it covers the page depends on the system and the apps that it has.
-  const second = await run('click', other);
-  expect(second).toMatchObject(second.sent ? {next: 'proceed'} : {code: 'NOT_ACTIONABLE', ...named(words)});
-  expect(await inPage('log')).toEqual(second.sent ? ['go', 'other'] : ['go']);
+  await expectNoLostClick(words);
 
   expect(await run('reload')).toMatchObject({next: 'proceed'});
   expect(await run('click', other)).toMatchObject({next: 'proceed'});
   expect(await inPage('log')).toEqual(['other']);
+});
+
+test.each([
+  button(`location = 'meeting://join'`, OTHER),
+  `<a role=button href="mailto:ann@example.com" onclick="log.push('go')">Go</a><p id=out></p>${OTHER}`,
+])('a link for another app is named and not followed (%#)', async (html) => {
+  await open(html);
+
+  expect(await run('click', go)).toMatchObject(named(/another app.*ask_user/));
+  expect(await run('click', other)).toMatchObject({next: 'proceed'});
+  expect(await inPage('log')).toEqual(['go', 'other']);
+});
+
+test.each([
+  ['a redirect', `location = '/to-app'`],
+  ['a frame', `document.body.appendChild(document.createElement('iframe')).src = 'meeting://join'`],
+])('the prompt that %s to another app brings is named, and a new tab is free of it', async (_, script) => {
+  world.site.route('/to-app', (_, response) => response.writeHead(302, {location: 'meeting://join'}).end());
+  const {url} = await open(button(script, OTHER));
+
+  expect(await run('click', go)).toMatchObject(named(/another app.*ask_user/));
+  await expectNoLostClick(/close this tab/);
+
+  await run('close');
+  await run('open', {url});
+  expect(await run('click', other)).toMatchObject({next: 'proceed'});
 });
 
 test('a passkey prompt that the page withdraws no longer stands in the way', async () => {

@@ -15,7 +15,11 @@ export async function startDesktop(display) {
   await eventually(() => xdotool('get_desktop'));
   const topmostTitle = () => {
     const stack = execFileSync('xprop', ['-root', '_NET_CLIENT_LIST_STACKING'], options).match(/0x\w+/g);
-    return xdotool('getwindowname', stack.at(-1));
+    const shown = xdotool('search', '--onlyvisible', '--name', '.').split('\n').map(Number);
+    return xdotool(
+      'getwindowname',
+      stack.findLast((id) => shown.includes(Number(id))),
+    );
   };
   return {
     xdotool,

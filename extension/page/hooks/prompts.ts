@@ -1,5 +1,5 @@
 // Tells the worker when a script raises one of the browser's own prompts.
-import {PROMPT_BINDING, TEST_KEY, type Notice, type ScriptPrompt} from '../../../shared/browser/prompts';
+import {isAppLink, PROMPT_BINDING, TEST_KEY, type Notice, type ScriptPrompt} from '../../../shared/browser/prompts';
 import {isOwn, origin} from './causes';
 import {addEventListener, Object, Reflect} from './natives';
 import {prototypeOf, whileInstalled, wrapMethod} from './wrap';
@@ -12,12 +12,21 @@ const CHOOSERS = [
   ...['Bluetooth.requestDevice', 'USB.requestDevice', 'HID.requestDevice'],
 ];
 
+const isUsersClick = () => origin() === 'ambient' && navigator.userActivation.isActive;
+
 /** The print dialog stops the page's scripts, and only a person can close it. */
 function withholdPrinting(tell: Tell, owner: Window) {
-  wrapMethod(owner, 'print', (proceed) => {
-    const isUsersClick = origin() === 'ambient' && navigator.userActivation.isActive;
-    return isUsersClick ? proceed() : tell('opened print');
-  });
+  wrapMethod(owner, 'print', (proceed) => (isUsersClick() ? proceed() : tell('opened print')));
+}
+
+/** The prompt for another app covers the tab until a person answers it, whatever page the tab goes to. */
+function withholdAppLinks(tell: Tell) {
+  const withhold = (event: NavigateEvent) => {
+    if (!isAppLink(event.destination.url) || !event.cancelable || isUsersClick()) return;
+    event.preventDefault();
+    tell('opened app_link');
+  };
+  window.navigation.addEventListener('navigate', withhold, {signal: whileInstalled.signal});
 }
 
 /** The prompt is open until the promise settles. The page gets a new one, so a rejection is still its to handle. */
@@ -66,6 +75,7 @@ export function followPrompts() {
   };
   addEventListener('keyup', answerTest, whileInstalled);
 
+  withholdAppLinks(tell);
   withholdPrinting(tell, window);
   // A page often writes what is to be printed into a new window, whose dialog would stop both.
   wrapMethod(window, 'open', (proceed) => {

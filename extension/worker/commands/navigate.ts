@@ -8,7 +8,6 @@ import {guardNewTab, isIsolated} from '../consent/authorize';
 import {canRead} from '../consent/reading';
 import {abortable, ignore, sleep} from '../request/deadline';
 import {documentRequest} from '../tab/document-requests';
-import {isCoveredByAppLink} from '../tab/prompts';
 import type {Method, Params} from '../tab/protocol';
 import {WarningPage} from '../tab/refusals';
 import {requireSiteAccess} from '../tab/site-access';
@@ -64,20 +63,16 @@ async function leave<Name extends Method>(
   if (!watch.frames.length) watch.blindSpots.push('the page, which stayed');
 }
 
-/** The address that a call left for a blank page. */
+/** The address of the warning that a call left for a blank page. */
 const steppedOff = new WeakMap<Call, string>();
 
-/** Takes the tab to a blank page without the debugger, which Chrome refuses on a warning. It closes any prompt, too. */
+/** Takes the tab to a blank page without the debugger, which Chrome refuses on a warning. */
 async function stepOff(call: Call) {
   const {tab, signal} = call;
   steppedOff.set(call, (await chrome.tabs.get(tab.id)).url ?? '');
   await chrome.tabs.update(tab.id, {url: 'about:blank'});
   const isBlank = ({url, status}: chrome.tabs.Tab) => url === 'about:blank' && status === 'complete';
-  while (!isBlank(await chrome.tabs.get(tab.id))) {
-    const obstacle = tab.obstacle();
-    if (obstacle) throw obstacle;
-    await sleep(10, signal);
-  }
+  while (!isBlank(await chrome.tabs.get(tab.id))) await sleep(10, signal);
   await call.attach();
 }
 
@@ -159,7 +154,6 @@ export const reload = defineAction<'reload', undefined>({
   subject: holdTab,
   level: (_, call) => ({level: 'none', origin: URL.parse(steppedOff.get(call) ?? '')?.origin}),
   async perform({action, call}) {
-    if (await isCoveredByAppLink(call.tab, call.signal)) await stepOff(call);
     const {url} = call.tab.main;
     const left = steppedOff.get(call);
     if (left) await leave(action, 'Page.navigate', {url: left}, left, false);

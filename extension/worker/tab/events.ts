@@ -9,7 +9,7 @@ import {keepDocumentRequest} from './document-requests';
 import {Download} from './downloads';
 import {noteOpener, returnToOpener} from './openers';
 import {hearTools} from './page-tools';
-import {hearChallenge, hearPrompts} from './prompts';
+import {hearChallenge, hearDestination, hearPrompts} from './prompts';
 import type {DebuggerEvent} from './protocol';
 import {followSiteAccess} from './site-access';
 import type {Tab} from './tab';
@@ -73,19 +73,25 @@ function hearClosed(tabId: number) {
   tab.notify();
 }
 
-/** The debugger is not told that a page's request waits for a password. */
-function listenForChallenges() {
-  const hearRequest = ({tabId, type}: chrome.webRequest.OnAuthRequiredDetails) => {
+/** The debugger is not told that a request waits for a password, or that it was redirected to another app. */
+function listenForPrompts() {
+  const urls = ['http://*/*', 'https://*/*'];
+  const onChallenge = ({tabId, type}: chrome.webRequest.OnAuthRequiredDetails) => {
     const tab = tabWithId(tabId);
     if (tab && type !== 'main_frame') hearChallenge(tab).catch(ignore);
     return undefined;
   };
-  chrome.webRequest.onAuthRequired.addListener(hearRequest, {urls: ['http://*/*', 'https://*/*']});
+  const onRedirect = ({tabId, redirectUrl}: chrome.webRequest.OnBeforeRedirectDetails) => {
+    const tab = tabWithId(tabId);
+    if (tab) hearDestination(tab, redirectUrl);
+  };
+  chrome.webRequest.onAuthRequired.addListener(onChallenge, {urls});
+  chrome.webRequest.onBeforeRedirect.addListener(onRedirect, {urls, types: ['main_frame', 'sub_frame']});
 }
 
 export function listenToTabs() {
   followSiteAccess();
-  listenForChallenges();
+  listenForPrompts();
   chrome.tabs.onActivated.addListener(filmHiddenTabs);
   chrome.windows.onFocusChanged.addListener(filmHiddenTabs);
   agentChanges.addEventListener('change', dropMootQuestions);

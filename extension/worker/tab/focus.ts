@@ -1,6 +1,9 @@
 // Chrome brings a page's new tab or window to the front. When an agent caused it, the user is put back.
 import {ignore} from '../request/deadline';
 
+/** The time that the system takes to pass the focus on from a window that was minimised. */
+const FOCUS_MOVES_MS = 250;
+
 /** For each window, its latest two active tabs, newest last. */
 const activeTabs = new Map<number, number[]>();
 /** The windows as they were when an agent's latest call began. */
@@ -22,6 +25,13 @@ export function noteWindows() {
   chrome.windows.getAll().then((windows) => (windowsBefore = windows), ignore);
 }
 
+/** Chrome cannot give the focus to another app. The system does, once Chrome's windows have gone away or behind. */
+async function putAwayNewWindow(windowId: number, openersWindowId: number) {
+  await chrome.windows.update(windowId, {state: 'minimized'});
+  await new Promise((done) => setTimeout(done, FOCUS_MOVES_MS));
+  await chrome.windows.update(openersWindowId, {focused: false});
+}
+
 export async function returnFocus(openedId: number, openerId: number) {
   const before = windowsBefore;
   const {windowId, active} = await chrome.tabs.get(openedId);
@@ -31,8 +41,8 @@ export async function returnFocus(openedId: number, openerId: number) {
   const focused = before.find((window) => window.focused)?.id;
   if (focused === windowId) return;
   const earlier = before.find(({id}) => id === windowId);
-  // Chrome cannot give the focus to another app. The system does, when the window that has it goes away or behind.
-  if (earlier ? earlier.state === 'minimized' : !focused) await chrome.windows.update(windowId, {state: 'minimized'});
+  if (earlier?.state === 'minimized') await chrome.windows.update(windowId, {state: 'minimized'});
   if (focused) await chrome.windows.update(focused, {focused: true});
-  else await chrome.windows.update(earlier ? windowId : (await chrome.tabs.get(openerId)).windowId, {focused: false});
+  else if (earlier) await chrome.windows.update(windowId, {focused: false});
+  else await putAwayNewWindow(windowId, (await chrome.tabs.get(openerId)).windowId);
 }

@@ -1,6 +1,7 @@
 // Keeps track of the browser's own prompts in a tab, so that a verdict names them and does not blame the page.
 import {
   hintFor,
+  isAppLink,
   PROMPT_BINDING,
   SCRIPT_PROMPTS,
   TEST_KEY,
@@ -8,7 +9,6 @@ import {
   type ScriptPrompt,
 } from '../../../shared/browser/prompts';
 import {Failure} from '../../../shared/request/failure';
-import {clip, quote} from '../../../shared/text';
 import {ignore} from '../request/deadline';
 import {documentRequest} from './document-requests';
 import type {Frame} from './frames';
@@ -26,8 +26,8 @@ interface Prompts {
 const SHOWING_MS = 300;
 const TEST_KEY_MS = 100;
 /** These cover the tab, and the browser drops all input to the page while they are open. */
-const COVERING = new Set<Prompt['kind']>(['sign_in', 'passkey', 'app_link', 'chooser']);
-const BROWSER_SCHEMES = /^(https?|about|blob|data|javascript|file|filesystem|chrome[\w-]*):/;
+const COVERING = new Set<Prompt['kind']>(['sign_in', 'passkey', 'app_prompt', 'chooser']);
+const APP_PROMPT: Prompt = {kind: 'app_prompt', words: 'The browser may be asking whether to open another app.'};
 const SIGN_IN: Prompt = {kind: 'sign_in', words: 'The browser asks for a user name and a password.'};
 
 const byTab = new WeakMap<Tab, Prompts>();
@@ -36,8 +36,8 @@ function promptsIn(tab: Tab): Prompts {
   const prompts: Prompts = byTab.get(tab) ?? {document: tab.main, raised: new Map(), inputArrives: false};
   byTab.set(tab, prompts);
   if (prompts.document === tab.main) return prompts;
-  // A new document closes every prompt but an app link's, which stays until the tab leaves the site.
-  for (const name of prompts.raised.keys()) if (name !== 'app_link') prompts.raised.delete(name);
+  // A new document closes every prompt but the one for another app.
+  for (const name of prompts.raised.keys()) if (name !== 'app_prompt') prompts.raised.delete(name);
   prompts.document = tab.main;
   return prompts;
 }
@@ -53,13 +53,14 @@ function hearNotice(tab: Tab, notice: string) {
   else promptsIn(tab).raised.delete(name);
 }
 
+/** The hooks hold back most app links, but not one that a server redirects to or that a new frame starts with. */
+export function hearDestination(tab: Tab, url: string) {
+  if (isAppLink(url)) raise(tab, 'app_prompt', APP_PROMPT);
+}
+
 export function hearPrompts(tab: Tab, {method, params}: DebuggerEvent) {
   if (method === 'Runtime.bindingCalled' && params.name === PROMPT_BINDING) hearNotice(tab, params.payload);
-  if (method !== 'Page.frameStartedNavigating') return;
-  const scheme = URL.parse(params.url)?.protocol;
-  if (!scheme || BROWSER_SCHEMES.test(scheme)) return;
-  const words = `The page asked to open a ${quote(clip(scheme, 40))} link in another app, which the browser may ask about.`;
-  raise(tab, 'app_link', {kind: 'app_link', words});
+  if (method === 'Page.frameStartedNavigating') hearDestination(tab, params.url);
 }
 
 /** Chrome says nothing when such a prompt closes, and acknowledges the input that it drops. So a key is tried. */
@@ -117,10 +118,6 @@ export function refuseIfPromptInPlaceOfPage(tab: Tab) {
   const prompt = promptInPlaceOfPage(tab);
   if (prompt) throw refusal(prompt);
 }
-
-/** Only a visit to another site closes that prompt. */
-export const isCoveredByAppLink = async (tab: Tab, signal: AbortSignal) =>
-  promptsIn(tab).raised.has('app_link') && !tab.main.stuck && !tab.obstacle() && (await isCovered(tab, signal));
 
 /** Call it before sending input. It takes no time unless a prompt that covers the tab has been raised. */
 export async function refuseIfCovered(tab: Tab, signal: AbortSignal) {

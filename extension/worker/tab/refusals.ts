@@ -16,9 +16,11 @@ const forbiddenByPolicy = (said: string) =>
   });
 
 /** Undefined when the error is no such refusal. */
-export async function explainRefusal(tabId: number, error: unknown): Promise<Failure | undefined> {
+export async function explainRefusal(tabId: number, error: unknown, method?: string): Promise<Failure | undefined> {
   const said = messageOf(error);
   if (/(restricted|blocked|disabled) by .*policy|ExtensionsSettings policy/.test(said)) return forbiddenByPolicy(said);
+  // Only web addresses are ever opened, so nothing else can be the reason.
+  if (method === 'Page.navigate' && said.includes('Not allowed')) return forbiddenByPolicy('this site is not allowed');
   if (!said.includes('Cannot attach to this target')) return undefined;
   // Chrome has the same words for a warning and for a policy that turns developer tools off.
   const frame = await chrome.webNavigation.getFrame({tabId, frameId: 0}).catch(ignore);

@@ -64,7 +64,7 @@ export class Session {
       try {
         return await abortable(this.post(method, params, sessionId), signal);
       } catch (error) {
-        if (!wasNeverSent(error)) throw (await explainRefusal(this.tabId, error)) ?? error;
+        if (!wasNeverSent(error)) throw (await explainRefusal(this.tabId, error, method)) ?? error;
         if (this.attaching === attaching) this.lost();
         if (isForeignFrameError(error)) await clearForeignFrames(this.tabId, tries >= ATTACH_TRIES);
         else if (tries >= ATTACH_TRIES) throw error;
