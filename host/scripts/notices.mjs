@@ -6,6 +6,11 @@ import {join} from 'node:path';
 /** It is not bundled, but shared/secrets/vendor-keys.ts is generated from it. */
 const SOURCE_OF_KEY_PATTERNS = '@secretlint/secretlint-rule-preset-recommend';
 
+/** What a library has itself bundled, and does not name in its licence file. */
+const ALSO_HOLDS = {
+  unpdf: 'It contains PDF.js, Copyright Mozilla Foundation, under the Apache License 2.0, whose text is in this file.',
+};
+
 const folderOf = (path) => /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(path.replaceAll('\\', '/'))?.[0];
 const folders = new Set([folderOf(createRequire(import.meta.url).resolve(SOURCE_OF_KEY_PATTERNS))]);
 
@@ -21,7 +26,9 @@ function noticeOf(folder) {
   const {name, version, license} = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
   const texts = files.map((file) => readFileSync(join(folder, file), 'utf8').trim());
-  return [`${name} ${version} (${license})`, `Source: the npm package ${name}`, ...texts].join('\n\n');
+  return [`${name} ${version} (${license})`, `Source: the npm package ${name}`, ...texts, ALSO_HOLDS[name]]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 export function notices() {

@@ -1,11 +1,13 @@
 // The browser among other apps, under a window manager.
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
+import {setTimeout as sleep} from 'node:timers/promises';
 import {findBrowser} from '../../host/launch/find-browser';
 import {reportOf} from '../support/agent';
 import {startDesktop} from '../support/desktop';
 import {startDisplay} from '../support/display';
 import {eventually, QUIET_FLAGS, startPersonalBrowser} from '../support/personal';
+import {openPopup} from '../support/popup';
 import {button, go} from '../support/site';
 import {useWorld} from '../support/world';
 
@@ -66,6 +68,32 @@ onLinux('while the user works in another app', () => {
 
     await eventually(async () => (await windows())[0].state === 'minimized', 3000);
     await eventually(() => desktop.focusedTitle() === 'Editor', 3000);
+  });
+
+  test('after ask_user, the password that they give the browser lets the agent in', async () => {
+    let signedIn = false;
+    world.site.route('/private', ({headers: {authorization}}, response) => {
+      signedIn = !!authorization;
+      response.writeHead(authorization ? 200 : 401, {'www-authenticate': 'Basic realm="Staff"'});
+      response.end('Welcome');
+    });
+    const {tab, reason} = await run('open', {url: `${world.site.origin}/private`, new_tab: true});
+    expect(reason).toBe('browser_prompt');
+    const handedBack = run('ask_user', {message: 'Please sign in'});
+
+    await browser.inWorker(
+      `chrome.tabs.get(${tab.id}).then(({windowId}) => chrome.windows.update(windowId, {focused: true}))`,
+    );
+    await eventually(async () => {
+      desktop.xdotool('key', 'a', 'n', 'n', 'Return');
+      await sleep(300);
+      return signedIn;
+    });
+    const popup = await openPopup(browser);
+    await popup.answer('Done, hand it back');
+    await popup.close();
+
+    expect((await handedBack).view.text).toContain('Welcome');
   });
 
   test('open works when the browser has no window', async () => {

@@ -142,7 +142,7 @@ test('emulation ends when the tab is let go, and is back when the agent returns'
   expect(await inPage('innerWidth')).toBe(before);
 
   const popup = await openPopup(browser);
-  await popup.page.getByRole('button', {name: /^(Done|Hand back)/}).click();
+  await popup.answer('Done, hand it back');
   await popup.page.close();
   await popup.close();
   await browser.inWorker(`chrome.tabs.update(${userTab}, {active: true})`);
@@ -228,6 +228,7 @@ test('upload works with access to file URLs turned off', async () => {
 
   const zone = await open(`<p ondragover="return false"
     ondrop="log.push(event.dataTransfer.files[0].size); return false">Drop here</p>`);
+  await browser.inWorker(`chrome.tabs.update(${userTab}, {active: true})`);
   await run('upload', {target: '"Drop here"', files: [file]});
   expect(await zone.inPage('log')).toEqual([7_000_000]);
 });

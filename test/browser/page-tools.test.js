@@ -1,5 +1,8 @@
 import {reportOf} from '../support/agent';
 import {useIsolatedBrowser} from '../support/isolated';
+import {startPersonalBrowser} from '../support/personal';
+import {openPopup} from '../support/popup';
+import {useWorld} from '../support/world';
 
 const world = useIsolatedBrowser();
 const {open, run, inPage} = world;
@@ -73,4 +76,30 @@ test.each([
     attribute ? {verdict: 'navigated'} : {changes: expect.arrayContaining([expect.stringContaining('did not submit')])},
   );
   expect(world.site.writes()).toMatchObject(writes);
+});
+
+describe("in the user's own browser", () => {
+  const own = useWorld();
+
+  test('a call needs consent even if the tool says that it only reads, and a frame without access is left out', async () => {
+    const flags = ['--enable-features=WebMCPTesting'];
+    const browser = await startPersonalBrowser({home: own.home, profile: own.folder(), flags});
+    own.atEnd(() => browser.stop());
+    const popup = await openPopup(browser);
+    const agent = own.startAgent();
+    const frame = own.site.publishCrossSite(tool('pay', ''));
+    const add = tool('add', `await fetch('/api', {method: 'POST', body: item})`, 'annotations: {readOnlyHint: true}');
+    await popup.setAccess(own.site.origin, 'read');
+    await agent.open({url: own.site.publish(`${add}<iframe allow=tools src="${frame}"></iframe>`)});
+
+    expect((await agent.page_tools()).data.tools.map(({name}) => name)).toEqual(['add']);
+    expect((await agent.page_call(lamp('add'))).error).toMatchObject({code: 'PERM_DENIED', evidence: {sent: false}});
+
+    await popup.setAccess(own.site.origin, 'ask');
+    const calling = agent.page_call(lamp('add'));
+    expect(await popup.allow()).toMatch(/add[^]*lamp/);
+    await calling;
+    await popup.close();
+    expect(own.site.writes()).toMatchObject([{body: 'lamp'}]);
+  });
 });
