@@ -1,5 +1,6 @@
 // Which fields hold secrets, and the secrets that this document knows.
 import {isCardNumber, isSecretName, KnownSecrets} from '../../shared/secrets';
+import {isCounting} from '../../shared/secrets/known';
 import {isAboutSearching, isSecretLabel} from '../../shared/secrets/names';
 import {MASK} from '../../shared/view/outline';
 import {boxesAround, captionsOf, isCodeInBoxes, type Field} from './secrets/surroundings';
@@ -83,5 +84,5 @@ export function hideIn(element: Element, text: string): string {
   const row = /^\d{1,6}$/.test(text) && element.localName !== 'td' ? element.parentElement : null;
   if (!row || row.children[MOST_PIECES]) return secrets.hide(text);
   const joined = Array.from(row.children, ({textContent}) => textContent.trim()).join('');
-  return secrets.hide(joined) === MASK ? MASK : secrets.hide(text);
+  return secrets.hide(joined) === MASK && !isCounting(joined) ? MASK : secrets.hide(text);
 }

@@ -27,6 +27,9 @@ const CALLED_SECRET =
 
 const escapeForPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+/** Such as 123456, which the links to a list's pages spell too. */
+export const isCounting = (digits: string) => '01234567890'.includes(digits);
+
 /** As a page, JSON, a form or an address would write it. */
 const spellingsOf = (text: string) => [
   ...new Set([
@@ -39,8 +42,8 @@ const spellingsOf = (text: string) => [
 ];
 
 function patternsFor(spelling: string): string[] {
-  const isNumber = /^(\d[ -]?){6,19}$/.test(spelling);
   const digits = spelling.replace(/\D/g, '');
+  const isNumber = /^(\d[ -]?){6,19}$/.test(spelling) && !isCounting(digits);
   // A page may regroup a number, or give each group a cell.
   const whole = isNumber ? digits.split('').join('[\\s|·-]{0,3}') : escapeForPattern(spelling);
   // A short secret turns up inside other words by chance, so it is hidden only where it stands alone.
@@ -184,5 +187,5 @@ export class KnownSecrets {
   }
 }
 
-/** A plain word or a short number, which any page might use. */
-export const isWeak = (value: string) => /^([a-z]{1,11}|\d{4})$/i.test(value);
+/** A plain word or a simple number, which any page might use. */
+export const isWeak = (value: string) => /^([a-z]{1,11}|\d{4})$/i.test(value) || isCounting(value);

@@ -2,7 +2,7 @@
 import {Failure} from '../../../shared/request/failure';
 import {lineage, nextFrame} from '../dom';
 import {observer} from '../observer';
-import {elementsWithSecrets, type Covering} from '../secrets/on-show';
+import {allAtOnce, elementsWithSecrets, type Covering} from '../secrets/on-show';
 
 const BLANK = {filter: 'contrast(0)', backgroundColor: '#888', color: 'transparent', textShadow: 'none'};
 /** In case the worker dies before it can take the paint off. */
@@ -18,7 +18,7 @@ const drawerOf = (element: Element) =>
   element;
 
 function paintOver(covering: Covering, printed: boolean): number {
-  const elements = elementsWithSecrets(covering, {printed}).map(drawerOf);
+  const elements = allAtOnce(elementsWithSecrets(covering, {printed})).map(drawerOf);
   for (const element of elements) paint.push(element.animate([BLANK, BLANK], LONGEST_MS));
   isAllCovered &&= elements.every((element) => getComputedStyle(element).filter === BLANK.filter);
   return elements.length;
@@ -42,7 +42,7 @@ export function checkConcealed(covering: Covering) {
     throw new Failure('PERM_DENIED', "the page's own style keeps a secret from being covered", {hint: 'Use snapshot.'});
   }
   const painted = new Set(paint.map(({effect}) => (effect as KeyframeEffect).target));
-  if (!elementsWithSecrets(covering).every((element) => painted.has(drawerOf(element))))
+  if (!allAtOnce(elementsWithSecrets(covering)).every((element) => painted.has(drawerOf(element))))
     throw new Failure('STALE_REF', 'the page drew a secret while its picture was taken', {hint: 'Try again.'});
 }
 

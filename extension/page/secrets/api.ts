@@ -8,7 +8,7 @@ import {checkConcealed} from '../read/conceal';
 import {detailsOf} from '../read/details';
 import {asksForSecret, secrets} from '../secrets';
 import {learnAhead} from './learn';
-import {allText, elementsWithSecrets, type Covering} from './on-show';
+import {allText, elementsWithSecrets, stepByStep, type Covering} from './on-show';
 
 /** Text may spill out of its element's box. */
 function boxesOf(element: Element): DOMRect[] {
@@ -18,15 +18,15 @@ function boxesOf(element: Element): DOMRect[] {
 }
 
 export const guardingSecrets = {
-  allText,
+  allText: () => stepByStep(allText()),
   checkConcealed,
 
   /** Where secrets are on screen. It leaves the page and the mirror as they are, so no verdict can notice it. */
-  secretBoxes: (covering: Covering): Box[] =>
-    elementsWithSecrets(covering)
-      .flatMap(boxesOf)
-      .filter(isOnScreen)
-      .map(({x, y, width, height}) => ({x, y, width, height})),
+  async secretBoxes(covering: Covering): Promise<Box[]> {
+    const elements = await stepByStep(elementsWithSecrets(covering));
+    const boxes = elements.flatMap(boxesOf).filter(isOnScreen);
+    return boxes.map(({x, y, width, height}) => ({x, y, width, height}));
+  },
 
   /** An element's details, for comparing with the text that a condition asks for. */
   detailsToCompare(handle: number, asked: string) {

@@ -20,8 +20,8 @@ import type {Tab} from '../tab/tab';
 import {base64Of, decodePicture, scaledCanvas} from './bitmaps';
 import {coveringFor} from './covering';
 
-/** A program's next call comes sooner than this, and a model's much later. */
-const QUIET_MS = 100;
+/** The next call of a program or a shell script comes sooner than this, and a model's much later. */
+const QUIET_MS = 300;
 const TAKING_MS = 5000;
 const LONGEST_SIDE = 640;
 const QUALITY = 0.7;

@@ -2,6 +2,7 @@
 import {COMMANDS} from '../../../shared/commands';
 import type {Condition} from '../../../shared/commands/condition';
 import {Failure} from '../../../shared/request/failure';
+import {maskAddresses} from '../../../shared/secrets';
 import {formatLine, MASK} from '../../../shared/view/outline';
 import {parseTarget} from '../../../shared/view/target';
 import {clip, holdsPart, matchesPattern, quote} from '../../../shared/text';
@@ -81,13 +82,25 @@ async function examine(call: Call, {frame, summary}: Found, condition: Condition
   };
 }
 
+/** How the text would be shown if its first or last word, having a digit or a sign, were a part of a secret. */
+function maskedForms(text: string): string[] {
+  const words = text.trim().split(/\s+/);
+  const isPlain = (word = '') => /^\p{L}*\p{P}?$/u.test(word) && !word.includes('_');
+  const ends = words.length > 1 ? [0, words.length - 1] : [];
+  return ends.filter((at) => !isPlain(words[at])).map((at) => words.with(at, MASK).join(' '));
+}
+
 async function presenceOf(call: Call, condition: Condition, scope: Scope) {
   const {target, text = ''} = condition;
   if (!target) {
     const {scopes, excluded} = await visibleFrames(call, scope);
-    const around = (
-      await Promise.all(scopes.map(({frame, within}) => call.page(frame).findText(text, within, isAbsence(condition))))
-    ).find(Boolean);
+    const find = async (words: string) => {
+      const inFrames = scopes.map(({frame, within}) => call.page(frame).findText(words, within, isAbsence(condition)));
+      return (await Promise.all(inFrames)).find(Boolean);
+    };
+    const around = await find(text);
+    const doubtful = !around && isAbsence(condition) ? await Promise.all(maskedForms(text).map(find)) : [];
+    if (doubtful.some(Boolean)) excluded.push('a hidden value, of which the text may be a part');
     return {count: around ? 1 : 0, actual: around ? quote(around) : `no text ${quote(text)}`, excluded};
   }
   const {found, total, excluded} = await matchesOf(call, target, scope);
@@ -132,7 +145,9 @@ export async function evaluate(call: Call, condition: Condition): Promise<Outcom
   const isAbsent = isAbsence(condition);
   const isOnlyUrl = text === undefined && !target;
   if (url !== undefined && (isOnlyUrl || !isThere)) {
-    return {holds: isOnlyUrl && isThere !== isAbsent, actual: `the address is ${quote(address)}`};
+    // It may be the start of a hidden value, so it is not known to be absent.
+    const mayBeThere = isThere || matchesPattern(address, maskAddresses(`&${url}`).slice(1));
+    return {holds: isOnlyUrl && (isAbsent ? !mayBeThere : isThere), actual: `the address is ${quote(address)}`};
   }
 
   const scope = await scopeOf(call, {within}).catch((error: unknown) => {
