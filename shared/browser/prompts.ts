@@ -8,6 +8,7 @@ export const WAYS_OUT = {
   app_link: 'If the app is needed, have the user follow the link with ask_user. The page can still be used.',
   app_prompt: 'Have the user answer it with ask_user, or close this tab and open the page again.',
   chooser: 'Have the user answer it with ask_user, or close it with reload.',
+  unknown: 'Have the user answer it with ask_user, or try reload.',
   permission: 'Only the user can grant it: use ask_user, or go on without it.',
   print: 'Use pdf to get the printed page.',
 } as const;

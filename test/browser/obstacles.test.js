@@ -182,6 +182,38 @@ test.each([
   expect(await run('click', other)).toMatchObject({next: 'proceed'});
 });
 
+test('a new tab that prints before the agent looks at it is named, and can be closed', async () => {
+  await open(
+    `<a target=_blank href="${world.site.publish('Invoice<script>onload = () => print()</script>')}">Print</a>`,
+  );
+  const {id: tab} = (await run('click', {target: 'link "Print"'})).tab;
+  await eventually(async () => (await browser.targets()).some(({url}) => url.startsWith('chrome://print/')));
+
+  expect((await run('snapshot', {tab})).hint).toMatch(/print dialog.*ask_user/);
+  expect(await run('close', {tab})).toMatchObject({reason: 'tab_closed'});
+});
+
+test('a prompt that opened while the tab was let go is noticed by the click that it swallows', async () => {
+  const {tab, url} = await open(button('', OTHER));
+  await browser.inWorker(`chrome.debugger.detach({tabId: ${tab.id}})`);
+  const page = (await browser.targets()).find((target) => target.url === url);
+  await browser.evaluateIn(page, `void navigator.credentials.get({publicKey: {challenge: new Uint8Array(16)}})`);
+
+  const swallowed = await eventually(() => run('click', other).then((report) => report.next !== 'proceed' && report));
+
+  expect(swallowed).toMatchObject(named(/covers it.*ask_user/));
+  expect(await run('click', other)).toMatchObject({sent: false});
+});
+
+test('the answer to a form that Chrome has put to sleep is not sent again', async () => {
+  const {tab} = await open('<form method=post action=/api/order><button>Go</button></form>');
+  await run('click', go);
+  await browser.inWorker(`chrome.tabs.create({}).then(() => chrome.tabs.discard(${tab.id}))`);
+
+  expect(await run('reload')).toMatchObject({verdict: 'navigated', next: 'proceed'});
+  expect(world.site.writes().filter(({path}) => path === '/api/order')).toHaveLength(1);
+});
+
 test('when a sign-in window closes itself, its opener is the current tab again', async () => {
   const signIn = world.site.publish(`<button onclick="opener.postMessage('Ann', '*'); window.close()">Allow</button>`);
   const {tab} = await open(

@@ -1,10 +1,12 @@
 import {execFileSync} from 'node:child_process';
-import {mkdirSync, rmSync, writeFileSync} from 'node:fs';
+import {cpSync, mkdirSync, rmSync, writeFileSync} from 'node:fs';
 import {dirname, join} from 'node:path';
 import {versionMismatch} from '../../host/agent/hosts';
 import {knownBrowsers} from '../../host/launch/browsers';
 import {batchLauncher, shellLauncher} from '../../host/launch/launcher';
+import {knownProfiles} from '../../host/profiles';
 import {freshFolder} from '../support/agent';
+import {useHome} from '../support/home';
 
 const byName = (platform, env, field) =>
   Object.fromEntries(knownBrowsers({platform, env}, '/me').map((browser) => [browser.name, browser[field]]));
@@ -78,4 +80,17 @@ test.each([
   [{host: '0.10.0', extension: '0.10.0'}, undefined],
 ])('beside package 0.10.0, %j gets the advice: %s', (versions, advice) => {
   expect(versionMismatch(versions, '0.10.0')?.hint.split(/[:,]/)[0]).toBe(advice);
+});
+
+describe('profile names that version 0.1.0 stored', () => {
+  const world = useHome();
+
+  test('are read as they are', () => {
+    cpSync('test/fixtures/v1/profiles', join(world.home, 'profiles'), {recursive: true});
+
+    expect(knownProfiles()).toEqual([
+      {name: 'default', id: '0a1b2c3d'},
+      {name: 'work', id: '4e5f6a7b'},
+    ]);
+  });
 });

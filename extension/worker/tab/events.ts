@@ -2,7 +2,6 @@
 import {agentChanges, agents, agentsRestored, ownerOf, tabWithId} from '../request/agents';
 import {canRead, recordRead} from '../consent/reading';
 import {dropMootQuestions} from '../consent/queue';
-import {runningCalls} from '../consent/stop';
 import {ignore} from '../request/deadline';
 import {returnFocus} from './focus';
 import {keepDocumentRequest} from './document-requests';
@@ -67,8 +66,7 @@ function hearClosed(tabId: number) {
   const tab = agent?.tabs.get(tabId);
   if (!agent || !tab) return;
   agent.disown(tabId);
-  const wasAsked = runningCalls.values().some(({command, ownTab}) => command === 'close' && ownTab === tab);
-  if (!wasAsked) returnToOpener(agent, tab);
+  returnToOpener(agent, tab);
   tab.state = 'closed';
   tab.notify();
 }

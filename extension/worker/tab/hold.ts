@@ -9,19 +9,19 @@ const ATTACH_MS = 2500;
 const isLoading = async ({id}: Tab) => (await chrome.tabs.get(id)).status !== 'complete';
 
 /** A page that printed before the hooks came is stopped until its print dialog closes. */
-async function notResponding(): Promise<Failure> {
-  const isPrinting = (await chrome.debugger.getTargets()).some(({url}) => url.startsWith('chrome://print/'));
-  const cause = isPrinting ? "The browser's print dialog is open" : 'It may show a dialog';
-  return new Failure('TIMEOUT', 'the page is not responding', {
+const isPrinting = async () => (await chrome.debugger.getTargets()).some(({url}) => url.startsWith('chrome://print/'));
+
+const notResponding = (cause: string) =>
+  new Failure('TIMEOUT', 'the page is not responding', {
     hint: `${cause}, which only the user can answer: use ask_user. Otherwise close the tab.`,
   });
-}
 
 async function attach(tab: Tab, signal: AbortSignal) {
   const attached = tab.session.attach().then(() => true);
   // A page that is on its way holds the debugger's commands, and is worth waiting for.
   while (!(await Promise.race([abortable(attached, signal), tab.until(() => tab.obstacle(), ATTACH_MS, signal)]))) {
-    if (!(await isLoading(tab))) throw await notResponding();
+    if (await isPrinting()) throw notResponding("The browser's print dialog is open");
+    if (!(await isLoading(tab))) throw notResponding('It may show a dialog');
   }
 }
 

@@ -26,8 +26,9 @@ interface Prompts {
 const SHOWING_MS = 300;
 const TEST_KEY_MS = 100;
 /** These cover the tab, and the browser drops all input to the page while they are open. */
-const COVERING = new Set<Prompt['kind']>(['sign_in', 'passkey', 'app_prompt', 'chooser']);
+const COVERING = new Set<Prompt['kind']>(['sign_in', 'passkey', 'app_prompt', 'chooser', 'unknown']);
 const APP_PROMPT: Prompt = {kind: 'app_prompt', words: 'The browser may be asking whether to open another app.'};
+const UNKNOWN: Prompt = {kind: 'unknown', words: "No input reaches the page: a prompt of the browser's own covers it."};
 const SIGN_IN: Prompt = {kind: 'sign_in', words: 'The browser asks for a user name and a password.'};
 
 const byTab = new WeakMap<Tab, Prompts>();
@@ -105,6 +106,15 @@ export async function promptSince(tab: Tab, since: number): Promise<Prompt | und
   const waitMs = (latest()?.at ?? -Infinity) + SHOWING_MS - performance.now();
   if (waitMs > 0) await tab.until(() => !latest(), waitMs, new AbortController().signal);
   return promptInPlaceOfPage(tab) ?? latest()?.prompt;
+}
+
+/** For an action whose input was not seen to arrive. A prompt may have opened before the hooks came. */
+export async function unknownPrompt(tab: Tab, signal: AbortSignal): Promise<Prompt | undefined> {
+  const {url, isPdf, failed, stuck} = tab.main;
+  const hasHooks = url.startsWith('http') && !isPdf && !failed && !stuck && tab.session.isAttached;
+  if (!hasHooks || tab.obstacle() || !(await isCovered(tab, signal).catch(ignore))) return undefined;
+  raise(tab, 'unknown', UNKNOWN);
+  return UNKNOWN;
 }
 
 const refusal = (prompt: Prompt) =>
