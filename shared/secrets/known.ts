@@ -157,6 +157,9 @@ export class KnownSecrets {
 
   mask = this.hide;
 
+  /** Hides them with a dot for each character, so that places in the text stay where they are. */
+  blankOut = (text: string) => cover(text, this.find(text), (length) => '•'.repeat(length));
+
   /**
    * Runs a comparison with what the agent asked for, during which a secret that it gave whole stays unhidden. So the
    * real text is judged, yet a secret cannot be spelt out one guess at a time. `compare` must not be async.

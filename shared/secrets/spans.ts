@@ -8,13 +8,23 @@ export const spanOf = ({index, 0: found}: RegExpExecArray): Span => [index, inde
 
 export const shifted = (spans: Span[], by: number) => spans.map(([from, to]): Span => [from + by, to + by]);
 
+function merged(spans: Span[]): Span[] {
+  const apart: Span[] = [];
+  for (const [from, to] of spans.toSorted((a, b) => a[0] - b[0])) {
+    const last = apart.at(-1);
+    if (last && from < last[1]) last[1] = Math.max(last[1], to);
+    else apart.push([from, to]);
+  }
+  return apart;
+}
+
 /** Spans that overlap get one mask between them. */
-export function cover(text: string, spans: Span[]): string {
+export function cover(text: string, spans: Span[], maskFor: (length: number) => string = () => MASK): string {
   let covered = '';
   let done = 0;
-  for (const [from, to] of spans.toSorted((a, b) => a[0] - b[0])) {
-    if (from >= done) covered += text.slice(done, from) + MASK;
-    done = Math.max(done, to);
+  for (const [from, to] of merged(spans)) {
+    covered += text.slice(done, from) + maskFor(to - from);
+    done = to;
   }
   return covered + text.slice(done);
 }

@@ -200,3 +200,8 @@ test("a stored secret's name is the same in any letter case, and a bad one is no
   expect(parseSecretName(' Work Password ')).toBe('work password');
   expect(() => parseSecretName('hunter2!')).toThrow(/^a secret's name has up to 64 letters[^!]*$/);
 });
+
+test('blanking out keeps every place in the text, where secrets overlap too', () => {
+  expect(knowing('n=abc12').blankOut('/?pin=abc12345&b=1')).toBe('/?pin=••••••••&b=1');
+  expect(knowing('token=abc').blankOut('/?token=abc12&b=1')).toBe('/?•••••••••••&b=1');
+});
