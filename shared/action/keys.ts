@@ -86,6 +86,15 @@ export function modifierNamed(word: string): Modifier | undefined {
   return isModifier(name) ? name : undefined;
 }
 
+const {navigator} = globalThis as {navigator?: {userAgent: string}};
+export const IS_MAC = !!navigator?.userAgent.includes('Macintosh');
+
+/** The key that a modifier is on this system. */
+export const realModifier = (modifier: Modifier) => (modifier === 'Mod' ? (IS_MAC ? 'Meta' : 'Control') : modifier);
+
+export const START_OF_TEXT = IS_MAC ? 'Meta+ArrowUp' : 'Control+Home';
+export const END_OF_TEXT = IS_MAC ? 'Meta+ArrowDown' : 'Control+End';
+
 export function namedKey(name: string): Key {
   const code = isModifier(name) ? `${name}Left` : name;
   return {key: name, code, keyCode: KEY_CODES[name] ?? 0, text: name === 'Enter' ? '\r' : undefined};

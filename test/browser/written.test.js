@@ -54,6 +54,10 @@ describe('a value that the page rewrites when the field is left', () => {
 
   test.each([
     ['a suggestion', `<p role=option onmousedown="setTimeout(() => field.value = '77')">Other</p>`],
+    [
+      'a calendar',
+      `<table style="position: absolute"><td style="cursor: pointer" onmouseup="field.value = '77'">Other</table>`,
+    ],
     ['a button', `<button onclick="field.value = '77'">Other</button>`],
   ])('is not what %s puts in the field', async (_, html) => {
     await open(input('') + html);

@@ -1,13 +1,11 @@
 // A code editor draws only some of its lines. This reads all of them, and selects among them.
-import {parseKeys} from '../../../shared/action/keys';
+import {parseKeys, realModifier, START_OF_TEXT} from '../../../shared/action/keys';
 import {withPlainNewlines} from '../../../shared/action/values';
 import {encloses, focusedElement, matches} from '../dom';
 import {channel} from '../hooks/channel';
 import {CODE_ANSWER, CODE_QUESTION, type CodeSelection} from '../hooks/controls';
 import {codeInputOf} from '../view/editors';
 
-const IS_MAC = navigator.userAgent.includes('Macintosh');
-const TO_START = IS_MAC ? 'Meta+ArrowUp' : 'Control+Home';
 const FOCUS_EVENTS = ['focus', 'focusin', 'blur', 'focusout'];
 /** Wrapped and folded lines make a step down longer or shorter than a line, so the caret closes in over some rounds. */
 const MOST_ROUNDS = 40;
@@ -24,8 +22,8 @@ function askEditor(editor: Element, selection?: CodeSelection): string | undefin
 
 /** Sends a key to the editor alone: the browser does nothing with it. Returns whether the editor took it. */
 function press(keys: string, times = 1): boolean {
-  const [chord] = parseKeys(keys.replace('Mod', IS_MAC ? 'Meta' : 'Control'));
-  const has = (modifier: string) => chord?.modifiers.some((each) => each === modifier);
+  const [chord] = parseKeys(keys);
+  const has = (modifier: string) => chord?.modifiers.some((each) => realModifier(each) === modifier);
   const init = {...chord?.key, ctrlKey: has('Control'), metaKey: has('Meta'), shiftKey: has('Shift')};
   let isTaken = false;
   for (let count = 0; count < times; count++) {
@@ -80,14 +78,14 @@ const countCharacters = (text: string) => [...new Intl.Segmenter().segment(text)
 const countLines = (text: string) => text.split('\n').length;
 
 function caretOffset(): number {
-  press(`Shift+${TO_START}`);
+  press(`Shift+${START_OF_TEXT}`);
   const {length} = selectedText();
   if (length) press('ArrowRight');
   return length;
 }
 
 function selectByKeys(text: string, {from, to}: CodeSelection) {
-  press(TO_START);
+  press(START_OF_TEXT);
   let at = 0;
   for (let round = 0; round < MOST_ROUNDS && at !== from; round++) {
     const between = text.slice(Math.min(at, from), Math.max(at, from));

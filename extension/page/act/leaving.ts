@@ -7,6 +7,7 @@ import {Describer} from '../describe';
 import {closest, encloses, focusedElement, lineage} from '../dom';
 import {valueOf} from '../view/facts';
 import {valueForReport} from './fields';
+import {hangsFrom} from './popups';
 
 /** A field that an agent wrote in, and whose meaning the page changed as the focus left it. */
 export interface Rewritten {
@@ -64,8 +65,8 @@ export function watchForLeaving(field: Element) {
 /** A list of suggestions or a calendar: a click in it is meant to change the field. */
 function isChoiceFor(field: Element, hit: Element): boolean {
   if (closest(hit, CHOICES)) return true;
-  const floats = (each: Element) => !encloses(each, field) && getComputedStyle(each).position === 'absolute';
-  const isPopup = (each: Element) => floats(each) && each.querySelectorAll('li, td, a, span, div').length > 3;
+  const floats = (each: Element) => !encloses(each, field) && /absolute|fixed/.test(getComputedStyle(each).position);
+  const isPopup = (each: Element) => floats(each) && hangsFrom(field, each);
   return !closest(hit, '[type=submit]') && lineage(hit).some(isPopup);
 }
 

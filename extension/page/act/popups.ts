@@ -22,7 +22,7 @@ export function noteFocused(field: Element) {
   for (const type of ['click', 'keydown']) addEventListener(type, forget, {capture: true, signal: listening.signal});
 }
 
-function hangsFrom(field: Element, popup: Element): boolean {
+export function hangsFrom(field: Element, popup: Element): boolean {
   const [anchor, box] = [field.getBoundingClientRect(), popup.getBoundingClientRect()];
   const touches = Math.abs(box.top - anchor.bottom) < GAP || Math.abs(box.bottom - anchor.top) < GAP;
   const isAsWideAsThePage = box.width > 0.9 * innerWidth && box.width > anchor.width + GAP;

@@ -1,6 +1,14 @@
 // Real input, through the debugger. Nothing here is ever sent twice.
 import {messageOf} from '../../../shared/request/failure';
-import {chordFor, namedKey, type Chord, type Key, type Modifier} from '../../../shared/action/keys';
+import {
+  chordFor,
+  IS_MAC,
+  namedKey,
+  realModifier,
+  type Chord,
+  type Key,
+  type Modifier,
+} from '../../../shared/action/keys';
 import {macEditingCommand} from '../../../shared/controls/mac-keys';
 import type {Point} from '../../page/act/aim';
 import type {Call} from '../request/call';
@@ -16,15 +24,11 @@ interface ClickOptions {
   modifiers?: Modifier[];
 }
 
-const IS_MAC = navigator.userAgent.includes('Macintosh');
 const MODIFIER_BITS = {Alt: 1, Control: 2, Meta: 4, Shift: 8};
 const BUTTON_BITS = {left: 1, right: 2, middle: 4};
 const UNNAMED_KEY: Key = {key: 'Unidentified', code: '', keyCode: 0};
 
-const real = (modifier: Modifier) => (modifier === 'Mod' ? (IS_MAC ? 'Meta' : 'Control') : modifier);
-const bitsOf = (modifiers: Modifier[]) => modifiers.reduce((bits, each) => bits | MODIFIER_BITS[real(each)], 0);
-
-export const END_OF_TEXT = IS_MAC ? 'Meta+ArrowDown' : 'Control+End';
+const bitsOf = (modifiers: Modifier[]) => modifiers.reduce((bits, each) => bits | MODIFIER_BITS[realModifier(each)], 0);
 
 export class Input {
   /** The document that keys are for. */
@@ -83,7 +87,7 @@ export class Input {
     if (this.isCutShort()) return;
     const held = bare ? [] : modifiers;
     const modifierKey = (index: number, isDown: boolean) =>
-      this.key(namedKey(real(held[index] as Modifier)), isDown, held.slice(0, index + Number(isDown)));
+      this.key(namedKey(realModifier(held[index] as Modifier)), isDown, held.slice(0, index + Number(isDown)));
     await Promise.all([
       ...held.map((_, index) => modifierKey(index, true)),
       this.key(key, true, modifiers),
@@ -121,7 +125,7 @@ export class Input {
   private key({key, code, keyCode, text}: Key, isDown: boolean, modifiers: Modifier[]) {
     const bits = bitsOf(modifiers);
     const typed = isDown && !(bits & ~MODIFIER_BITS.Shift) ? text : undefined;
-    const command = IS_MAC && isDown && macEditingCommand(modifiers.map(real), code);
+    const command = IS_MAC && isDown && macEditingCommand(modifiers.map(realModifier), code);
     return this.send('Input.dispatchKeyEvent', {
       type: isDown ? (typed ? 'keyDown' : 'rawKeyDown') : 'keyUp',
       key,

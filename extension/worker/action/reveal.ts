@@ -32,18 +32,23 @@ export async function reach(action: Action, element: Located, options: AimOption
     giveTime();
   };
 
+  const closePopup = async ({frame, blocker}: Blocked) => {
+    hasClosedPopup = true;
+    // Only the target's own site has been consented to.
+    if (call.originOf(frame) !== call.originOf(element.frame)) return;
+    // Leaving a field may save it, so this is watched as a part of the action.
+    await action.begin(element, {usesKeys: options.forKeys});
+    const target = frame === element.frame ? element.handle : undefined;
+    await action.writeIn({...element, frame}).closePopup(blocker.handle, target);
+    giveTime();
+  };
+
+  const mayReveal = options.mayScroll !== false;
   for (;;) {
     const aimed = await aimAt(call, element, options);
     if ('point' in aimed) return aimed;
-    const mayReveal = options.mayScroll !== false;
     if ('blocked' in aimed && aimed.isLeftOpen && !hasClosedPopup && mayReveal) {
-      hasClosedPopup = true;
-      // Leaving a field may save it, so this is watched as a part of the action.
-      await action.begin(element, {usesKeys: options.forKeys});
-      await call
-        .page(aimed.frame)
-        .closePopup(aimed.blocker.handle, aimed.frame === element.frame ? element.handle : undefined);
-      giveTime();
+      await closePopup(aimed);
     } else if ('why' in aimed && aimed.pixelsDown && wheelTurns < MOST_WHEEL_TURNS && mayReveal) {
       const hasMoved = await page.turnWheel(undefined, 0, aimed.pixelsDown);
       wheelTurns = hasMoved ? wheelTurns + 1 : MOST_WHEEL_TURNS;

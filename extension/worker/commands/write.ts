@@ -1,10 +1,9 @@
 // `fill` and `type`: text goes in by real input, and is read back once the page has settled.
 import {Failure} from '../../../shared/request/failure';
-import {chordFor, parseKeys} from '../../../shared/action/keys';
+import {chordFor, END_OF_TEXT, parseKeys} from '../../../shared/action/keys';
 import {quote} from '../../../shared/text';
 import {withPlainNewlines} from '../../../shared/action/values';
 import type {Action} from '../action/action';
-import {END_OF_TEXT} from '../action/input';
 import {defineAction} from '../action/pipeline';
 import {storedSecretFor} from '../secrets/fill';
 import {inWords, locate, locateOrFocused, type Located} from '../view/locate';
