@@ -1,6 +1,16 @@
 // What the worker asks of this document in order to aim at it and write in it.
 import {aim, isFrame, reachFrame, type AimOptions, type Point} from './act/aim';
-import {announce, asTaken, focus, insertLines, paste, placeCaret, setPicker, type Caret} from './act/entry';
+import {
+  announce,
+  asTaken,
+  focus,
+  insertLines,
+  paste,
+  placeCaret,
+  readyToSelectAll,
+  setPicker,
+  type Caret,
+} from './act/entry';
 import {boxOutOfFrame, pointIntoFrame} from './act/frame-box';
 import {isInViewport} from './act/points';
 import {closePopup, noteFocused} from './act/popups';
@@ -94,6 +104,7 @@ const editing = {
     return {handedTo: new Describer().summarise(focused)};
   },
 
+  readyToSelectAll: (handle: number) => readyToSelectAll(elementOf(handle)),
   holds: (handle: number, value: string) => valueOf(elementOf(handle)) === value,
   asTaken: (handle: number, value: string) => asTaken(inputOf(handle), value),
   paste: (handle: number, text: string) => paste(elementOf(handle), text),

@@ -82,6 +82,17 @@ describe('a page that copies a value on another event than input', () => {
   });
 });
 
+test.each(['', 'old'])('fill leaves the other blocks of an editor alone when its own holds %j', async (text) => {
+  await open(`<p contenteditable id=other>Keep</p><p contenteditable id=field aria-label=Field>${text}</p><script>
+    field.onkeydown = ({key, ctrlKey, metaKey}) => {
+      if (key === 'a' && (ctrlKey || metaKey) && String(getSelection()) === field.textContent) other.remove();
+    }</script>`);
+  if (text) await run('select_text', {text});
+
+  expect(await run('fill', {target, value: 'new'})).toMatchObject({reason: 'value_kept'});
+  expect(await inPage('[window.other?.textContent, field.textContent]')).toEqual(['Keep', 'new']);
+});
+
 describe('no false stop', () => {
   test.each(['number', 'email', 'text'])('type replaces what is selected in a field of type %s', async (type) => {
     await open(input(`type=${type} value=1379`));

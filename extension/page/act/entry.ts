@@ -1,6 +1,7 @@
 // Gives a field the focus, and puts in what keys cannot, or cannot quickly.
 import {encloses, focusedElement, isOnScreen, matches, nextFrame, nextTask} from '../dom';
 import {codeInputOf} from '../view/editors';
+import {valueOf} from '../view/facts';
 import {clipboardEvent} from './code';
 import {asTextField, codeEditorOf, fieldKind} from './fields';
 
@@ -18,6 +19,15 @@ export function placeCaret(element: Element, caret?: Caret) {
   const isMask = field.value.includes('__');
   const end = (isMask ? UNFILLED.exec(field.value)?.index : undefined) ?? field.value.length;
   if (field.selectionStart !== null) field.setSelectionRange(end, end);
+}
+
+/**
+ * In an editor of blocks, selecting all takes in the whole document if the block is empty or all selected already.
+ * Returns whether the block has anything to select.
+ */
+export function readyToSelectAll(editor: Element): boolean {
+  if (getSelection()?.type === 'Range') getSelection()?.collapseToStart();
+  return !!valueOf(editor) || !!editor.querySelector('img, video, iframe, table, hr');
 }
 
 /** A person cannot type in it, so it can only be there to pass the focus on or to hold what another field takes. */

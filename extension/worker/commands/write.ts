@@ -117,7 +117,7 @@ export async function fillIn(action: Action, element: Located, value: string) {
   const boxes = await page.expectText(target.handle, value, 'replace');
   if (boxes) return fillBoxes(action, target, boxes);
   const isEditor = target.field === 'code' || target.field === 'rich';
-  if (isEditor) {
+  if (target.field === 'code' || (isEditor && (await page.readyToSelectAll(target.handle)))) {
     await pressAll(action, 'Mod+a');
     // An editor learns of the selection a moment after the browser makes it.
     await page.nextFrames();
