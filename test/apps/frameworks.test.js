@@ -106,7 +106,7 @@ test.each([
   expect(await inPage('content()')).toBe(`${value} (more)`);
   const long = `${value}\n\n`.repeat(30) + 'End';
   expect(await run('fill', {...editor, value: long})).toMatchObject({next: 'proceed'});
-  expect(await inPage('content()')).toBe(long);
+  expect(await inPage(`content() === ${JSON.stringify(long)}`)).toBe(true);
   expect(await run('fill', {...editor, value: ''})).toMatchObject({reason: 'value_kept'});
   expect(await inPage('content()')).toBe('');
 });
