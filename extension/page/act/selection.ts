@@ -3,7 +3,7 @@ import {findPassages, inContext, type Passage} from '../../../shared/controls/pa
 import {Describer} from '../describe';
 import {encloses, focusedElement, nextFrame, nextTask} from '../dom';
 import {observer} from '../observer';
-import {isSecret} from '../secrets';
+import {isSecret, secrets} from '../secrets';
 import {isCodeEditor} from '../view/editors';
 import {collect} from '../view/tree';
 import {selectCode, wholeCode} from './code';
@@ -100,7 +100,10 @@ function sourcesIn(scope: Element): Source[] {
 
 function search(scope: Element, words: string) {
   observer().sync();
-  const found = sourcesIn(scope).map((source) => ({source, ...findPassages(source.text, words)}));
+  // Secrets that the page prints are blanked first, so that they cannot be spelt out or shown in part.
+  const blanked = (text: string) => secrets.comparing(words, () => secrets.blankOut(text));
+  const sources = sourcesIn(scope).map((source) => ({...source, text: blanked(source.text)}));
+  const found = sources.map((source) => ({source, ...findPassages(source.text, words)}));
   const fit = Math.max(-1, ...found.map((each) => each.fit));
   const best = found.filter((each) => each.fit === fit);
   return {fit, places: best.flatMap(({source, passages}) => passages.map((passage) => ({source, passage})))};

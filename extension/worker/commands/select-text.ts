@@ -36,7 +36,7 @@ async function holderOfWords(call: Call<'select_text'>): Promise<Holder> {
     left -= inFrame;
   }
   const message = total ? `${words} stands in only ${total} of the ${nth ?? 1} places` : `there is no text ${words}`;
-  throw new Failure('NOT_FOUND', message, {hint: 'See the text with read. Secret fields are not searched.'});
+  throw new Failure('NOT_FOUND', message, {hint: 'See the text with read. Secrets are not searched.'});
 }
 
 export const selectText = defineAction<'select_text', Holder>({
