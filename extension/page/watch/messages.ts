@@ -12,7 +12,9 @@ import {marksOfBox, marksOfText} from './marks';
 /** A box with more text than this holds a view, not a message. */
 const BOX_CHARS = 700;
 const BOX_LEVELS = 5;
-const MOST_TEXTS = 500;
+const MOST_TEXTS = 250;
+/** Among more siblings than this, a row is data. */
+const LONG_LIST = 20;
 const MOST_MESSAGES = 15;
 /** Text with no marks can be a message only where there is little else. */
 const MOST_PLAIN = 4;
@@ -24,6 +26,9 @@ const RECORDS = new Set(['row', 'listitem', 'article']);
 const ownText = ({parts}: ViewNode) => squash(parts.filter((part) => typeof part === 'string').join(' '));
 const isPassedOver = ({facts, element, presence}: ViewNode) =>
   presence === 'gone' || CONTROLS.has(facts.role) || matches(element, NOT_MESSAGES);
+
+const isLongList = ({parts, element}: ViewNode) =>
+  parts.length > LONG_LIST && matches(element, 'tbody, ul, ol') && element.childElementCount > LONG_LIST;
 
 /** Without the buttons that close it. */
 function wordsIn({parts, facts, presence}: ViewNode): string {
@@ -38,7 +43,7 @@ function textHolders(root: ViewNode, most: number): ViewNode[] {
   walk(root, (node) => {
     if (found.length >= most || isPassedOver(node)) return false;
     if (/\p{L}{2}/u.test(ownText(node))) found.push(node);
-    return true;
+    return !isLongList(node);
   });
   return found;
 }
@@ -66,7 +71,7 @@ class Boxes {
   private marksOf(node: ViewNode, isHolder: boolean): Mark[] | null {
     if (!this.known.has(node)) {
       const {element} = node;
-      const isView = matches(element, 'html, body, main, form, table, tbody') || element.childElementCount > 20;
+      const isView = matches(element, 'html, body, main, form, table, tbody') || element.childElementCount > LONG_LIST;
       const isBox = !isView && element.textContent.length <= BOX_CHARS && (isHolder || !element.querySelector(FIELDS));
       this.known.set(node, isBox ? marksOfBox(element) : null);
     }

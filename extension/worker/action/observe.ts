@@ -4,7 +4,7 @@ import {clip, quote} from '../../../shared/text';
 import {addressFor, canRead, recordRead} from '../consent/reading';
 import type {Call} from '../request/call';
 import {ignore} from '../request/deadline';
-import {promptSince} from '../tab/prompts';
+import {promptSince, unknownPrompt} from '../tab/prompts';
 import {noHappenings} from '../tab/tab';
 import {givenBudget, printChanges, withinBudget} from '../view/changes';
 import type {Located} from '../view/locate';
@@ -142,6 +142,9 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   record.lost ??= tab.state === 'closed' ? 'tab_closed' : tab.state === 'open' ? watch.lost : 'read_failed';
   record.pending = tab.dialog ? [] : watch.pending;
   record.prompt = await promptSince(tab, watch.bornAt);
+  // A prompt that opened while no agent held the tab shows only by swallowing input.
+  const isLost = !record.delivered && !record.signs.length && !record.arrival && !record.lost && !record.tool;
+  if (isLost) record.prompt ??= await unknownPrompt(tab, call.signal);
   await gatherOpener(call, gathered);
   report.changes = withinBudget(call, report.changes);
   return gathered;
