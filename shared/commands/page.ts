@@ -31,7 +31,7 @@ const knownName = (canonical: (name: string) => string | undefined, example: str
       return canonical(given.trim());
     } catch {
       context.addIssue({code: 'custom', message: `must be a name such as ${example}`});
-      return z.NEVER;
+      return undefined;
     }
   });
 

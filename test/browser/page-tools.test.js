@@ -55,6 +55,7 @@ test.each([
     'annotations: {readOnlyHint: true}',
     {next: 'proceed', result: '{"stock":3}'},
   ],
+  ['answers with a token', `return {token: 'tk-51f0a9c2e7'}`, '', {result: expect.not.stringContaining('51f0a9')}],
   ['never answers', `await new Promise(() => {})`, '', {next: 'wait', pending: ['the tool "add"']}],
 ])('a tool that %s', async (_, body, more, expected) => {
   await open(tool('add', body, more));

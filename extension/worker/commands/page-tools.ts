@@ -1,6 +1,7 @@
 // `page_tools` and `page_call`: what a page offers through WebMCP. All that a tool says is page text.
 import {DEFAULT_MAX_CHARS} from '../../../shared/limits';
 import {Failure} from '../../../shared/request/failure';
+import {maskBody} from '../../../shared/secrets';
 import {clip, quote} from '../../../shared/text';
 import {defineAction} from '../action/pipeline';
 import {canRead, recordRead} from '../consent/reading';
@@ -100,7 +101,7 @@ export const page_call = defineAction<'page_call', undefined>({
     const answer = answerTo(tab, invocationId);
     if (answer) {
       const {text, hasFailed} = readAnswer(answer);
-      const result = clip(tab.mask(text), args.max_chars ?? DEFAULT_MAX_CHARS);
+      const result = clip(maskBody(tab.mask(text)), args.max_chars ?? DEFAULT_MAX_CHARS);
       const tool = hasFailed ? {error: clip(result, 300)} : {onlyReads: !!annotations?.readOnly};
       action.contribute({seen: {tool}, report: {result}});
       return;
