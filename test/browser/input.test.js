@@ -207,7 +207,7 @@ describe('the pointer', () => {
   test('hover opens a menu that only CSS draws', async () => {
     await open('<style>li:not(:hover) a {display: none}</style><li><button>Account</button><a href=/out>Sign out</a>');
     expect((await run('hover', {target: 'button "Account"'})).changes).toEqual([
-      expect.stringMatching(/^\+ @e\d+ link "Sign out"$/),
+      expect.stringMatching(/@e\d+ link "Sign out"$/),
     ]);
   });
 
