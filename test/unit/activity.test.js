@@ -214,11 +214,11 @@ test('an action with no outcome is unknown, unless it is still running', async (
 });
 
 test("it has only its own profile's records, and follows a clear", async () => {
-  add(clicks(2), clicks(3, {profile: 'other'}));
+  add(clicks(2), clicks(1, {profile: 'other'}));
   expect(rowsOf(await read())).toHaveLength(2);
 
   await clearLedger();
-  add(clicks(6));
+  add(clicks(5));
 
-  expect(rowsOf(await read())).toHaveLength(6);
+  expect(rowsOf(await read())).toHaveLength(5);
 });
