@@ -77,6 +77,9 @@ export const consenting = {
     return {handle: handleOf(link), isMarked};
   },
 
+  /** Only a secure page has `serviceWorker`. */
+  hasServiceWorker: () => 'serviceWorker' in navigator && !!navigator.serviceWorker.controller,
+
   /** An animation draws it without touching the document. */
   outline(handle: number, how: 'on' | 'off' | 'in_view') {
     const element = findElement(handle);

@@ -23,7 +23,7 @@ export interface Write {
   fields?: Field[];
   body?: string;
   opensWindow?: boolean;
-  /** A timer or a message of the page's own caused it, and no action. */
+  /** No action of an agent's caused it, but the page's own timer, a message or the user. */
   isPagesOwn?: boolean;
 }
 

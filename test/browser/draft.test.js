@@ -86,13 +86,10 @@ test.each([
   await expectNoWrites();
 });
 
-test('a late timer is blocked, and told with the next action', async () => {
-  const page = await world.open(
-    'draft',
-    button(`this.after('Saving'); setTimeout(() => ${POST}.catch(() => log.push('failed')), 1200)`),
-  );
+test('a write after the reply is blocked, and told with the next action', async () => {
+  const page = await world.open('draft', button(`this.after('Saving'); save = () => ${POST}.catch(() => 'failed')`));
   await world.agent.click(SEND);
-  await eventually(() => page.evaluate('log.length'));
+  expect(await page.evaluate('save()')).toBe('failed');
 
   await eventually(async () => (await world.agent.scroll()).data.late?.includes('POST "/api/save" was blocked'));
   await expectNoWrites();

@@ -16,6 +16,7 @@ async function handOverLetter(access) {
   await world.agent.tabs();
   await popup.view('Agents');
   await popup.page.getByRole('combobox', {name: 'Agent'}).fill(name);
+  await popup.page.getByRole('combobox', {name: 'Tab'}).selectOption({label: `Test (${new URL(site.origin).host})`});
   await popup.button('Hand over').click();
   await popup.button('Take back').waitFor();
   return page;

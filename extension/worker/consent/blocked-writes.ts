@@ -8,7 +8,7 @@ import {quote} from '../../../shared/text';
 import type {Call} from '../request/call';
 import {ignore, sleep} from '../request/deadline';
 import {summarise} from '../tab/requests';
-import {accessIn, blockedHosts, guards, isBlocked, type Guard} from './guards';
+import {accessIn, blockedHosts, blockingSites, guards, isBlocked, type Guard} from './guards';
 import type {LastAction} from './last-action';
 import {canRead, recordRead} from './reading';
 import type {PendingWrite} from './write-ruling';
@@ -93,11 +93,24 @@ function lateLine(call: Call, {request, pageUrl, outcome}: Untold): string {
   return sent?.done ? `${line}: ${sent.status ?? sent.error ?? 'no answer'}` : line;
 }
 
+/** Under review a send is expected to be held in the page, so only a service worker is worth the wait. */
+async function mayStillBeBlocked(call: Call, guard: Guard): Promise<boolean> {
+  const sites = blockingSites(guard);
+  if (!sites.length) return false;
+  if (sites.some((site) => accessIn(guard, site) !== 'review')) return true;
+  const {main, frames} = call.tab;
+  if (main.stuck || frames.destinationOf(main.id) !== undefined) return true;
+  return call
+    .page(main)
+    .hasServiceWorker()
+    .catch(() => true);
+}
+
 /** What was blocked or held during the call and, in words, before it. Nothing if the tab has nothing of the kind. */
 export async function takeBlockedWrites(call: Call, onlyLooks: boolean) {
   const guard = guards.get(call.ownTab?.id ?? 0);
   if (!guard) return undefined;
-  if (!onlyLooks && isBlocked(guard.tab))
+  if (!onlyLooks && (await mayStillBeBlocked(call, guard)))
     await sleep(Math.min(GRACE_MS, call.deadline.spareMs), call.signal).catch(ignore);
   const all = untold.get(guard) ?? [];
   untold.delete(guard);

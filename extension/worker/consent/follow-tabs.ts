@@ -79,6 +79,7 @@ export function followTabs() {
   chrome.tabs.onRemoved.addListener(
     whenRestored((tabId) => (guards.has(tabId) ? dropLater(tabId) : enforce({tabsChanged: true}))),
   );
+  chrome.tabs.onRemoved.addListener(forgetMode);
   chrome.tabs.onReplaced.addListener(
     whenRestored((newId, oldId) => {
       inherit(oldId, newId);

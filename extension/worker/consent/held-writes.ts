@@ -15,7 +15,7 @@ import {openPass} from './passes';
 import {deliverNotes, isAsked, leaveNote, waitForUser} from './queue';
 import {blocksRestored, enforce, liftBlock} from './write-block';
 import {askAboutWrite, causeOf} from './write-question';
-import {ruleOnWrite, siteOf, type PendingWrite} from './write-ruling';
+import {accessFor, ruleOnWrite, siteOf, type PendingWrite} from './write-ruling';
 
 /** A write this soon after a press of the user's is their own doing. */
 const PRESS_MS = 2000;
@@ -37,7 +37,7 @@ function deniedIn(guard: Guard): Set<string> {
 /** One open question is enough for a page that sends the same thing on a timer. */
 function wouldNag({guard, write, request, isUsers}: PendingWrite): boolean {
   const isOpen = [...openWrites].some(({pending}) => pending.guard === guard && pending.request === request);
-  return !isUsers && (deniedIn(guard).has(request) || (!!write.isPagesOwn && isOpen));
+  return (!!write.isPagesOwn && isOpen) || (!isUsers && deniedIn(guard).has(request));
 }
 
 async function askUser(pending: PendingWrite, withdrawn: AbortSignal): Promise<Outcome> {
@@ -73,13 +73,14 @@ async function decide(tabId: number, pageUrl: string, {write, pressedAt}: HeldWr
   const isPressed = wasPressedByUser(tab, pressedAt);
   // The user is logging in, as the agent asked.
   if (isPressed && tab && isAsked(handoverKey(tab))) await liftBlock(tabId);
-  const isUsers = isPressed && heldAt - pressedAt < PRESS_MS && !write.isPagesOwn;
+  const isUsers = isPressed && heldAt - pressedAt < PRESS_MS;
   const pending = {guard, write, pageUrl, isUsers, request: kindOfRequest(write)};
 
   const ruling = ruleOnWrite(pending);
   if (ruling === 'send') return release(pending).then(() => true);
   if (ruling !== 'ask' || wouldNag(pending)) {
-    if (ruling !== 'ask') listBlocked(siteOf(pending), pending.request);
+    const couldBeAllowed = ruling !== 'ask' && accessFor(pending) !== 'never';
+    if (couldBeAllowed) listBlocked(siteOf(pending), pending.request);
     noteOutcome(pending, ruling === 'drop' ? 'dropped' : 'blocked', heldAt);
     return false;
   }

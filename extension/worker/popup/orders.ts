@@ -11,6 +11,7 @@ import {
 import type {Orders} from '../../../shared/consent/orders';
 import {describeCall, GRANTED_MINUTES, type Answer, type Question} from '../../../shared/consent/question';
 import {lastingName} from '../../../shared/request/agent-names';
+import {maskAddresses} from '../../../shared/secrets';
 import {quote} from '../../../shared/text';
 import {recordDecision} from '../record/activity';
 import {ownerOf} from '../request/agents';
@@ -34,7 +35,7 @@ async function grant(given: Grant, changed = policy) {
 
 function allow(allowance: Allowance) {
   const {origin, agent, power, request} = allowance;
-  const summary = `Allowed ${request ?? power} on ${origin} for ${whom(agent)}.`;
+  const summary = `Allowed ${maskAddresses(request ?? power)} on ${origin} for ${whom(agent)}.`;
   recordDecision({decision: 'access_set', summary, agent, origin});
   return setPolicy(withAllowance(policy, allowance));
 }
@@ -56,7 +57,7 @@ function record(question: Question, {allow, note}: Answer) {
   const what = {
     site: `access to ${origin}`,
     action: `${describeCall(question)} on ${origin}`,
-    write: `the page on ${origin} to ${describeCall(question)}`,
+    write: `the page on ${origin} to ${maskAddresses(describeCall(question))}`,
     handover: `the tab on ${origin}`,
   };
   const summary = `${verb} ${what[kind]}${note ? `: ${quote(note)}` : '.'}`;
@@ -93,7 +94,10 @@ export const orders: Orders = {
     unlistBlocked({origin, request});
   },
 
-  dismissRequests: () => Promise.resolve(unlistBlocked()),
+  dismissRequests() {
+    unlistBlocked();
+    return Promise.resolve();
+  },
 
   async handOver({tab, agent}) {
     await handOver(tab, agent);
