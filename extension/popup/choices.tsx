@@ -79,8 +79,8 @@ export function WriteChoice(choosing: Choosing) {
     <>
       <ReachButtons {...choosing} />
       <p class="muted">
-        {REACH_WORDS.harmless} suits a search or an autosave, and covers <code>{request}</code>.
-        {reaches.includes('minutes') && ` ${REACH_WORDS.minutes} lets the agent send anything on this site.`}
+        <q>{REACH_WORDS.harmless}</q> suits a search or an autosave, and covers <code>{request}</code>.
+        {reaches.includes('minutes') && ` “${REACH_WORDS.minutes}” lets the agent send anything on this site.`}
       </p>
     </>
   );

@@ -27,7 +27,7 @@ function Headline({kind, command, element, destination}: Question) {
   if (kind === 'write' && !command) return <>The page wants to send this</>;
   return (
     <>
-      {kind === 'write' && 'Send this, after '}
+      {kind === 'write' && 'Wants to send this, after '}
       <code>{command}</code> {element && <Target element={element} />}
       {destination && (
         <>

@@ -48,3 +48,6 @@ export interface HoldEvents {
 }
 
 export const holdEvent = (name: keyof HoldEvents) => `tabwitness:hold-${name}`;
+
+/** Whether a parameter with this name guards against forged requests. A site gives one only to what it acts on. */
+export const isCsrfToken = (name: string) => /nonce$|[cx]srf|authenticity_token|^_token$|^sesskey$/i.test(name);

@@ -136,7 +136,7 @@ test('under draft a GET form that carries typed text stays, and a search goes', 
   await world.open(
     'draft',
     `<form action=/api/mail><input aria-label=Text name=text><button>Send</button></form>
-    <form action=/api/find><input aria-label=Search name=q></form>`,
+    <form action=/api/find><input aria-label=Search name=q><input name=page value=1><button>Find</button></form>`,
   );
   await agent.fill({target: 'textbox "Text"', value: 'Dear Bob'});
 
@@ -144,7 +144,7 @@ test('under draft a GET form that carries typed text stays, and a search goes', 
 
   await agent.fill({target: 'textbox "Search"', value: 'lamp'});
   expect((await agent.press({keys: 'Enter'})).data.verdict).toBe('navigated');
-  expect((await pathsAt(site)).slice(1)).toEqual(['/api/find?q=lamp']);
+  expect((await pathsAt(site)).slice(1)).toEqual(['/api/find?q=lamp&page=1']);
 });
 
 test.each([

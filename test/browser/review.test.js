@@ -265,15 +265,29 @@ test("a page's own timer raises one question, holds up no action, and is not ask
 });
 
 test('a GET form with typed text is asked about', async () => {
-  await world.open(
-    'review',
-    `<form action=/api/mail><textarea name=text>Dear Bob</textarea><button>Send</button></form>`,
-  );
+  await world.open('review', `<form action=/api/mail><textarea name=text></textarea><button>Send</button></form>`);
+  await world.agent.fill({target: 'css:textarea', value: 'Dear Bob'});
   const clicking = world.agent.click(SEND);
   expect(await world.popup.allow()).toContain('Dear Bob');
 
   expect((await clicking).data.verdict).toBe('navigated');
   expect((await pathsAt(world.site)).slice(1)).toEqual(['/api/mail?text=Dear+Bob']);
+});
+
+test.each([
+  ['a link', `<a role=button href="/api/post?action=trash&_wpnonce=1a2b">Send</a>`],
+  [
+    'a form with ticked rows',
+    `<form action=/api/post><input type=hidden name=csrf_token value=1a2b><input type=checkbox name=row checked><button>Send</button></form>`,
+  ],
+])('%s that writes by GET is known by its token, and asked about', async (_, markup) => {
+  await world.open('review', markup);
+  const clicking = world.agent.click(SEND);
+
+  expect(await world.popup.deny()).toContain('/api/post');
+
+  await clicking;
+  expect(await pathsAt(world.site)).toHaveLength(1);
 });
 
 test('the user logs in during ask_user with no question, and the agent goes on unasked under the block', async () => {

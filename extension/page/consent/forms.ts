@@ -1,5 +1,6 @@
 // Where a form goes and what it carries. This runs in both worlds of a document.
-import {Element, Reflect, URL} from '../hooks/natives';
+import {isCsrfToken} from '../../../shared/consent/holding';
+import {Element, Reflect, URL, WeakSet} from '../hooks/natives';
 
 const {HTMLFormElement} = window;
 const TYPED_IN = /^(text|textarea|search|email|url|tel|password)$/;
@@ -29,8 +30,15 @@ function isSearchBox(field: HTMLInputElement): boolean {
   return isMarked || (field.type === 'text' && SEARCH_NAME.test(field.name));
 }
 
-/** Whether a GET of the form would carry text that someone typed, other than the words of a search. */
-export function carriesTypedText(form: HTMLFormElement): boolean {
-  const isSent = ({name, value, disabled}: HTMLInputElement) => !!name && !!value && !disabled;
-  return controlsOf(form).some((field) => TYPED_IN.test(field.type) && isSent(field) && !isSearchBox(field));
+/** A framework may keep a field's default in step with its value, and then only its input events tell of typing. */
+export const typedIn = new WeakSet<EventTarget>();
+
+const hasTypedText = (field: HTMLInputElement) =>
+  TYPED_IN.test(field.type) && (field.value !== field.defaultValue || typedIn.has(field)) && !isSearchBox(field);
+
+/** Whether a GET of the form would carry typed text that is no search, or ticked rows with a token to act on them. */
+export function writesByGet(form: HTMLFormElement): boolean {
+  const sent = controlsOf(form).filter(({name, value, disabled}) => !!name && !!value && !disabled);
+  const hasTicks = sent.some(({type, checked}) => type === 'checkbox' && checked);
+  return sent.some(hasTypedText) || (hasTicks && sent.some(({name}) => isCsrfToken(name)));
 }

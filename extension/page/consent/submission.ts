@@ -1,11 +1,11 @@
 // Where an element would send its form.
 import {closest} from '../dom';
-import {carriesTypedText, controlsOf, targetOfForm} from './forms';
+import {controlsOf, targetOfForm, writesByGet} from './forms';
 
 export interface Submission {
   method: string;
   url: string;
-  /** A POST, or a GET with typed text that is no search. */
+  /** A POST, or a GET that is more than a search. */
   writes: boolean;
   /** A click submits the form. In a field only Enter does. */
   isButton: boolean;
@@ -19,5 +19,5 @@ export function submissionOf(element: Element): Submission | undefined {
   if (!control || !form || control.type === 'button' || control.type === 'reset') return undefined;
   const isButton = isSubmitButton(control);
   const {method, url} = targetOfForm(form, isButton ? control : (controlsOf(form).find(isSubmitButton) ?? null));
-  return method === 'DIALOG' ? undefined : {method, url, isButton, writes: method === 'POST' || carriesTypedText(form)};
+  return method === 'DIALOG' ? undefined : {method, url, isButton, writes: method === 'POST' || writesByGet(form)};
 }

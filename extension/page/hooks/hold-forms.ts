@@ -1,6 +1,6 @@
 // Stops a form before the page is left, so that it stays as it was filled. After a yes, a copy of its data is sent.
 import type {Field, Write} from '../../../shared/consent/holding';
-import {carriesTypedText, controlsOf, settingOf, targetOfForm} from '../consent/forms';
+import {controlsOf, settingOf, targetOfForm, typedIn, writesByGet} from '../consent/forms';
 import {hold, mode} from './held';
 import {addEventListener, Element, Object, Reflect, WeakSet} from './natives';
 import {prototypeOf, wrapMethod} from './wrap';
@@ -73,7 +73,7 @@ function describe(form: HTMLFormElement, submitter: Element | null, data: FormDa
 function mustHold(form: HTMLFormElement, submitter: Element | null): boolean {
   if (mode === 'off' || allowed.has(form)) return false;
   const {method, url} = targetOfForm(form, submitter);
-  return url.startsWith('http') && (method === 'POST' || (method === 'GET' && carriesTypedText(form)));
+  return url.startsWith('http') && (method === 'POST' || (method === 'GET' && writesByGet(form)));
 }
 
 function holdForm(form: HTMLFormElement, submitter: HTMLElement | null, given?: FormData | null) {
@@ -120,6 +120,7 @@ function onSubmitFirst(event: SubmitEvent) {
 
 export function holdForms(signal: AbortSignal) {
   navigation?.addEventListener('navigate', onNavigate, {signal});
+  addEventListener('input', (event) => typedIn.add(event.composedPath()[0] ?? window), {signal, capture: true});
   addEventListener('submit', onSubmitFirst, {signal, capture: true});
   // Added at the last moment, it runs after the page's own listeners, which may cancel the event.
   const listenLast = () => addEventListener('submit', onSubmitElsewhere, {signal, once: true});

@@ -55,7 +55,7 @@ function Fields({title, fields, isUnmasked}: {title: string; fields: NamedValue[
   );
 }
 
-function Warnings({power, carriesFrom, predatesBlock, leavesUsersPage, sentBeforeAt}: Question) {
+function Warnings({power, carriesFrom, predatesBlock, leavesUsersPage, tokenLink, sentBeforeAt}: Question) {
   return (
     <>
       {(power ?? carriesFrom) && (
@@ -69,6 +69,9 @@ function Warnings({power, carriesFrom, predatesBlock, leavesUsersPage, sentBefor
           This page loaded before its writes were blocked, and may still send through an open socket. Once it is
           reloaded you are not asked.
         </p>
+      )}
+      {tokenLink && (
+        <p class="warning">This link carries a security token, so it probably changes something: {tokenLink}</p>
       )}
       {leavesUsersPage && <p class="warning">You handed this tab over. What you have not saved in it will be lost.</p>}
       {sentBeforeAt && (

@@ -2,20 +2,13 @@
 import {COMMANDS} from '../../../shared/commands';
 import type {Level} from '../../../shared/commands/define';
 import {Failure} from '../../../shared/request/failure';
-import {
-  accessOf,
-  blocksWrites,
-  isNarrower,
-  isSite,
-  rule,
-  type Power,
-  type AccessRequest,
-} from '../../../shared/consent/policy';
+import {accessOf, blocksWrites, rule, type Power, type AccessRequest} from '../../../shared/consent/policy';
 import type {Agent} from '../request/agents';
 import type {Call} from '../request/call';
-import {approve, changedMeanwhile, questionAbout, shownTarget, survey} from './approval';
+import {approve} from './approval';
 import {isLinkedTo, knowAddress, noteRead, sitesCarried} from './carry';
-import {destinationOf, type Destination} from './destination';
+import {authorizeDestination, destinationOf, tokenLinkOf} from './destination';
+import {chooseAccess} from './first-visit';
 import {grantsRestored, isolated, policy, refuseUnreadablePolicy} from './grants';
 import {guards} from './guards';
 import {waitForEarlierWrites} from './held-writes';
@@ -23,8 +16,8 @@ import {noteAction} from './last-action';
 import {refuseGuardedLink} from './link-guard';
 import {noteAllowed} from './narrowing';
 import {openPass} from './passes';
-import {ask, denial} from './queue';
 import {canRead} from './reading';
+import {refusalOf} from './refusal';
 import {authorizeLeaving} from './users-pages';
 import {guardTab} from './write-block';
 import type {Located} from '../view/locate';
@@ -38,11 +31,6 @@ export interface Proposal {
   element?: Located;
   /** Where a drag ends. */
   destination?: Located;
-}
-
-interface FirstVisit {
-  carriesFrom?: string[];
-  showsForm?: boolean;
 }
 
 const POWERS: Partial<Record<string, Power>> = {eval: 'eval', network: 'network', upload: 'upload'};
@@ -59,63 +47,11 @@ export async function guardNewTab(call: Call, origin: string) {
   await guardTab(call, origin, 'none');
 }
 
-function refusalOf({agent, origin, level}: AccessRequest): Failure {
-  const access = accessOf(policy, agent, origin);
-  if (!isSite(origin))
-    return new Failure('PERM_DENIED', 'agents may use only http and https pages', {hint: 'Open one with open.'});
-  const allowed = access === 'never' ? 'no access' : `${access} access`;
-  const wanted = access === 'never' ? '' : `, which does not allow a call of level ${level}`;
-  return new Failure('PERM_DENIED', `the user gave ${allowed} to ${origin}${wanted}`, {evidence: {access, level}});
-}
-
 async function composedAddress(call: Call, {url, element}: Proposal): Promise<string | undefined> {
   if (!url || element) return undefined;
   const isReadable = call.ownTab && canRead(call.agent, call.originOf(call.tab.main));
   const mayCarry = sitesCarried(call.agent.name, url).length > 0;
   return mayCarry && !(isReadable && (await isLinkedTo(call, url))) ? url : undefined;
-}
-
-/**
- * One question covers a first visit: the address, or the form that goes there, is shown with it and is not asked about
- * again. Returns whether the user answered this very question.
- */
-async function chooseAccess(call: Call, proposal: Proposal, {carriesFrom, showsForm}: FirstVisit = {}) {
-  const {name} = call.agent;
-  const {origin, url} = proposal;
-  const before = showsForm ? await survey(call, proposal) : undefined;
-  const answer = await ask(call, {
-    key: JSON.stringify(['site', name, origin, before?.key]),
-    question: {
-      ...questionAbout(call, proposal),
-      ...(before && (await shownTarget(call, proposal, before))),
-      kind: 'site',
-      reaches: ['agent', 'always'],
-      carriesFrom,
-    },
-    isMoot: () => !!accessOf(policy, name, origin),
-    onAllow: () => url && knowAddress(name, url),
-  });
-  if (answer && !answer.allow) throw denial(answer, `the user denied access to ${origin}`);
-  if (before && (await survey(call, proposal)).key !== before.key) throw changedMeanwhile();
-  return !!answer;
-}
-
-/** A link or a form that leads to another site needs that site's access too. Returns whether the user allowed it. */
-async function authorizeDestination(call: Call, proposal: Proposal, destination: Destination): Promise<boolean> {
-  const agent = call.agent.name;
-  const {origin, url, writes} = destination;
-  // Where writes are blocked, the form is held as it is sent, and is judged then.
-  const mustJudgeForm = writes && !blocksWrites(accessOf(policy, agent, proposal.origin));
-  const request: AccessRequest = {agent, origin, level: mustJudgeForm ? 'external' : 'none'};
-  const there = mustJudgeForm ? {...proposal, origin} : {level: request.level, origin, url};
-  for (let isApproved = false; ;) {
-    const access = accessOf(policy, agent, origin);
-    if (!access) isApproved = await chooseAccess(call, there, {showsForm: mustJudgeForm});
-    else if (isNarrower(access, mustJudgeForm ? 'review' : 'read')) throw refusalOf(request);
-    else if (!mustJudgeForm || access === 'act' || isApproved) return mustJudgeForm && isApproved;
-    else
-      isApproved = await approve(call, there, request, {isSettled: () => accessOf(policy, agent, origin) !== access});
-  }
 }
 
 export async function authorize(call: Call, proposal: Proposal): Promise<void> {
@@ -132,11 +68,13 @@ export async function authorize(call: Call, proposal: Proposal): Promise<void> {
 
   const composed = await composedAddress(call, proposal);
   const carriedSites = () => (composed ? sitesCarried(agent, composed) : []);
+  const tokenLink = tokenLinkOf(call, proposal);
   const requestNow = (): AccessRequest => ({
     agent,
     origin,
     level,
     isSealed: guards.get(call.ownTab?.id ?? 0)?.isSealed,
+    carriesToken: !!tokenLink,
     power: level === 'process' ? (POWERS[call.command] ?? 'clipboard') : carriedSites().length ? 'address' : undefined,
   });
 
@@ -154,7 +92,7 @@ export async function authorize(call: Call, proposal: Proposal): Promise<void> {
     else {
       const predatesBlock = level !== 'none' && !request.isSealed && blocksWrites(accessOf(policy, agent, origin));
       const isSettled = () => rule(policy, requestNow()) !== 'ask';
-      isApproved = await approve(call, proposal, request, {carriesFrom, predatesBlock, isSettled});
+      isApproved = await approve(call, proposal, request, {carriesFrom, predatesBlock, tokenLink, isSettled});
     }
   }
   noteAllowed(call, requestNow());

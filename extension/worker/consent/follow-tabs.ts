@@ -5,14 +5,21 @@ import {ownerOf} from '../request/agents';
 import {ignore} from '../request/deadline';
 import {blockedHosts, guards, isBlocked, type Guard} from './guards';
 import {forgetMode, tellNewPage} from './hold-scripts';
-import {blocksRestored, enforce, enforceSoon, LINGER_MS, otherTabs} from './write-block';
+import {blocksRestored, enforce, enforceSoon, otherTabs} from './write-block';
+
+/** A service worker outlives its last page by this long. */
+const LINGER_MS = 30_000;
 
 type Commit = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
-const whenRestored =
-  <Args extends unknown[]>(listener: (...args: Args) => unknown) =>
-  (...args: Args) =>
-    void blocksRestored.then(() => guards.size && listener(...args)).catch(ignore);
+/** Runs the listener once the guards have been read back, and only if there are any. */
+function whenRestored<Args extends unknown[]>(listener: (...args: Args) => unknown) {
+  const run = async (args: Args) => {
+    await blocksRestored;
+    if (guards.size) await listener(...args);
+  };
+  return (...args: Args) => void run(args).catch(ignore);
+}
 
 function inherit(from: number, tab: number, opener?: number) {
   const guard = guards.get(from);
@@ -53,11 +60,14 @@ function arrive(guard: Guard, {url, timeStamp, transitionQualifiers}: Commit) {
 async function hearCommit(commit: Commit) {
   const {tabId, frameId, url} = commit;
   const guard = guards.get(tabId);
-  if (!guard) return frameId === 0 && enforce({tabsChanged: true});
+  if (!guard) {
+    if (frameId === 0) await enforce({tabsChanged: true});
+    return;
+  }
   if (frameId === 0) arrive(guard, commit);
   else if (isSite(url)) guard.frameHosts = [...new Set([...guard.frameHosts, hostOf(url)])];
   await enforce();
-  return tellNewPage(guard, frameId);
+  tellNewPage(guard, frameId);
 }
 
 /** A socket that opened while the tab was not blocked cannot be stopped later. */
@@ -73,7 +83,10 @@ export function followTabs() {
     whenRestored(({sourceTabId, tabId}) => inherit(sourceTabId, tabId, sourceTabId)),
   );
   onBeforeNavigate.addListener(
-    whenRestored(({tabId}) => !guards.has(tabId) && !otherTabs().includes(tabId) && enforce({tabsChanged: true})),
+    whenRestored(({tabId}) => {
+      const isNew = !guards.has(tabId) && !otherTabs().includes(tabId);
+      if (isNew) enforceSoon({tabsChanged: true});
+    }),
   );
   onCommitted.addListener(whenRestored(hearCommit));
   chrome.tabs.onRemoved.addListener(

@@ -51,7 +51,8 @@ async function askUser(pending: PendingWrite, withdrawn: AbortSignal): Promise<O
   // Taking a tab back or unblocking it is no yes to what its page was holding.
   if (withdrawn.aborted || guard.isLifted || guards.get(guard.tab) !== guard) return 'withdrawn';
   const ruling = ruleOnWrite(pending);
-  return ruling === 'send' || (ruling === 'ask' && answer) ? 'allowed' : 'blocked';
+  const isAllowed = ruling === 'send' || (ruling === 'ask' && !!answer);
+  return isAllowed ? 'allowed' : 'blocked';
 }
 
 async function release({guard, write}: PendingWrite) {

@@ -5,11 +5,16 @@ import type {Call} from '../request/call';
 import {policy} from './grants';
 import {runningCalls} from './stop';
 
-const allowedUnder = new WeakMap<Call, Map<string, {request: AccessRequest; access?: Access}>>();
+interface Allowed {
+  request: AccessRequest;
+  access?: Access;
+}
+
+const allowedUnder = new WeakMap<Call, Map<string, Allowed>>();
 
 export function noteAllowed(call: Call, request: AccessRequest) {
   const {agent, origin, level} = request;
-  const known = allowedUnder.get(call) ?? new Map();
+  const known = allowedUnder.get(call) ?? new Map<string, Allowed>();
   allowedUnder.set(call, known.set(`${level} ${origin}`, {request, access: accessOf(policy, agent, origin)}));
 }
 

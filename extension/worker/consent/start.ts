@@ -35,7 +35,9 @@ export function startConsent() {
   void blocksRestored.then(() => {
     let enforcedPolicy = policy;
     followRequests();
-    agentChanges.addEventListener('change', () => guards.size && enforceSoon());
+    agentChanges.addEventListener('change', () => {
+      if (guards.size) enforceSoon();
+    });
     consentChanges.addEventListener('change', () => {
       followRequests();
       if (stopped) closePasses();

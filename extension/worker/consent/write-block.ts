@@ -1,7 +1,7 @@
 // Chrome itself refuses the requests that a tab's access forbids.
 // It releases paused requests when the debugger detaches, so Fetch cannot hold a write safely. These rules fail closed.
 import browser from 'webextension-polyfill';
-import {blockConditions} from '../../../shared/consent/block-rules';
+import {blockConditions, hostOf} from '../../../shared/consent/block-rules';
 import type {Level} from '../../../shared/commands/define';
 import {blocksWrites, isSite} from '../../../shared/consent/policy';
 import {agentsRestored, ownerOf} from '../request/agents';
@@ -17,13 +17,12 @@ export {isBlocked};
 
 type Condition = chrome.declarativeNetRequest.RuleCondition;
 
-/** A service worker outlives its last page by this long. */
-export const LINGER_MS = 30_000;
 /** A page may open a window for five seconds after a click or a key. */
 const OPENING_MS = 7000;
 const openingTimers = new WeakMap<Guard, ReturnType<typeof setTimeout>>();
 let openTabs: chrome.tabs.Tab[] | undefined;
-let written = {ruleIds: [] as number[], inputs: '', guards: '', blockedTabs: ''};
+let written = {ruleIds: [] as number[], inputs: ''};
+let published = {guards: '', blocks: ''};
 let enforced: Promise<unknown> = Promise.resolve();
 
 /** The open tabs that no agent has used. */
@@ -43,7 +42,18 @@ async function writeRules() {
   }));
   if (addRules.length || written.ruleIds.length)
     await chrome.declarativeNetRequest.updateSessionRules({removeRuleIds: written.ruleIds, addRules});
-  written = {...written, inputs, ruleIds: addRules.map(({id}) => id)};
+  written = {inputs, ruleIds: addRules.map(({id}) => id)};
+}
+
+/** Saves the guards for the next worker, and tells the popup if a tab's block has come or gone. */
+function publishChanges() {
+  const lasting = [...guards.values()].map(({isActing, expectsWindow, leftHosts, ...rest}) => rest);
+  const before = published;
+  published = {guards: JSON.stringify(lasting), blocks: [...guards.keys()].map((id) => [id, isBlocked(id)]).join()};
+  if (published.guards !== before.guards) void browser.storage.session.set({guards: lasting});
+  if (published.blocks === before.blocks) return;
+  dropMootQuestions();
+  announceChange();
 }
 
 async function applyGuards(tabsChanged: boolean) {
@@ -60,17 +70,7 @@ async function applyGuards(tabsChanged: boolean) {
     prepareNextPages(guard);
   }
 
-  const lasting = [...guards.values()].map(({isActing, expectsWindow, leftHosts, ...rest}) => rest);
-  const now = {
-    guards: JSON.stringify(lasting),
-    blockedTabs: [...guards.keys()].map((id) => [id, isBlocked(id)]).join(),
-  };
-  const before = written;
-  written = {...written, ...now};
-  if (now.guards !== before.guards) void browser.storage.session.set({guards: lasting});
-  if (now.blockedTabs === before.blockedTabs) return;
-  dropMootQuestions();
-  announceChange();
+  publishChanges();
 }
 
 /** Brings Chrome's rules in line with the guards, and fails if Chrome refuses them. It costs little if they are. */
@@ -100,22 +100,17 @@ function noteInput(guard: Guard, {signal}: Call, site: string, level: Level) {
   signal.addEventListener('abort', afterCall);
 }
 
+function newGuard({tab, agent, originOf}: Call): Guard {
+  const frameHosts = [...tab.frames.byId.values()].map(originOf).filter(isSite).map(hostOf);
+  return {tab: tab.id, agent: agent.name, site: originOf(tab.main), frameHosts};
+}
+
 /** Puts the call's tab under the rules, before the call reads `site`, opens it or sends input to it. */
 export async function guardTab(call: Call, site: string, level: Level) {
   const {ownTab: tab, agent, signal} = call;
   if (!tab) return;
   signal.throwIfAborted();
-  const frameHosts = () =>
-    [...tab.frames.byId.values()]
-      .map(call.originOf)
-      .filter(isSite)
-      .map((each) => new URL(each).hostname);
-  const guard = guards.get(tab.id) ?? {
-    tab: tab.id,
-    agent: agent.name,
-    site: call.originOf(tab.main),
-    frameHosts: frameHosts(),
-  };
+  const guard = guards.get(tab.id) ?? newGuard(call);
   guards.set(tab.id, Object.assign(guard, {agent: agent.name, isLifted: false}));
   // A blank tab has no page to protect from the block, which can so be there before the site is.
   if (!isSite(guard.site) && tab.main.url === 'about:blank') guard.site = site;
