@@ -52,6 +52,8 @@ test.each([
   ['a form', form(''), 'title=Hello&do=send'],
   ['a multipart form', form('enctype=multipart/form-data'), 'name="title"\r\n\r\nHello'],
   ['form.submit()', form('', 'type=button onclick="form.submit()"'), 'title=Hello'],
+  ['a form that hides its submit event', form('onsubmit="event.stopPropagation()"'), 'title=Hello&do=send'],
+  ['a form that is submitted twice', form('onsubmit="this.submit()"'), 'title=Hello'],
   ['a form for a new window', form('target=_blank'), 'title=Hello&do=send'],
   [
     'a form for a frame',

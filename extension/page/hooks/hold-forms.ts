@@ -2,7 +2,7 @@
 import type {Field, Write} from '../../../shared/consent/holding';
 import {controlsOf, settingOf, targetOfForm, typedIn, writesByGet} from '../consent/forms';
 import {hold, mode} from './held';
-import {addEventListener, Element, Object, Reflect, WeakSet} from './natives';
+import {AbortController, addEventListener, Element, Object, Reflect, WeakSet} from './natives';
 import {prototypeOf, wrapMethod} from './wrap';
 
 const {AbortSignal, DataTransfer, FormData, HTMLFormElement, JSON} = window;
@@ -15,6 +15,7 @@ const [submit, requestSubmit] = ['submit', 'requestSubmit'].map(
 const SENDING_MS = 1000;
 /** The forms that are on their way after a yes. */
 const allowed = new WeakSet<HTMLFormElement>();
+let leaving: AbortController | undefined;
 
 /** A timer would be taken for work of the page's, and waited for. */
 const afterSending = (work: () => void) => AbortSignal.timeout(SENDING_MS).addEventListener('abort', work);
@@ -79,9 +80,17 @@ function mustHold(form: HTMLFormElement, submitter: Element | null): boolean {
 function holdForm(form: HTMLFormElement, submitter: HTMLElement | null, given?: FormData | null) {
   const data = given ?? new FormData(form, submitter);
   const copy = copyOf(form, submitter, data);
-  void hold(describe(form, submitter, data)).then((send) => send && sendCopy(copy));
+  const write = describe(form, submitter, data);
+  const superseded = new AbortController();
+  // As in the browser, the last form that would leave the page replaces any before it.
+  if (!write.opensWindow) {
+    leaving?.abort();
+    leaving = superseded;
+  }
+  void hold(write, superseded.signal).then((send) => send && sendCopy(copy));
 }
 
+/** For a form whose `submit` event did not get as far as the window. */
 function onNavigate(event: NavigateEvent) {
   const {sourceElement: source} = event;
   const submitter = source instanceof HTMLFormElement ? null : (source as HTMLButtonElement | null);
@@ -93,11 +102,10 @@ function onNavigate(event: NavigateEvent) {
   holdForm(form, submitter, event.formData);
 }
 
-/** No `navigate` event comes here for a form that is aimed at another window or frame. */
-function onSubmitElsewhere(event: SubmitEvent) {
+function onSubmitLast(event: SubmitEvent) {
   const {target: form, submitter} = event;
   if (!(form instanceof HTMLFormElement) || event.defaultPrevented || !event.isTrusted) return;
-  if (leavesThisDocument(form, submitter) || !mustHold(form, submitter)) return;
+  if (!mustHold(form, submitter)) return;
   event.preventDefault();
   holdForm(form, submitter);
 }
@@ -123,10 +131,10 @@ export function holdForms(signal: AbortSignal) {
   addEventListener('input', (event) => typedIn.add(event.composedPath()[0] ?? window), {signal, capture: true});
   addEventListener('submit', onSubmitFirst, {signal, capture: true});
   // Added at the last moment, it runs after the page's own listeners, which may cancel the event.
-  const listenLast = () => addEventListener('submit', onSubmitElsewhere, {signal, once: true});
+  const listenLast = () => addEventListener('submit', onSubmitLast, {signal, once: true});
   addEventListener('submit', listenLast, {signal, capture: true});
   wrapMethod(prototypeOf('HTMLFormElement'), 'submit', (proceed, _, form: HTMLFormElement) => {
-    if (leavesThisDocument(form, null) || !mustHold(form, null)) proceed();
-    else holdForm(form, null);
+    if (form.isConnected && mustHold(form, null)) holdForm(form, null);
+    else proceed();
   });
 }
