@@ -38,7 +38,7 @@ export type TaughtEvent = (PageEvent | BrowserEvent) & {at: number; tab: number;
 export interface RecorderMessage {
   recorder: true;
   at: number;
-  /** With none, the focus has gone into a frame, which may not have a recorder yet. */
+  /** With none, it asks the worker to see that the tab's frames have recorders if, and only if, they should. */
   event?: PageEvent;
   /** Values of secret fields. The worker holds them only to mask them where a later page repeats them. */
   secrets?: string[];

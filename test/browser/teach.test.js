@@ -79,6 +79,8 @@ test('a job shown with mouse and keys becomes a flow with no secret in it, which
   const text = await done();
 
   expect(await isRecorded(page)).toBe(false);
+  await page.goBack({waitUntil: 'commit'});
+  await eventually(async () => !(await isRecorded(page)));
   expect(commandsOf(text)).toEqual(['open', 'fill', 'fill', 'select', 'check', 'press']);
   expect(JSON.parse(text).parameters).toMatchObject({
     name: {default: 'Ann'},

@@ -155,6 +155,7 @@ export function listen(signal: AbortSignal) {
   onOwn('keydown', onKeyDown);
   for (const name of ['beforeinput', 'input', 'paste'] as const) onOwn(name, onInput);
   onOwn('pagehide', finishTyping);
+  onOwn('pageshow', ({persisted}) => persisted && tell());
   onOwn('blur', ({target}) => target === window && tell());
   addEventListener(DIALOG_EVENT, onDialog, options);
 

@@ -2,7 +2,7 @@
 import {isSite} from '../../../shared/consent/policy';
 import type {RecorderMessage, ShownStep} from '../../../shared/flows/teaching';
 import {ignore} from '../request/deadline';
-import {askRecorders, showRecording, startRecorders} from './pages';
+import {askRecorders, showRecording, startRecorders, stopRecorders} from './pages';
 import {isRecorded, isRecording, learnSecrets, note, recordingChanges, recordingRestored} from './recording';
 
 type Navigation = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
@@ -20,7 +20,12 @@ const writes = new Map<string, number>();
 const destinations = new Map<number, string>();
 
 function hearRecorder({at, event, secrets}: RecorderMessage, {tab}: chrome.runtime.MessageSender) {
-  if (!tab?.id || !isRecorded(tab.id)) return;
+  if (!tab?.id) return;
+  if (!isRecorded(tab.id)) {
+    // A page from the back-forward cache was not there to be told that its recording had ended.
+    void stopRecorders(tab.id);
+    return;
+  }
   if (secrets) learnSecrets(secrets);
   if (event) note({...event, at, tab: tab.id, url: tab.url ?? ''});
   else void startRecorders(tab.id);
