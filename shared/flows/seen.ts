@@ -25,12 +25,19 @@ function unsentAnswerIn(report: Report): string[] | undefined {
   return answer?.length && !answer.includes(ANYTHING) ? answer : undefined;
 }
 
+/** Many pages send writes of their own as they load. A link's own write would have redirected to the page. */
+function onlyFollowedLink(call: Recorded): boolean {
+  const {url, requests = []} = reportOf(call);
+  const wasRedirected = requests.some(({method, status = 0}) => method !== 'GET' && status >= 300);
+  return call.element?.role === 'link' && !!url && !wasRedirected;
+}
+
 export function seenIn(call: Recorded, parameters: Parameters, isLast: boolean): Step['seen'] {
   const report = reportOf(call);
   const {verdict, reason, next, dialog, url} = report;
   // Whether a field's autosave falls within the watch is a matter of timing.
   const mayCommit = /^(click|press|dialog)$/.test(call.command);
-  const writes = mayCommit && hasWritten(report);
+  const writes = mayCommit && hasWritten(report) && !onlyFollowedLink(call);
   const isOver = !dialog && next !== 'wait' && verdict !== 'not_checked';
 
   let answer: string[] | undefined;

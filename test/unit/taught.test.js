@@ -25,6 +25,12 @@ test("the page's own later write is no part of a step", () => {
   expect(stepsOf(click(1000, 'button', 'More'), write(5000))[0].seen).toBeUndefined();
 });
 
+test('a write that the next page sends as it loads is no part of the link that led there', () => {
+  const arrived = {kind: 'arrived', at: 1100, isNewDocument: true};
+
+  expect(stepsOf(click(1000, 'link', 'Ann Lee'), arrived, write(1300))[0].seen).toBeUndefined();
+});
+
 test('an answer that the person did not wait for is not taken to be silence', () => {
   const [step] = stepsOf(click(1000, 'button', 'Save'), write(1010, 3000), click(1500, 'link', 'Home'));
 
