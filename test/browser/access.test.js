@@ -252,8 +252,8 @@ describe('tabs changing hands', () => {
 
     expect((await agent.snapshot()).data.text).toContain('My inbox');
     const calls = [agent.wait({text: 'Never there'}), agent.snapshot()];
-    await popup.page.getByText('running wait').waitFor();
-    await popup.button('Take back').click();
+    await popup.page.getByText('working', {exact: true}).waitFor();
+    await popup.button('Take back and unblock').click();
 
     expect((await Promise.all(calls)).map(({error}) => error.code)).toEqual(['PERM_DENIED', 'PERM_DENIED']);
     expect((await agent.tabs()).data.tabs).toEqual([]);
