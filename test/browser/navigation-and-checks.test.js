@@ -10,7 +10,7 @@ describe('navigation', () => {
     await open(`<a href="${url}">Go</a>`);
     const report = await run('click', {target: 'link "Go"'});
     expect(report).toMatchObject({verdict: 'navigated', next: 'proceed', url, status: 200});
-    expect(report.view.text).toBe('heading "Thanks"');
+    expect(report.view.text).toBe('heading "Thanks" [level 1]');
   });
 
   test('an error status and a dropped connection are not successes', async () => {
@@ -38,7 +38,10 @@ describe('navigation', () => {
 
     expect(await run('click', {target: 'link "Go"'})).toMatchObject({url, dialog: {message: 'One'}});
     expect(await run('dialog', {accept: true})).toMatchObject({dialog: {message: 'Two'}});
-    expect(await run('dialog', {accept: true})).toMatchObject({verdict: 'navigated', view: {text: 'heading "Inbox"'}});
+    expect(await run('dialog', {accept: true})).toMatchObject({
+      verdict: 'navigated',
+      view: {text: 'heading "Inbox" [level 1]'},
+    });
   });
 
   test('a page that stops its own loading is not waited for', async () => {
