@@ -1,6 +1,6 @@
 // Holds a step's answer to the one that the app gave when the flow was saved.
 import type {Report} from '../../shared/action/report';
-import {ANYTHING, messagesIn, pageAnswer} from '../../shared/flows/answer';
+import {ANYTHING, messagesIn, pageAnswer, signsIn} from '../../shared/flows/answer';
 import {quoteAll} from '../../shared/flows/compare';
 import type {Step} from '../../shared/flows/flow';
 import {pathOf} from '../../shared/flows/seen';
@@ -26,12 +26,15 @@ export class AnswerCheck {
   /** Returns what the app said, and throws if that is not what the flow saw. */
   async of(report: Report): Promise<string[]> {
     const expected = this.template.seen?.answer;
-    const said = messagesIn(report.changes ?? []);
+    const changes = report.reason === 'document_replaced' ? [] : (report.changes ?? []);
+    const messages = messagesIn(changes);
+    const said = messages.length
+      ? [...messages, ...signsIn(changes).filter((sign) => this.isExpected(sign))]
+      : signsIn(changes);
     if (expected) {
-      const isNewPage = report.reason === 'document_replaced';
-      const {missing, extra} = isNewPage ? {...this.compare([]), extra: []} : this.compare(said);
+      const {extra} = this.compare(messages);
       if (extra.length) throw this.otherAnswer(extra);
-      if (missing.length) said.push(...(await this.looker.patiently(() => this.findInPage(said))));
+      if (this.compare(said).missing.length) said.push(...(await this.looker.patiently(() => this.findInPage(said))));
     }
     this.checkPath(report.url);
     return said.filter((message) => this.isExpected(message));
@@ -52,6 +55,7 @@ export class AnswerCheck {
   /** The answer may be on a new page, or may have come after the action's report. */
   private async findInPage(said: string[]): Promise<string[]> {
     const lines = await this.looker.pageLines();
+    // A sign is not looked for, since an earlier record's row would pass for this one's.
     const shown = messagesIn(lines);
     if (this.compare([...said, ...shown]).missing.length)
       throw this.otherAnswer(said.length ? said : (pageAnswer(lines) ?? []));

@@ -11,6 +11,10 @@ const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 const LINE = /^(?:([+~-]) )?( *)(?:@e\d+ )?([a-z]*)(?:[^:(]*(?<!hint|error|options)(:))?/;
 const NOT_NEW = /\((moved|redrawn|still here)/;
 const SPEAKING = new Set(['', 'text', 'alert', 'status', 'heading', 'dialog', 'alertdialog']);
+const SIGNS = new Set(['row', 'listitem', 'article', 'clickable', 'button']);
+const MOST_SIGNS = 2;
+/** An initial or a number says nothing that lasts. */
+const HAS_WORD = /\p{L}{2}|\p{Lo}|\p{So}/u;
 const ANNOUNCING = new Set(['alert', 'status']);
 /** What stands in these is a record or the page's frame, and no message. */
 const SILENT = /^(row|table|grid|listitem|article|tree|menu|tablist|navigation|banner|contentinfo|complementary)$/;
@@ -23,7 +27,8 @@ export const hasWritten = ({requests = []}: Partial<Report>) =>
 
 interface Message {
   text: string;
-  isAnnounced: boolean;
+  /** A `sign` is a row, an item or a label, which is the answer only where the app says nothing else. */
+  kind: 'announced' | 'plain' | 'sign';
 }
 
 function parseLine(line: string) {
@@ -48,7 +53,9 @@ function messagesAmong(lines: string[]): Message[] {
 
     // Many apps put their messages in a list. An item that is a record is seldom a sentence.
     const speaks = SPEAKING.has(role) || (role === 'listitem' && (isAnnounced || SENTENCE_END.test(text)));
-    if (speaks && !isSilent && /[\p{L}\p{So}]/u.test(text)) messages.push({text, isAnnounced});
+    if (!HAS_WORD.test(text)) continue;
+    if (speaks && !isSilent) messages.push({text, kind: isAnnounced ? 'announced' : 'plain'});
+    else if (SIGNS.has(role)) messages.push({text, kind: 'sign'});
   }
   return messages;
 }
@@ -71,19 +78,20 @@ function asKept(message: string): string {
 }
 
 /** Every message in the lines of a view or of `changes`. */
-export const messagesIn = (lines: string[]) => textsOf(messagesAmong(lines));
+export const messagesIn = (lines: string[]) => textsOf(messagesAmong(lines).filter(({kind}) => kind !== 'sign'));
+export const signsIn = (lines: string[]) => textsOf(messagesAmong(lines).filter(({kind}) => kind === 'sign'));
 
 /** Most of a whole page is its own content, so only what it announces, or else its first words, are its answer. */
 export function pageAnswer(lines: string[]): string[] | undefined {
-  const messages = messagesAmong(lines);
-  const announced = messages.filter(({isAnnounced}) => isAnnounced);
-  const first = textsOf(announced.length ? announced : messages).slice(0, MOST_MESSAGES - 1);
+  const announced = textsOf(messagesAmong(lines).filter(({kind}) => kind === 'announced'));
+  const first = (announced.length ? announced : messagesIn(lines)).slice(0, MOST_MESSAGES - 1);
   return first.length ? [...first.map(asKept), ANYTHING] : undefined;
 }
 
 /** An empty answer means that the app said nothing. Changes with many messages are in effect a new page. */
 export function changesAnswer(changes: string[]): string[] | undefined {
-  const messages = messagesIn(changes);
+  const [messages, signs] = [messagesIn(changes), signsIn(changes)];
+  if (!messages.length && signs.length <= MOST_SIGNS) return signs.map(asKept);
   return messages.length <= MOST_MESSAGES ? messages.map(asKept) : pageAnswer(changes);
 }
 

@@ -1,5 +1,5 @@
 // What a step keeps of its recorded outcome, to hold each replay to.
-import {ANYTHING, changesAnswer, hasWritten} from './answer';
+import {ANYTHING, changesAnswer, hasWritten, messagesIn} from './answer';
 import type {Step} from './flow';
 import type {Parameters} from './parameters';
 import {reportOf, type Recorded} from './stretch';
@@ -21,7 +21,9 @@ const answerIn = ({answer, reason, changes = []}: Report) =>
 
 /** The last step of a job may commit with no request, as over a socket. A short message is then its answer. */
 function unsentAnswerIn(report: Report): string[] | undefined {
-  const answer = report.url || report.requests?.length ? undefined : answerIn(report);
+  const {url, requests = [], changes} = report;
+  const isQuiet = !!changes && !messagesIn(changes).length;
+  const answer = url || requests.length || isQuiet ? undefined : answerIn(report);
   return answer?.length && !answer.includes(ANYTHING) ? answer : undefined;
 }
 

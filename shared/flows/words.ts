@@ -85,6 +85,23 @@ function fitsPattern(pattern: string, words: string): boolean {
   return text.endsWith(last) && text.length - last.length >= from;
 }
 
+/** The words that a text counts none of, as in "0 rows imported". */
+function countedAsNone(text: string): string[] {
+  return Array.from(fold(text).matchAll(/(?<![\p{L}\d.,:/#-])0 (\p{L}+)/gu), ([, word = '']) => singular(word));
+}
+
+interface Worded {
+  text: string;
+  words: string;
+}
+
+/** Any number may stand for another, except that none is not some. */
+function fits(pattern: Worded, message: Worded): boolean {
+  if (!fitsPattern(pattern.words, message.words)) return false;
+  const wasNone = countedAsNone(pattern.text);
+  return pattern.words.includes(ANYTHING) || countedAsNone(message.text).every((word) => wasNone.includes(word));
+}
+
 /** The messages that were expected and not said, and those that were said and not expected. */
 export function compareAnswers(expected: string[], said: string[], ownValues: string[]) {
   const withoutStars = (text: string) => text.replaceAll(ANYTHING, ' ');
@@ -96,8 +113,8 @@ export function compareAnswers(expected: string[], said: string[], ownValues: st
     .filter(({words}) => words);
   const messages = said.map((text) => ({text, words: wordsOf(withoutStars(text))})).filter(({words}) => words);
   const missing = patterns.filter(
-    (pattern) => pattern.words !== ANYTHING && !messages.some(({words}) => fitsPattern(pattern.words, words)),
+    (pattern) => pattern.words !== ANYTHING && !messages.some((message) => fits(pattern, message)),
   );
-  const extra = messages.filter(({words}) => !patterns.some((pattern) => fitsPattern(pattern.words, words)));
+  const extra = messages.filter((message) => !patterns.some((pattern) => fits(pattern, message)));
   return {missing: missing.map(({text}) => text), extra: extra.map(({text}) => text)};
 }

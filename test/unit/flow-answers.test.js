@@ -11,6 +11,8 @@ const isSame = (expected, said, values = []) => {
 test.each([
   ['Order 1042 for Lamp placed', 'Order A-77 for Oak desk placed', ['Lamp', 'Oak desk', 'A']],
   ['Order INV-2027-0042 placed', 'Order INV-2027-0043 placed'],
+  ['1 imported, 0 skipped', '3 imported, 0 skipped'],
+  ['Weighs 2.5 kg', 'Weighs 3.0 kg'],
   ['1 entry was added', '2 entries were added'],
   ['Due Monday, May 3, 2027 at 9:05 am', 'Due Friday, October 15, 2027 at 4:30 pm'],
   ['Fällig am 3. März 2027', 'Fällig am 12. Oktober 2027'],
@@ -32,6 +34,7 @@ test.each([
   ['Contact saved.', 'That will not do.'],
   ['Contact saved.', 'Contact not saved.', ['do not call']],
   ['Saved', 'Not saved'],
+  ['1 imported, 0 skipped', '0 imported, 1 skipped'],
   ['Saved', ['Saved', 'The address was dropped']],
   ['Saved', []],
   [[], 'That name is taken'],
@@ -72,6 +75,12 @@ test('among changes, only messages are the answer', () => {
   ];
 
   expect(changesAnswer(changes)).toEqual(['Tag added.', 'The tag Plums is in use.', 'Up to date']);
+});
+
+test('where the app says nothing, a new row or a new label is its answer', () => {
+  expect(changesAnswer(['+ row: "Plums" | "Imported"', '+ "P"'])).toEqual(['Plums Imported']);
+  expect(changesAnswer(['~ @e1 button "Sent" (was "Send")'])).toEqual(['Sent']);
+  expect(changesAnswer(['Ann', 'Bo', 'Cy'].map((name) => `+ row "${name}"`))).toEqual([]);
 });
 
 test("a page's answer is what it announces, or else its first words outside menus and records", () => {
