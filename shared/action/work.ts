@@ -15,7 +15,7 @@ export interface Work {
 export const task = (label: string): Work => ({kind: 'task', label, delayMs: 0, dueInMs: 0, repeats: false});
 
 export interface Progress {
-  /** Something has visibly changed. */
+  /** Something has visibly changed, or a write has gone out. */
   changed: boolean;
   /** The watch is for a new document, whose clocks and tickers are not waited for. */
   loading?: boolean;

@@ -112,6 +112,14 @@ describe('work that does not end is pending', () => {
     expect(await run('click', {target: 'link "Go"'})).toMatchObject({verdict: 'navigated', next: 'wait'});
   });
 
+  test("but not a protocol's acknowledgement of an answer", async () => {
+    answerSocket = (answer) => answer();
+    await openSocketPage();
+    await inPage(`socket.addEventListener('message', () => socket.send('ack'))`);
+    const {next, pending} = await run('click', go);
+    expect([next, pending]).toEqual(['proceed', undefined]);
+  });
+
   test('but not a timer that only polls', async () => {
     await open(button(`out.append('Open'); const poll = () => setTimeout(() => poll(), 200); poll()`));
     const {next, pending} = await run('click', go);
@@ -121,7 +129,8 @@ describe('work that does not end is pending', () => {
 
 describe('a failure after the reply', () => {
   const LATER = '<script>later = (work) => setTimeout(() => { work(); log.push(1) }, 1100)</script>';
-  const lastFailure = async () => (await run('history', {kind: 'action', search: 'button', limit: 5})).entries.find((entry) => entry.failed_late);
+  const lastFailure = async () =>
+    (await run('history', {kind: 'action', search: 'button', limit: 5})).entries.find((entry) => entry.failed_late);
 
   test.each([
     ['a write', `fetch('/api?status=503', {method: 'POST'}).then(() => log.push(2))`, 'write_failed', '503'],

@@ -11,6 +11,8 @@ export interface Cause {
   /** How many timers lie between the action and here. */
   hops: number;
   repeats: boolean;
+  /** It came through a socket's message, which also sets off the protocol's acknowledgements and keep-alives. */
+  viaSocket?: boolean;
   /** The code of the timer that it came through last. */
   source?: string;
 }

@@ -1,6 +1,6 @@
 // Sockets, event streams, workers and ports. A message is put down to whoever last sent one that it may answer.
 import {HOUSEKEEPING_MS} from '../../../shared/action/work';
-import {AMBIENT, cancel, enter, finish, isActing, isOwn, start, trace, type Job} from './causes';
+import {AMBIENT, cancel, enter, finish, isActing, isOwn, presentCause, start, trace, type Job} from './causes';
 import {performance, WeakMap} from './natives';
 import {afterConstructing, prototypeOf, wrapGetter, wrapMethod, wrapSetter} from './wrap';
 
@@ -93,8 +93,10 @@ function followSockets() {
       const now = performance.now();
       // On a socket that is otherwise quiet, a result may follow the first answer.
       const isFollowUp = question && now - question.dueAt < 5000 && now - chatteredAt > HOUSEKEEPING_MS;
-      if (question && (!isAnswered || isFollowUp)) finish(question);
-      else {
+      if (question && (!isAnswered || isFollowUp)) {
+        cancel(question);
+        enter({...question.cause, viaSocket: true});
+      } else {
         state.chatteredAt = now;
         enter(AMBIENT);
       }
@@ -123,8 +125,12 @@ function followSockets() {
     const earlier = state.question;
     if (state.isAnswered) state.isSilent = false;
     else if (earlier?.kind === 'task' && earlier.overdueAt < performance.now()) state.isSilent = true;
+    const {viaSocket, repeats} = presentCause();
+    const isQuestion = isActing() && !viaSocket && !repeats;
+    // An acknowledgement must not take the place of a question that is still open.
+    if (!isQuestion && earlier?.kind === 'task' && !state.isAnswered) return result;
     cancel(earlier);
-    const mustAnswer = isActing() && !state.isSilent;
+    const mustAnswer = isQuestion && !state.isSilent;
     state.question = start(mustAnswer ? 'task' : 'chance', 'the answer on a socket', {
       forMs: mustAnswer ? Infinity : 500,
     });

@@ -14,13 +14,14 @@ const timers = new Map<unknown, Job>();
 const missedTheStart = document.readyState !== 'loading';
 let runningCallback: unknown;
 
-function causeFor(callback: unknown, isInterval: boolean, isTimer: boolean): Cause {
+function causeFor(callback: unknown, delayMs: number, isInterval: boolean, isTimer: boolean): Cause {
   const parent = presentCause();
   const hops = parent.hops + 1;
   const source = isTimer && isOwn(parent) && !parent.repeats ? sourceOf(callback) : undefined;
   const isLong = hops >= (source && source === parent.source ? LOOP_HOPS.alike : LOOP_HOPS.any);
-  const repeats = parent.repeats || isInterval || callback === runningCallback || isLong;
-  return {action: parent.action, hops, repeats, source};
+  const isKeepAlive = !!parent.viaSocket && delayMs >= LONG_MS;
+  const repeats = parent.repeats || isInterval || callback === runningCallback || isLong || isKeepAlive;
+  return {...parent, hops, repeats, source};
 }
 
 /** Most long timers only take a toast away. One whose code saves or leaves the page is part of the outcome. */
@@ -44,8 +45,8 @@ function follow(set: string, clears: string[], jobs: Map<unknown, Job>) {
   wrapMethod(window, set, (proceed, args) => {
     const [callback, delay] = args;
     if (typeof callback !== 'function') return proceed();
-    const cause = causeFor(callback, isInterval, isTimer);
     const delayMs = isTimer ? Math.max(0, Number(delay) || 0) : 0;
+    const cause = causeFor(callback, delayMs, isInterval, isTimer);
     const label = isTimer ? `a ${Math.round(delayMs)} ms timer` : 'an animation frame';
     const job = start(kindOf(cause, delayMs), label, {cause, delayMs});
     // An interval's first turn is waited for like any timer.

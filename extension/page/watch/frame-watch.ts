@@ -25,6 +25,8 @@ export interface Pulse extends WorkSurvey {
   changed: boolean;
   /** It changed no line, but had some other effect. */
   hasEffect: boolean;
+  /** It sent a message on a socket. */
+  hasWritten: boolean;
   /** The longest period among the page's own loops. */
   loopMs: number;
   attribution?: Attribution;
@@ -128,6 +130,7 @@ export class FrameWatch implements Listener {
       ...survey,
       changed: changes.length > 0,
       hasEffect: !changes.length && this.quietSigns(tally?.traces ?? []).length > 0,
+      hasWritten: !!tally?.traces.includes('socket_send'),
       loopMs: tally?.loopMs ?? 0,
       attribution: tally?.attribution,
     };

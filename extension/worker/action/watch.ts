@@ -51,6 +51,7 @@ export class Watch {
   private lookedAt = 0;
   private mustLook = true;
   private changed = false;
+  private hasWritten = false;
   private quietMs = 0;
   /** While there is no effect at all, one turn of each of the page's loops is outlasted. */
   private loopMs = 0;
@@ -201,7 +202,7 @@ export class Watch {
     // Chrome holds every call to a page that is being left.
     const work = going() ?? (await tab.race(this.isReplaced ? this.load.work() : this.pageWork(), signal, going));
     const progress: Progress = {
-      changed: this.changed || this.isReplaced,
+      changed: this.changed || this.isReplaced || this.hasWritten,
       loading: this.isReplaced,
       isBare: this.isReplaced && !this.load.hasContent,
       quietMs: this.quietMs,
@@ -239,8 +240,8 @@ export class Watch {
     if (look) this.lookedAt = performance.now();
     this.changed = pulses.some(({changed}) => changed);
     this.quietMs = Math.min(...pulses.map(({quietMs}) => quietMs));
-    const hasEffectElsewhere =
-      this.traffic.hasWritten || this.hasEffectAside || pulses.some(({hasEffect}) => hasEffect);
+    this.hasWritten = this.traffic.hasWritten || pulses.some(({hasWritten}) => hasWritten);
+    const hasEffectElsewhere = this.hasWritten || this.hasEffectAside || pulses.some(({hasEffect}) => hasEffect);
     this.loopMs = hasEffectElsewhere ? 0 : Math.max(this.loopMs, ...pulses.map(({loopMs}) => loopMs));
     const work = [
       ...this.traffic.work(pulses.flatMap((pulse) => pulse.work)),
