@@ -76,7 +76,7 @@ test('MCP answers in text, reports progress, and reads a CSV file only from the 
 
   expect(texts.at(-2)).toMatch(/^satisfied: 1 claim by bot.*\nproven: order "It was ordered"/);
   expect(texts.at(-1)).toContain('bot fill textbox "Name" "Bob" -> changed (value_kept)');
-  expect(progress.join('\n')).toContain('step 3 of 4, click button "Order"');
+  expect(progress.join('\n')).toContain('row 1: done');
   expect(await use('flow_run', {flow: 'bot', csv: join(world.home, 'names.csv')})).toMatch(/^PERM_DENIED/);
   expect(await use('flow_run', {flow: 'bot', csv: 'names.csv'})).toMatch(/^done/);
   expect(customers()).toEqual(['Ann', 'Bob', 'Cy']);

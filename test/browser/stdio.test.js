@@ -12,7 +12,7 @@ test.each([
   ['a line that is not an object', '[1]', undefined, 'expected object'],
   ['an unknown command', '{"id":"a","command":"clik"}', 'a', 'Did you mean \\"click\\"'],
   ['an unknown argument', '{"id":"a","command":"click","args":{"tagret":"@e1"}}', 'a', 'Did you mean \\"target\\"'],
-  ['a missing argument', '{"id":"a","command":"fill","args":{"target":"@e1"}}', 'a', 'value is required'],
+  ['a missing argument', '{"id":"a","command":"fill","args":{"target":"@e1"}}', 'a', 'give either value or secret'],
   ['a key that cannot be mapped', '{"id":"a","command":"press","args":{"keys":"Hyper+x"}}', 'a', 'not a modifier'],
   ['a bad step', '{"id":"a","command":"batch","args":{"steps":[{"command":"back"},{"command":"x"}]}}', 'a', 'step 2'],
   ['a bad command line', '{"id":"a","command":"batch","args":{"steps":["back","click"]}}', 'a', 'step 2'],

@@ -125,15 +125,15 @@ function followSockets() {
     const earlier = state.question;
     if (state.isAnswered) state.isSilent = false;
     else if (earlier?.kind === 'task' && earlier.overdueAt < performance.now()) state.isSilent = true;
-    const {viaSocket, repeats} = presentCause();
+    const {viaSocket, repeats, hops} = presentCause();
     const isQuestion = isActing() && !viaSocket && !repeats;
     // An acknowledgement must not take the place of a question that is still open.
     if (!isQuestion && earlier?.kind === 'task' && !state.isAnswered) return result;
     cancel(earlier);
-    const mustAnswer = isQuestion && !state.isSilent;
-    state.question = start(mustAnswer ? 'task' : 'chance', 'the answer on a socket', {
-      forMs: mustAnswer ? Infinity : 500,
-    });
+    const isAwaited = isQuestion && !state.isSilent;
+    // One that comes from a timer may be housekeeping, so it is waited for but is never left pending.
+    const forMs = isAwaited && !hops ? Infinity : ANSWER_MS.greeting;
+    state.question = start(isAwaited ? 'task' : 'chance', 'the answer on a socket', {forMs});
     state.question.overdueAt = performance.now() + ANSWER_MS.socket;
     state.isAnswered = false;
     return result;
