@@ -1,4 +1,5 @@
 // Who has which tab, and tabs changing hands.
+import {isPopupAgent} from '../../shared/flows/orders';
 import type {PopupState, TabState} from '../../shared/popup/messages';
 import {HandOver} from './hand-over';
 import {Empty} from './parts';
@@ -77,7 +78,7 @@ export function AgentsView({agents, tabs}: PopupState) {
       })}
       {leftOpen.length > 0 && <TabList title="Left open by agents that have ended" tabs={leftOpen} hasEnded />}
       {blocked.length > 0 && <TabList title="Opened from a blocked tab" tabs={blocked} />}
-      <HandOver tabs={own} names={names} />
+      <HandOver tabs={own} names={names.filter((name) => !isPopupAgent(name))} />
     </>
   );
 }

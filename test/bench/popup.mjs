@@ -13,9 +13,10 @@ const WORK = {
   wait: {text: 'Never there'},
   type: {target: 'textbox "Note"', text: 'x'.repeat(50_000), timeout_ms: 50_000},
 };
-/** When the timeline was painted, from the start of the popup's navigation. Its lines are the largest text there. */
+/** When the timeline was painted, from the start of the popup's navigation. Its lines are the largest text there.
+Those of a first look at a long ledger have been replaced since, and so have no element. */
 const FIRST_ROW = `new Promise((done, fail) => {
-  const hear = (list) => done(list.getEntries().find(({element}) => element?.closest('.timeline'))?.startTime);
+  const hear = (list) => done(list.getEntries().find(({element}) => !element || element.closest('.timeline'))?.startTime);
   new PerformanceObserver(hear).observe({type: 'largest-contentful-paint', buffered: true});
   setTimeout(fail, 5000, new Error('nothing was painted'));
 })`;

@@ -161,6 +161,7 @@ describe('filters', () => {
     ['500', 1],
     ['bank failed', 1],
     ['bob failed', 0],
+    ['problem “save” ann', 2],
   ])('a search for "%s" finds %i', async (search, count) => {
     expect(rowsOf(await read({search}))).toHaveLength(count);
   });

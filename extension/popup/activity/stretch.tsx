@@ -22,7 +22,8 @@ function RunRows({ranges}: RunSummary) {
   );
 }
 
-function Summary({agent, site, from, to, counts, sent, problems, latestProblem, run, rows}: ShownStretch) {
+function Summary({stretch, isPartial}: Pick<Props, 'stretch' | 'isPartial'>) {
+  const {agent, site, from, to, counts, sent, problems, latestProblem, run, rows} = stretch;
   const showsProblem = rows?.first.some(({isProblem}) => isProblem);
   const name = <bdi>{agent ?? 'Your decisions'}</bdi>;
   return (
@@ -46,7 +47,7 @@ function Summary({agent, site, from, to, counts, sent, problems, latestProblem, 
           </span>
         )}
       </span>
-      {agent && (
+      {agent && (problems > 0 || !isPartial) && (
         <span class={`chip ${problems ? 'bad' : 'good'}`}>{problems ? count(problems, 'problem') : 'No problems'}</span>
       )}
       <span class="sums">
@@ -56,13 +57,13 @@ function Summary({agent, site, from, to, counts, sent, problems, latestProblem, 
         </span>
         {run && <RunRows {...run} />}
         {sent && <span class="clipped">{sent}</span>}
-        {!showsProblem && latestProblem && <span class="clipped latest-problem">{latestProblem}</span>}
+        {!showsProblem && latestProblem && <span class="latest-problem">{latestProblem}</span>}
       </span>
     </>
   );
 }
 
-interface Props extends Pick<ActivityPage, 'details'> {
+interface Props extends Pick<ActivityPage, 'details' | 'isPartial'> {
   stretch: ShownStretch;
   view?: StretchView;
   openRows: string[];
@@ -70,7 +71,7 @@ interface Props extends Pick<ActivityPage, 'details'> {
   change: (view: StretchView, openRows?: string[]) => void;
 }
 
-export function StretchCard({stretch, view = {}, openRows, details, change}: Props) {
+export function StretchCard({stretch, view = {}, openRows, details, isPartial, change}: Props) {
   const {rows, readings} = stretch;
   const toggleRow = (id: string) =>
     change({}, openRows.includes(id) ? openRows.filter((each) => each !== id) : [...openRows, id]);
@@ -78,7 +79,7 @@ export function StretchCard({stretch, view = {}, openRows, details, change}: Pro
     <li class="stretch">
       <h3>
         <button class="stretch-head" aria-expanded={!!rows} onClick={() => change({isOpen: !rows})}>
-          <Summary {...stretch} />
+          <Summary stretch={stretch} isPartial={isPartial} />
         </button>
       </h3>
       {rows && (

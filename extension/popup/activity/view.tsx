@@ -42,6 +42,7 @@ export function ActivityView({connection}: PopupState) {
         view={views[id]}
         openRows={openRows}
         details={page.details}
+        isPartial={page.isPartial}
         change={change}
       />
     );

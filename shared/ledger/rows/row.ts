@@ -40,6 +40,7 @@ export function localDay(at: number): string {
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => `${part}`.padStart(2, '0')).join('-');
 }
 
+const clockOf = (at: number) => new Date(at).toTimeString().slice(0, 8);
 const keyOf = (agent?: string, site = '') => (agent ? `${agent} ${site}` : '');
 
 /** Each word once: a long ledger's rows are all held in memory. */
@@ -90,7 +91,14 @@ export function fileRow(record: Happening): FiledRow {
   if (record.type === 'decision') {
     const row: Row = {id, at, kind: 'decision', title: plainLine(record.summary, 1200), isProblem: false};
     const site = siteOf(record.origin);
-    return {row, agent, site, key: keyOf(agent, site), day: localDay(at), text: searchText([row.title, agent, site])};
+    return {
+      row,
+      agent,
+      site,
+      key: keyOf(agent, site),
+      day: localDay(at),
+      text: searchText([row.title, agent, site, clockOf(at)]),
+    };
   }
 
   const {command, element, run, unfinished} = record;
@@ -99,7 +107,8 @@ export function fileRow(record: Happening): FiledRow {
   const site = siteOfCall(record);
   const {lists, facts} = detailsOf(record, reading);
   const words = [
-    ...[row.title, row.outcome?.words, row.gist, record.agent, site, command, run?.flow],
+    ...[row.title, row.outcome?.words, row.gist, record.agent, site, command, clockOf(row.at)],
+    ...[run && `flow ${run.flow} row ${run.row}`, row.isProblem ? 'problem' : undefined],
     ...facts.flatMap(({name, value}) => (UNSEARCHED_FACTS.has(name) ? [] : clip(value, 200))),
     // The changes may be long, and must not crowd the rest out.
     ...lists.toSorted((a, b) => a.lines.length - b.lines.length).flatMap(({lines}) => lines),

@@ -69,7 +69,8 @@ export function summarise(group: Group<FiledRow>): Stretch {
   const [first] = group;
   const last = lastOf(group);
   const problems = group.filter(({row}) => row.isProblem);
-  const problem = problems.at(-1)?.row;
+  // The step that stopped a run says more than the run's closing record.
+  const problem = (problems.findLast(({closesRun}) => !closesRun) ?? problems.at(-1))?.row;
   return {
     id: first.row.id,
     agent: first.agent,
@@ -79,7 +80,8 @@ export function summarise(group: Group<FiledRow>): Stretch {
     counts: countsOf(group),
     sent: sentBy(group),
     problems: problems.length,
-    latestProblem: problem && `${problem.outcome?.words ?? ''}: ${problem.title}`,
+    latestProblem:
+      problem && [`${problem.outcome?.words ?? ''}: ${problem.title}`, problem.gist].filter(Boolean).join(' · '),
     run: last.run && runSummary(last, last.run),
   };
 }

@@ -53,7 +53,7 @@ await inPersonalBrowser({name: 'shopper', flags}, async ({home, site, browser, a
     // A question's buttons are off for its first moment.
     await page.waitForTimeout(600);
     const {y, height} = await last.boundingBox();
-    const clip = {x: 0, y: 0, width: 440, height: Math.round(y + height + 8), scale: 2};
+    const clip = {x: 0, y: 0, width: 440, height: Math.round(y + height + 6), scale: 2};
     const {data} = await session.send('Page.captureScreenshot', {clip, captureBeyondViewport: true});
     writeFileSync(`docs/${name}.png`, data, 'base64');
   };
@@ -80,14 +80,12 @@ await inPersonalBrowser({name: 'shopper', flags}, async ({home, site, browser, a
   await picture('popup-dark', 'dark', page.locator('.entry').first());
 
   await popup.setAccess(SHOP, 'review');
+  await agent.open({url: `${SHOP}/cart`});
+  await agent.fill({target: 'textbox "Deliver to"', value: '12 Harbour Road'});
   await page.reload();
   const ordering = agent.click({target: 'button "Place order"'});
   await popup.questions.waitFor();
-  await picture(
-    'popup',
-    'light',
-    page.locator('.stretch').filter({hasText: 'shopper'}).first().locator('.entry').nth(1),
-  );
+  await picture('popup', 'light', page.locator('.stretch-head').first());
   await popup.deny();
   await ordering;
   await popup.close();
