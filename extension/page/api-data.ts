@@ -80,6 +80,7 @@ export const extracting = {
   },
   surveyColumns: () => scrolling().surveyColumns(),
   scrollDown: (withWheel: boolean) => scrolling().down(withWheel),
+  pointForWheel: () => scrolling().pointForWheel(),
   readScreen: (sweep: boolean) => scrolling().read(sweep),
   stopScrolling() {
     scroller = undefined;

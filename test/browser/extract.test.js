@@ -45,6 +45,10 @@ describe('a table', () => {
       `<table><tr><th>A<th>B<th>Do<th>${[1, 3].map((id) => `<tr><td>${id}<td>${id + 1}<td><a href=#>Edit</a> | <a href=#>Copy</a><td><input type=submit value=Delete>`).join('')}</table>`,
     ],
     [
+      'a pager in its last row',
+      '<table><tr><th>A<th>B<tr><td>1<td>2<tr><td>3<td>4<tr><td colspan=2>Page 1 <a href=/2>2</a></table>',
+    ],
+    [
       'actions that show on one row',
       `<table><tr><th>A<th>B<tr><td>1<div>${ACTIONS}</div><td>2
       <tr><td>3<div style="position: relative; left: -9999em">${ACTIONS}</div><td>4</table>`,
@@ -155,14 +159,17 @@ describe('scroll', () => {
     expect(numbersIn(await extract({scroll: true}))).toEqual(upTo(20));
   });
 
-  test('turns the wheel, and keeps items that look alike', async () => {
-    await open(`<ul id=feed></ul><script>let n = 0;
+  test.each(['true', 'event.isTrusted'])(
+    'turns the wheel for a feed that asks for %s, and keeps items that look alike',
+    async (asked) => {
+      await open(`<ul id=feed></ul><script>let n = 0;
       const add = () => { for (let left = 10; left-- && n < 50; n++) feed.insertAdjacentHTML('beforeend', '<li style="height: 150px">Post ' + n % 20) };
       add();
-      onwheel = () => scrollY + innerHeight > document.body.scrollHeight - 100 && setTimeout(add, 60)</script>`);
+      onwheel = (event) => ${asked} && scrollY + innerHeight > document.body.scrollHeight - 100 && setTimeout(add, 60)</script>`);
 
-    expect(numbersIn(await extract({scroll: true}))).toEqual(upTo(50).map((id) => id % 20));
-  });
+      expect(numbersIn(await extract({scroll: true}))).toEqual(upTo(50).map((id) => id % 20));
+    },
+  );
 });
 
 describe('next', () => {

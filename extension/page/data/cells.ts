@@ -49,13 +49,20 @@ function isActionButton({facts, element}: ViewNode): boolean {
   return facts.role === 'button' && !element.ariaPressed && !(element.ariaHasPopup && element.textContent.trim());
 }
 
+const controlsIn = (node: ViewNode) => outermost(node, ({facts}) => facts.role === 'button' || facts.role === 'link');
 const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
 
 /** A strip of links and buttons, such as "Edit | Quick edit | Trash". */
 function isToolbar(node: ViewNode): boolean {
   if (node.facts.inline || node.facts.role) return false;
-  const controls = outermost(node, ({facts}) => facts.role === 'button' || facts.role === 'link');
+  const controls = controlsIn(node);
   return controls.length > 2 && controls.some(isActionButton) && !hasWords(textOf(without(node, controls)));
+}
+
+/** Links or buttons, with a few words at most around them, such as "Page 1 of 3". */
+export function isPager(cell: ViewNode): boolean {
+  const controls = controlsIn(cell);
+  return controls.length > 0 && textOf(without(cell, controls)).length <= 30;
 }
 
 export const isTickBox = ({facts}: ViewNode) => CHECKABLE.has(facts.role);

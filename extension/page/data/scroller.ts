@@ -1,7 +1,7 @@
 // Moves through a list that draws only a part of itself, down and across, and reads each screen of it.
 import {addHeaders, type Drawn, type Row} from '../../../shared/data/rows';
 import {paneFor} from '../act/scroll';
-import {lineage, nextFrame, nextTask} from '../dom';
+import {closest, elementAt, encloses, lineage, nextFrame, nextTask} from '../dom';
 import type {ViewNode} from '../view/tree';
 import {listingOf, type Shape} from './collections';
 import {lookAt, type Look, type Reach} from './screen';
@@ -20,6 +20,7 @@ interface Stop {
 
 /** How long a list gets to draw what it has at hand. */
 const MOST_FRAMES = 12;
+const WHEEL_CHANGES = 'input, select, textarea, canvas, iframe, object, embed, [role=slider], [role=spinbutton]';
 const PLACEHOLDER_MS = 1500;
 
 const frame = () => nextFrame().then(nextTask);
@@ -98,6 +99,17 @@ export class Scroller {
     }
     if (pane.scrollTop === scrollTop) pane.scrollBy({top: pixels, behavior: 'instant'});
     await frame();
+  }
+
+  /** A point on the list at which a real wheel can only scroll: not over a field, which it may change, or a frame. */
+  pointForWheel(): {x: number; y: number} | undefined {
+    const {element} = this.find(false);
+    const [box, view] = [element.getBoundingClientRect(), this.view()];
+    const x = (Math.max(box.left, view.left, 0) + Math.min(box.right, view.right, innerWidth)) / 2;
+    const y = (Math.max(box.top, view.top, 0) + Math.min(box.bottom, view.bottom, innerHeight)) / 2;
+    const hit = elementAt(x, y);
+    const isSafe = encloses(element, hit) && !closest(hit, WHEEL_CHANGES);
+    return isSafe ? {x, y} : undefined;
   }
 
   /** Reads the rows at this height, at every sideways stop. */

@@ -3,7 +3,7 @@ import type {Cell, Drawn} from '../../../shared/data/rows';
 import {textOf} from '../view/names';
 import {CELLS} from '../view/roles';
 import {ancestry, collect, type ViewNode} from '../view/tree';
-import {cellOf, isOnlyTickBox, outermost, titleOf} from './cells';
+import {cellOf, isOnlyTickBox, isPager, outermost, titleOf} from './cells';
 
 export interface GridRow {
   node: ViewNode;
@@ -127,6 +127,11 @@ function footerTexts(footers: GridRow[], titles: Record<string, string>): string
   return footers.filter(saysMore).map(({node}) => textOf(node));
 }
 
+function holdsOnlyPager({cells}: GridRow): boolean {
+  const [cell, another] = new Set(cells.values());
+  return cells.size > 1 && !!cell && !another && isPager(cell);
+}
+
 export function listTable(table: ViewNode): Listing {
   const grid = gridOf(table);
   const own = headersIn(grid);
@@ -140,7 +145,8 @@ export function listTable(table: ViewNode): Listing {
     if (first && isOnlyTickBox(first) && cells.some(isOnlyTickBox)) selectors.push(`${column}`);
   }
 
-  const isFooter = ({node}: GridRow) => node.element.parentElement?.localName === 'tfoot';
+  const isFooter = (row: GridRow) =>
+    row.node.element.parentElement?.localName === 'tfoot' || (row === grid.at(-1) && holdsOnlyPager(row));
   const below = grid.slice(own.length);
   const body = below.filter((row) => !isFooter(row));
   const entries = (headers.length ? body : joinedIntoItems(body)).map(({node, index, cells}) => ({

@@ -19,6 +19,7 @@ export interface Collection {
 
 /** A grid that has drawn this many screens at once, with nothing to wait for, is scrolled without a watch. */
 const TRIAL_SCREENS = 2;
+const WHEEL_PIXELS = 100;
 
 /** Does the work, and waits for whatever that makes the page load. Returns what is still pending. */
 async function watched(call: Call, work: () => Promise<unknown>): Promise<string[]> {
@@ -58,6 +59,19 @@ class ScreenReader {
     const isNumbered = last.rows[0]?.index !== undefined;
     const needsWatch = !isNumbered || last.isNearEnd || this.promptScreens < TRIAL_SCREENS;
     return needsWatch ? this.watchedStep(isNumbered) : this.quickStep();
+  }
+
+  /** The last try at the end of a list, for a feed that tells a script's wheel event from a person's. */
+  async afterRealWheel({parentId}: Frame, last: Screen): Promise<Screen> {
+    const {tab, signal} = this.call;
+    const point = parentId || last.rows[0]?.index ? undefined : await this.page.pointForWheel();
+    if (!point) return last;
+    this.pending = await watched(this.call, async () => {
+      const wheel = {type: 'mouseWheel', ...point, deltaX: 0, deltaY: WHEEL_PIXELS} as const;
+      await tab.session.send('Input.dispatchMouseEvent', wheel, {signal});
+      await this.page.nextFrames();
+    });
+    return this.page.readScreen(true);
   }
 
   private async watchedStep(isOnTrial: boolean): Promise<Screen> {
@@ -108,7 +122,10 @@ export async function collectByScrolling(
       screen = await reader.after(screen);
       const fresh = joined.add(screen);
       if (fresh || screen.scrollTop !== scrollTop) continue;
-      if (reader.pending.length) excluded.push(`what was still loading at the end: ${reader.pending.join(', ')}`);
+      const {pending} = reader;
+      screen = await reader.afterRealWheel(collection.frame, screen);
+      if (joined.add(screen)) continue;
+      if (pending.length) excluded.push(`what was still loading at the end: ${pending.join(', ')}`);
       break;
     }
   } catch (error) {
