@@ -39,7 +39,6 @@ interface Sending {
 }
 
 export type CallOptions = Pick<LocalContext, 'signal' | 'onProgress' | 'stopBy'>;
-export {freshAgentName};
 type Args = Record<string, unknown>;
 type UncheckedStep = {command?: unknown; args?: Args} | null;
 
