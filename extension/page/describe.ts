@@ -64,11 +64,11 @@ export class Describer extends Printer {
   }
 
   shown(node: ViewNode): Shown {
-    const row = rowOf(node);
     // A container is the same container whatever comes and goes within it.
     const isNamed = CONTROLS.has(node.facts.role) || !node.facts.role;
     const name = node.facts.role ? this.nameOf(node) : (this.ownLine(node)?.name ?? '');
-    const around = row && isNamed ? steadyTextOf(row) : '';
+    const row = isNamed && rowOf(node);
+    const around = row ? steadyTextOf(row) : '';
     return {handle: handleOf(node.element), identity: hash(`${node.facts.role}\n${steady(name)}\n${around}`)};
   }
 

@@ -18,7 +18,8 @@ export const isPunctuation = (text: string) => PUNCTUATION.test(text) && !text.i
 
 const wordsOf = (text: string) => fold(text).match(/[\p{L}\p{N}]+|•{4}/gu) ?? [];
 
-function saysAllOf(name: string, text: string): boolean {
+function saysAllOf(name: string | undefined, text: string): boolean {
+  if (!name) return false;
   const [known, words] = [new Set(wordsOf(name)), wordsOf(text)];
   return words.length > 0 && words.every((word) => known.has(word));
 }
@@ -34,10 +35,10 @@ function repeatsName({node, line: {name: text}}: Printed, describer: Describer):
   for (const each of ancestry(node).take(4)) {
     const isControl = CONTROLS.has(each.facts.role) && !GROUPS.has(each.facts.role);
     const name = isControl ? describer.nameOf(each) : nameGivenBy(each, describer);
-    if (name && saysAllOf(name, text)) return true;
+    if (saysAllOf(name, text)) return true;
   }
   const children = node.parts.length < 200 ? childrenOf(node) : [];
-  return children.some((child) => saysAllOf(nameGivenBy(child, describer) ?? '', text));
+  return children.some((child) => saysAllOf(nameGivenBy(child, describer), text));
 }
 
 function isEmptyControl({node, line}: Printed): boolean {

@@ -84,10 +84,11 @@ export function startReading(within: Element | undefined, {chars, isBrief}: Read
 export function signposts(within: Element | undefined): Signpost[] {
   const {nodes, root} = observer().mirror.tree;
   const describer = new Describer();
+  const hasForms = document.forms.length > 0;
   const isSignpost = (node: ViewNode) => {
     const {role, states} = node.facts;
     if (role === 'heading') return /level [1-3]/.test(states);
-    if (role === 'button') return matches(node.element, 'form [type=submit]');
+    if (role === 'button') return hasForms && matches(node.element, 'form [type=submit]');
     return role === 'table' || role === 'grid' || (LANDMARKS.has(role) && !!describer.nameOf(node));
   };
   const ahead = collect((within && nodes.get(within)) ?? root, isSignpost)

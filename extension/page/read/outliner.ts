@@ -124,7 +124,7 @@ export class Outliner extends Describer {
   private piecesOfCell(cell: ViewNode): Printed[] {
     if (!CELLS.has(cell.facts.role)) return [...withoutCaptions(this.print(cell))];
     const inner = this.inside(cell);
-    const line = this.ownLine(cell);
+    const line = cell.facts.states || cell.operable ? this.ownLine(cell) : undefined;
     const holdsControl = inner.some(({node, isOwn}) => isOwn && isControl(node));
     if (!line || !(cell.facts.states || (cell.operable && !holdsControl))) return inner;
     const own = {line, node: cell, depth: 0, isOwn: true};
