@@ -66,6 +66,20 @@ describe('a row is told whole', () => {
   );
 });
 
+test('rows are told in the order of the page, after a sort or when they were drawn last first', async () => {
+  const names = (lines) => lines.map((line) => /"(\w)"/.exec(line)[1]).join('');
+  const four = table(rows(['A', 1], ['B', 2], ['C', 3], ['D', 4]));
+  const prepend = `for (const name of 'ABC') list.insertAdjacentHTML('afterbegin', '<tr><td><a href=#>' + name + '</a><td>1')`;
+
+  expect(names(await changesOf(four, 'list.append(...[...list.rows].reverse())'))).toBe('DCBA');
+  expect(names(await changesOf(table(''), prepend))).toBe('CBA');
+});
+
+test('a value is told with its new label, though another label had it before', async () => {
+  const changes = await changesOf('<dl id=list><dt>A<dd>Paid<dt>B<dd>Due</dl>', draw('<dt>C<dd>Due<dt>D<dd>Paid'));
+  expect(changes.slice(0, 4)).toEqual(['+ "C"', '~ "Due" (redrawn)', '+ "D"', '~ "Paid" (redrawn)']);
+});
+
 test('a card is told whole', async () => {
   const cards = (...list) =>
     list.map(([name, time]) => `<div class=flight><p>${name}<p>${time}</p><button>Book</button></div>`).join('');

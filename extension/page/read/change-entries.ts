@@ -18,14 +18,17 @@ export interface Entry {
   kind: (typeof KINDS)[number];
   /** What it is about. */
   line: Line;
+  row?: ViewNode;
   print: () => OutlineLine[];
 }
 
 type Marking = Pick<OutlineLine, 'mark' | 'note'>;
 
+const REDRAWN: Marking = {mark: '~', note: 'redrawn'};
 const TEXT_CHARS = 300;
 /** Telling noise from news takes time, and a report has room for far fewer entries than this. */
 const MOST_TIDIED = 300;
+const FEW_MOVES = 2;
 const EXCERPT_CHARS = 80;
 /** With no name these only give an outline its shape, which a list of changes does not have. */
 const SHAPES = new Set(['listitem', 'row', 'article', 'tablist', 'tabpanel', 'toolbar', 'main']);
@@ -41,6 +44,21 @@ function kindOf({kind, line}: Change<Element>): Entry['kind'] {
   return kind === 'updated' || TEXT_FIELDS.has(line.role) ? 'field' : 'new';
 }
 
+/** A page may draw the rows of a list in any order, such as last first. */
+function withRowsInOrder(entries: Entry[]): Entry[] {
+  const queues = new Map<ViewNode | undefined, Entry[]>();
+  for (const [list, own] of Map.groupBy(entries, ({row}) => row?.parent)) {
+    if (!list || own.length < 2) continue;
+    const places = new Map(list.parts.map((part, at) => [part, at]));
+    const placeOf = ({row}: Entry) => (row && places.get(row)) ?? 0;
+    queues.set(
+      list,
+      own.sort((a, b) => placeOf(b) - placeOf(a)),
+    );
+  }
+  return entries.map((entry) => queues.get(entry.row?.parent)?.pop() ?? entry);
+}
+
 export class EntryMaker {
   private readonly entries: Entry[] = [];
   private readonly changesByRow: Map<Element | undefined, Change<Element>[]>;
@@ -49,6 +67,8 @@ export class EntryMaker {
   /** The rows that have left the page, by their text, less those that were drawn again. */
   private readonly goneByText: Map<string, Element[]>;
   private readonly redrawnRows = new Set<Element>();
+  /** The line drawn last, if it was new. */
+  private lastNew?: Placed<Element>;
   private readonly announced = new Map<string, boolean>();
 
   constructor(
@@ -73,11 +93,11 @@ export class EntryMaker {
       if (!TEXT_FIELDS.has(role) && !/^(option|listbox|menu)/.test(role)) this.addLine(change);
     }
     this.addRemovals(ofKind('removed'));
-    for (const change of ofKind('moved')) if (!change.row || !this.isWhole.get(change.row)) this.addLine(change);
+    this.addMoves(ofKind('moved'));
     // Something changed, so something is told, however little it says.
     if (!this.entries.length)
       for (const change of this.changes) if (change.line.name) this.entries.push(this.entryFor(change));
-    return [...withoutCaptions(this.entries)];
+    return [...withoutCaptions(withRowsInOrder(this.entries))];
   }
 
   private nodeOf(element: Element): ViewNode | undefined {
@@ -133,7 +153,7 @@ export class EntryMaker {
         return {...line, name: clip(line.name, TEXT_CHARS), mark, note: notes.join('; ')};
       });
     this.isWhole.set(row.element, true);
-    this.entries.push({kind, line: {role: 'row', name: ''}, print});
+    this.entries.push({kind, line: {role: 'row', name: ''}, row, print});
   }
 
   private addUpdate(change: Change<Element>) {
@@ -152,14 +172,18 @@ export class EntryMaker {
     const isMostlyNew = 2 * block.filter(diff.isNew).length > block.length;
     for (const item of block) {
       const {line, source, row} = item;
+      const followsNew = !!this.lastNew && ownerIn(this.lastNew) === ownerIn(item);
+      this.lastNew = diff.isNew(item) && !row ? item : undefined;
       if (row && this.tellsWhole(row)) continue;
       const before = this.nodeOf(source) && diff.predecessorOf(item);
       const added: Change<Element> = {kind: 'added', line, source};
       // A line that equals one which went from somewhere else is still news where it stands.
       const isElsewhere = !!before && ownerIn(before) !== ownerIn(item) && !this.onlyMoved;
       if (diff.isNew(item) || (before && isMostlyNew) || isElsewhere) this.addLine(added);
+      // A value means something else after a new label.
+      else if (before && followsNew && !line.role) this.entries.push({...this.entryFor(added, REDRAWN), kind: 'new'});
       else if (before && before.source !== source && CONTROLS.has(line.role) && hasHandle(before.source))
-        this.addLine(added, {mark: '~', note: 'redrawn'});
+        this.addLine(added, REDRAWN);
     }
   }
 
@@ -212,8 +236,20 @@ export class EntryMaker {
     this.isWhole.set(row.element, true);
     const hasRefs = collect(row, ({facts, operable}) => operable || CONTROLS.has(facts.role)).length > 0;
     if (changes.length) this.addRow(row, 'new', {mark: '~', note: this.onlyMoved ? 'moved' : 'redrawn'});
-    else if (hasRefs) this.addRow(row, 'unchanged', {mark: '~', note: 'redrawn'});
+    else if (hasRefs) this.addRow(row, 'unchanged', REDRAWN);
     else this.isWhole.delete(row.element);
+  }
+
+  /** After a sort, the new order is the news. */
+  private addMoves(moves: Change<Element>[]) {
+    const untold = moves.filter(({row}) => !row || !this.isWhole.get(row));
+    for (const [list, own] of Map.groupBy(untold, ({source}) => this.nodeOf(source)?.parent)) {
+      const isSorted = own.length > FEW_MOVES && own.every(({line}) => line.role === 'row' || line.role === 'listitem');
+      if (!list || !isSorted) for (const change of own) this.addLine(change);
+      else
+        for (const row of childrenOf(list))
+          if (!this.isWhole.get(row.element)) this.addRow(row, 'new', {mark: '~', note: 'moved'});
+    }
   }
 
   /** When a filter takes most rows away, what is left is the news. */

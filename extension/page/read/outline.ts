@@ -88,7 +88,7 @@ export function signposts(within: Element | undefined): Signpost[] {
   const isSignpost = (node: ViewNode) => {
     const {role, states} = node.facts;
     if (role === 'heading') return /level [1-3]/.test(states);
-    if (role === 'button') return hasForms && matches(node.element, 'form [type=submit]');
+    if (role === 'button') return hasForms && matches(node.element, 'form [type=submit], form :default');
     return role === 'table' || role === 'grid' || (LANDMARKS.has(role) && !!describer.nameOf(node));
   };
   const ahead = collect((within && nodes.get(within)) ?? root, isSignpost)

@@ -5,6 +5,7 @@ type Side = '::before' | '::after';
 
 /** Asking for a pseudo-element's style is slow, so only this many kinds of element are tried. */
 const MOST_KINDS = 600;
+const DIFF_CLASS = /\b(diff|add|added|addition|ins|inserted|del|deleted|deletion|removed)\b/;
 const STRINGS = /^(?:"(?:[^"\\]|\\.)*"\s*)+/;
 
 /** Whether elements of one tag and class, under parents of one class, draw text. */
@@ -34,9 +35,15 @@ function drawnOn(element: Element, side: Side): string {
   return isHidden || isLaidOver || isIcon || style.fontSize === '0px' ? '' : text;
 }
 
-/** What is drawn before and after an element that has no elements inside. One of each kind is tried first. */
+const mayBeLineOfDiff = (element: Element, attributes: string[]) =>
+  attributes.some((name) => {
+    if (name === 'class') return DIFF_CLASS.test(element.getAttribute(name) ?? '');
+    return name.startsWith('data-') && /^[-+−]$/.test(element.getAttribute(name) ?? '');
+  });
+
+/** What is drawn before and after a line of a diff, or an element with no elements inside. One of each kind is tried first. */
 export function generatedAround(element: Element, tag: string, attributes: string[]): [string, string] | undefined {
-  if (element.firstElementChild) return undefined;
+  if (element.firstElementChild && !mayBeLineOfDiff(element, attributes)) return undefined;
   let kind = element.parentElement?.getAttribute('class') ?? '';
   if (!kind && !attributes.length && tag !== 'ins' && tag !== 'del') return undefined;
   kind += `>${tag}`;

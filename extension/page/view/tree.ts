@@ -117,6 +117,7 @@ export class Tree {
       const text = presence === 'shown' ? facts.before + own + facts.after : '';
       return text ? [text] : parts;
     } else for (let child = (shadow ?? element).firstChild; child; child = child.nextSibling) add(child);
-    return parts;
+    const hasGenerated = presence === 'shown' && (facts.before || facts.after);
+    return hasGenerated ? [facts.before, ...parts, facts.after].filter(Boolean) : parts;
   }
 }
