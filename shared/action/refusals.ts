@@ -36,9 +36,10 @@ function isSuccess(message: Message): boolean {
 function looksLikeError(message: Message, {isNewPage, otherLines}: Messages): boolean {
   const {text, atForm} = message;
   if (!has(message, 'red') || text.startsWith('*')) return false;
-  const isPhrase = /\p{L}{2,}\P{L}+\p{L}{2,}|[^\P{L}\p{LC}]{4}/u.test(text);
-  const isTheNews = !isNewPage && (!!atForm || otherLines === 0) && !/\d/.test(text);
-  return isPhrase || isTheNews || has(message, 'notice') || soundsLikeFailure(message);
+  const isPhrase = /\p{L}{2}\P{L}*\s\P{L}*\p{L}{2}|[^\P{L}\p{LC}]{4}/u.test(text);
+  const isWord = /^[\p{L}\p{M}-]+[.!]?$/u.test(text);
+  const isTheNews = has(message, 'notice') || (!isNewPage && (!!atForm || otherLines === 0));
+  return isPhrase || (isWord && isTheNews) || soundsLikeFailure(message);
 }
 
 const saysError = (message: Message) => has(message, 'error') || (has(message, 'notice') && soundsLikeFailure(message));

@@ -109,6 +109,7 @@ describe('a message', () => {
     ['an error after a write, in a whole new view', {text: 'Nein', marks: ['error']}, {otherLines: 80}, wrote, true],
     ['red words somewhere in a new view', {text: 'Only two left', marks: ['red']}, {otherLines: 80}, wrote, false],
     ['a red price', {text: 'EUR 5.00', marks: ['red']}, {}, wrote, false],
+    ['an id in red', {text: '"55e1e9acf1761d0c"', marks: ['red', 'notice']}, {}, {}, false],
     ['a red badge', {text: 'Not approved', marks: ['red', 'badge']}, {}, wrote, false],
     ['a warning in place of a success', {text: 'Anmeldung ging nicht', marks: ['notice', 'warning']}, {}, wrote, true],
     ['a warning that says it was saved', {text: 'Saved as a draft', marks: ['notice', 'warning']}, {}, wrote, false],

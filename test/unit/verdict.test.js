@@ -115,8 +115,9 @@ describe('over any record', () => {
     );
 
   test('no_effect needs a delivered event and nothing else', () =>
-    always(({sent, delivered, signs, expectation, ...rest}, {verdict}) => {
-      const isQuiet = !signs.length && Object.values(rest).every((fact) => fact === undefined);
+    always(({sent, delivered, signs, ...rest}, {verdict}) => {
+      const isQuiet =
+        !signs.length && Object.values({...rest, expectation: undefined}).every((fact) => fact === undefined);
       return (verdict === 'no_effect') === (sent && delivered && isQuiet);
     }));
 
