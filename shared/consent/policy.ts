@@ -97,19 +97,19 @@ export interface AccessRequest {
   power?: Power;
   /** The page loaded with its writing requests already blocked, so it holds no open socket. */
   isSealed?: boolean;
-  /** It opens an address with a token against forged requests, which a site gives only to what changes something. */
-  carriesToken?: boolean;
+  /** It opens an address that probably changes something, as a link that deletes does. */
+  writesByGet?: boolean;
 }
 
 export function rule(policy: Policy, request: AccessRequest, now = Date.now()): Ruling {
-  const {agent, origin, level, power, isSealed, carriesToken} = request;
+  const {agent, origin, level, power, isSealed, writesByGet} = request;
   if (!isSite(origin)) return origin === 'about:blank' && level === 'none' ? 'allow' : 'deny';
   const access = accessOf(policy, agent, origin, now);
   if (!access) return 'choose';
   const ruling = TABLE[access][level];
   if (ruling === 'deny') return ruling;
   if (blocksWrites(access) && level !== 'none' && !isSealed) return 'ask';
-  if (carriesToken && access !== 'act') return 'ask';
+  if (writesByGet && access !== 'act') return 'ask';
   if (!power) return ruling;
   const isRemembered = policy.allowances.some((each) => covers(each, agent, origin) && each.power === power);
   if (power === 'address') return access === 'act' || isRemembered ? ruling : 'ask';

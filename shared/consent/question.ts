@@ -47,8 +47,8 @@ export interface Question {
   request?: string;
   /** When the very same request was last sent from this tab. */
   sentBeforeAt?: number;
-  /** The address of a link that carries a token against forged requests, and so probably changes something. */
-  tokenLink?: string;
+  /** The address of a link that probably changes something. */
+  writingLink?: string;
   /** The call would close or leave a page that the user handed over. */
   leavesUsersPage?: boolean;
   /** The sites whose text the address could carry. */

@@ -277,12 +277,13 @@ test('a GET form with typed text is asked about', async () => {
 });
 
 test.each([
-  ['a link', `<a role=button href="/api/post?action=trash&_wpnonce=1a2b">Send</a>`],
+  ['a link to a verb', `<a role=button href=/api/post/7/delete>Send</a>`],
+  ['a link with a token', `<a role=button href="/api/post?action=trash&_wpnonce=1a2b">Send</a>`],
   [
     'a form with ticked rows',
     `<form action=/api/post><input type=hidden name=csrf_token value=1a2b><input type=checkbox name=row checked><button>Send</button></form>`,
   ],
-])('%s that writes by GET is known by its token, and asked about', async (_, markup) => {
+])('%s that writes by GET is asked about', async (_, markup) => {
   await world.open('review', markup);
   const clicking = world.agent.click(SEND);
 

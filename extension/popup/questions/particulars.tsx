@@ -55,7 +55,7 @@ function Fields({title, fields, isUnmasked}: {title: string; fields: NamedValue[
   );
 }
 
-function Warnings({power, carriesFrom, predatesBlock, leavesUsersPage, tokenLink, sentBeforeAt}: Question) {
+function Warnings({power, carriesFrom, predatesBlock, leavesUsersPage, writingLink, sentBeforeAt}: Question) {
   return (
     <>
       {(power ?? carriesFrom) && (
@@ -70,9 +70,7 @@ function Warnings({power, carriesFrom, predatesBlock, leavesUsersPage, tokenLink
           reloaded you are not asked.
         </p>
       )}
-      {tokenLink && (
-        <p class="warning">This link carries a security token, so it probably changes something: {tokenLink}</p>
-      )}
+      {writingLink && <p class="warning">Opening this address probably changes something: {writingLink}</p>}
       {leavesUsersPage && <p class="warning">You handed this tab over. What you have not saved in it will be lost.</p>}
       {sentBeforeAt && (
         <p class="warning">

@@ -83,7 +83,7 @@ export async function approve(
   {
     isSettled,
     ...facts
-  }: Pick<Question, 'carriesFrom' | 'predatesBlock' | 'leavesUsersPage' | 'tokenLink'> & {isSettled: () => boolean},
+  }: Pick<Question, 'carriesFrom' | 'predatesBlock' | 'leavesUsersPage' | 'writingLink'> & {isSettled: () => boolean},
 ): Promise<boolean> {
   const {url, element} = proposal;
   const {ownTab: tab, agent} = call;
@@ -95,10 +95,10 @@ export async function approve(
     ...(await shownTarget(call, proposal, before)),
     ...(!url && {args: shownArgs(call)}),
     ...facts,
-    tokenLink: facts.tokenLink && maskIn(tab)(facts.tokenLink),
+    writingLink: facts.writingLink && maskIn(tab)(facts.writingLink),
     kind: 'action',
     power: request.power,
-    reaches: facts.leavesUsersPage || facts.tokenLink ? ['once'] : reachesFor(request),
+    reaches: facts.leavesUsersPage || facts.writingLink ? ['once'] : reachesFor(request),
   };
 
   void outline(call, element, 'on');

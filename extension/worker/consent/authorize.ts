@@ -7,7 +7,7 @@ import type {Agent} from '../request/agents';
 import type {Call} from '../request/call';
 import {approve} from './approval';
 import {isLinkedTo, knowAddress, noteRead, sitesCarried} from './carry';
-import {authorizeDestination, destinationOf, tokenLinkOf} from './destination';
+import {authorizeDestination, destinationOf, writingLinkOf} from './destination';
 import {chooseAccess} from './first-visit';
 import {grantsRestored, isolated, policy, refuseUnreadablePolicy} from './grants';
 import {guards} from './guards';
@@ -68,13 +68,13 @@ export async function authorize(call: Call, proposal: Proposal): Promise<void> {
 
   const composed = await composedAddress(call, proposal);
   const carriedSites = () => (composed ? sitesCarried(agent, composed) : []);
-  const tokenLink = tokenLinkOf(call, proposal);
+  const writingLink = writingLinkOf(call, proposal);
   const requestNow = (): AccessRequest => ({
     agent,
     origin,
     level,
     isSealed: guards.get(call.ownTab?.id ?? 0)?.isSealed,
-    carriesToken: !!tokenLink,
+    writesByGet: !!writingLink,
     power: level === 'process' ? (POWERS[call.command] ?? 'clipboard') : carriedSites().length ? 'address' : undefined,
   });
 
@@ -92,7 +92,7 @@ export async function authorize(call: Call, proposal: Proposal): Promise<void> {
     else {
       const predatesBlock = level !== 'none' && !request.isSealed && blocksWrites(accessOf(policy, agent, origin));
       const isSettled = () => rule(policy, requestNow()) !== 'ask';
-      isApproved = await approve(call, proposal, request, {carriesFrom, predatesBlock, tokenLink, isSettled});
+      isApproved = await approve(call, proposal, request, {carriesFrom, predatesBlock, writingLink, isSettled});
     }
   }
   noteAllowed(call, requestNow());

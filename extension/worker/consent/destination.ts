@@ -25,13 +25,21 @@ function targetOf({command, args}: Call, {href, submits}: Located) {
   return href && (isClick || isEnter) ? {method: 'GET', url: href, writes: false} : undefined;
 }
 
-/** The address that the call would open, if it has a token against forged requests, as a link that deletes has. */
-export function tokenLinkOf(call: Call, {url, element, origin}: Proposal): string | undefined {
-  const target = element && targetOf(call, element);
-  const address = URL.parse(url ?? (target?.url === element?.href ? target?.url : undefined) ?? '');
+const ACTS_AT_ONCE = /^(delete|destroy|remove|trash|unsubscribe|log-?out|sign-?out)(\.\w+)?$/i;
+
+/**
+ * The address that the call would open, if that probably changes something although it is a GET. The signs are a token
+ * against forged requests and, in a link that is clicked, a verb such as `delete`.
+ */
+export function writingLinkOf(call: Call, {url, element, origin}: Proposal): string | undefined {
+  const isLinkFollowed = !!element?.href && targetOf(call, element)?.url === element.href;
+  const address = URL.parse(url ?? (isLinkFollowed ? (element.href ?? '') : ''));
   // A sign-in through another site has a nonce for another purpose.
   if (address?.origin !== origin || address.searchParams.has('client_id')) return undefined;
-  return address.searchParams.keys().some(isCsrfToken) ? address.href : undefined;
+  const {pathname, searchParams} = address;
+  const words = [...pathname.split('/'), ...searchParams.values()];
+  const hasVerb = isLinkFollowed && words.some((word) => ACTS_AT_ONCE.test(word));
+  return hasVerb || searchParams.keys().some(isCsrfToken) ? address.href : undefined;
 }
 
 /** Nothing, unless it is on another site. */

@@ -31,7 +31,7 @@ export async function refuseGuardedLink(call: Call, element: Located) {
   const {handle, isMarked} = await call.page(element.frame).linkAround(element.handle);
   if (!isMarked && !(await handlersOf(call, element, handle)).some(mayGuard)) return;
   throw new Failure('PERM_DENIED', 'the page handles this link with a script, and read access runs none', {
-    hint: 'The link may do more than lead to a page, as Delete or Log out do. If so, ask the user for more access.',
+    hint: 'If it only leads to a page, open its address. If it does more, as Delete does, ask the user for more access.',
     evidence: {access: 'read'},
   });
 }
