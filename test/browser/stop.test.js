@@ -59,7 +59,11 @@ test.each([
 test('Chrome takes the shortcuts, which it does not when they clash with its own', async () => {
   const commands = await world.browser.inWorker('chrome.commands.getAll()');
 
-  expect(commands.filter(({shortcut}) => shortcut).map(({name}) => name)).toEqual(['_execute_action', 'stop']);
+  expect(commands.filter(({shortcut}) => shortcut).map(({name}) => name)).toEqual([
+    '_execute_action',
+    'stop',
+    'stop-from-any-app',
+  ]);
 });
 
 test('a stop ends an open question, and voids a yes that was kept', async () => {

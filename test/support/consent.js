@@ -14,7 +14,10 @@ export function usePersonalBrowser() {
     async start() {
       world.browser = await startPersonalBrowser({home: world.home, profile: world.profile});
       world.popup = await openPopup(world.browser);
-      await world.popup.page.getByText(/^(Ready|Stopped)$/).waitFor();
+      await world.popup.page
+        .getByRole('banner')
+        .getByText(/^(Ready|Stopped)$/)
+        .waitFor();
     },
     async quit() {
       await world.popup.close();
