@@ -44,7 +44,7 @@ export type ScriptPrompt = keyof typeof SCRIPT_PROMPTS;
 
 /** Whether the browser would hand the address to another app. */
 export const isAppLink = (url: string) =>
-  /^[a-z][\w+.-]*:/.test(url) && !/^(https?|about|blob|data|javascript|file|filesystem|chrome[\w-]*):/.test(url);
+  /^[a-z][\w+.-]*:/i.test(url) && !/^(https?|about|blob|data|javascript|file|filesystem|chrome[\w-]*):/i.test(url);
 
 /** The debugger's binding, through which the hooks send a `Notice`. */
 export const PROMPT_BINDING = 'tabwitnessPrompt';

@@ -114,6 +114,8 @@ test.each([
 test.each([
   button(`location = 'meeting://join'`, OTHER),
   `<a role=button href="mailto:ann@example.com" onclick="log.push('go')">Go</a><p id=out></p>${OTHER}`,
+  `<a role=button href="slack://open" target=_blank onclick="log.push('go')">Go</a><p id=out></p>${OTHER}`,
+  button(`window.open('Slack://open')`, OTHER),
 ])('a link for another app is named and not followed (%#)', async (html) => {
   await open(html);
 
@@ -173,6 +175,7 @@ test('a permission that is settled, or is asked for as the page loads, is no obs
 
 test.each([
   ['the page', 'print()'],
+  ['by a command', `document.execCommand('print')`],
   ['a window that it writes', `const sheet = window.open(); sheet.document.write('Invoice'); sheet.print()`],
 ])('printing %s points to pdf, and stops nothing', async (_, script) => {
   await open(button(script, OTHER));

@@ -1,12 +1,12 @@
 // Tells the worker when a script raises one of the browser's own prompts.
 import {isAppLink, PROMPT_BINDING, TEST_KEY, type Notice, type ScriptPrompt} from '../../../shared/browser/prompts';
 import {isOwn, origin} from './causes';
-import {addEventListener, Object, Reflect} from './natives';
+import {addEventListener, Object, Reflect, String} from './natives';
 import {prototypeOf, whileInstalled, wrapMethod} from './wrap';
 
 type Tell = (notice: Notice) => void;
 
-const {navigator, Notification} = window;
+const {HTMLAnchorElement, navigator, Notification} = window;
 const CHOOSERS = [
   ...['MediaDevices.getDisplayMedia', 'PaymentRequest.show', 'Navigator.share', 'Serial.requestPort'],
   ...['Bluetooth.requestDevice', 'USB.requestDevice', 'HID.requestDevice'],
@@ -21,12 +21,26 @@ function withholdPrinting(tell: Tell, owner: Window) {
 
 /** The prompt for another app covers the tab until a person answers it, whatever page the tab goes to. */
 function withholdAppLinks(tell: Tell) {
-  const withhold = (event: NavigateEvent) => {
-    if (!isAppLink(event.destination.url) || !event.cancelable || isUsersClick()) return;
+  const isWithheld = (url: string) => isAppLink(url) && !isUsersClick();
+  const withhold = (event: Event, url: string) => {
+    if (!isWithheld(url) || !event.cancelable || event.defaultPrevented) return;
     event.preventDefault();
     tell('opened app_link');
   };
-  window.navigation.addEventListener('navigate', withhold, {signal: whileInstalled.signal});
+  const {signal} = whileInstalled;
+  window.navigation.addEventListener('navigate', (event) => withhold(event, event.destination.url), {signal});
+
+  // What opens in a new tab raises no navigate event here.
+  const onClick = (event: Event) => {
+    const link = event.composedPath().find((each) => each instanceof HTMLAnchorElement);
+    if (link?.target) withhold(event, link.href);
+  };
+  addEventListener('click', onClick, {signal});
+  wrapMethod(window, 'open', (proceed, [url]) => {
+    if (!isWithheld(String(url))) return proceed();
+    tell('opened app_link');
+    return null;
+  });
 }
 
 /** The prompt is open until the promise settles. The page gets a new one, so a rejection is still its to handle. */
@@ -77,6 +91,11 @@ export function followPrompts() {
 
   withholdAppLinks(tell);
   withholdPrinting(tell, window);
+  wrapMethod(prototypeOf('Document'), 'execCommand', (proceed, [command]) => {
+    if (String(command).toLowerCase() !== 'print' || isUsersClick()) return proceed();
+    tell('opened print');
+    return true;
+  });
   // A page often writes what is to be printed into a new window, whose dialog would stop both.
   wrapMethod(window, 'open', (proceed) => {
     const opened = proceed() as Window | null;

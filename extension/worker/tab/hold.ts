@@ -1,10 +1,13 @@
 // Takes hold of a tab, waking it if Chrome has put it to sleep.
 import {Failure} from '../../../shared/request/failure';
-import {abortable, sleep, type Deadline} from '../request/deadline';
+import {abortable, ignore, sleep, type Deadline} from '../request/deadline';
 import {noteWindows} from './focus';
 import type {Tab} from './tab';
 
 const ATTACH_MS = 2500;
+
+const TIMER_MS = 1000;
+const PRINTING = "The browser's print dialog is open";
 
 const isLoading = async ({id}: Tab) => (await chrome.tabs.get(id)).status !== 'complete';
 
@@ -20,9 +23,21 @@ async function attach(tab: Tab, signal: AbortSignal) {
   const attached = tab.session.attach().then(() => true);
   // A page that is on its way holds the debugger's commands, and is worth waiting for.
   while (!(await Promise.race([abortable(attached, signal), tab.until(() => tab.obstacle(), ATTACH_MS, signal)]))) {
-    if (await isPrinting()) throw notResponding("The browser's print dialog is open");
+    if (await isPrinting()) throw notResponding(PRINTING);
     if (!(await isLoading(tab))) throw notResponding('It may show a dialog');
   }
+}
+
+/** The debugger can get into a page under a print dialog, but none of the page's timers run. */
+async function refuseIfPrinting(tab: Tab, signal: AbortSignal) {
+  if (!tab.main.url.startsWith('http') || tab.obstacle() || !(await isPrinting())) return;
+  const timer = {expression: 'new Promise((done) => setTimeout(done))', awaitPromise: true};
+  const hasRun = tab.session.send('Runtime.evaluate', timer, {signal}).then(() => true);
+  if (await Promise.race([hasRun, tab.until(ignore, TIMER_MS, signal)])) return;
+  // The next call then looks again.
+  await tab.session.detach();
+  tab.detached();
+  throw notResponding(PRINTING);
 }
 
 /** A tab that has not been shown since it was restored has no size, and so no point to click. */
@@ -40,6 +55,7 @@ export async function takeHold(tab: Tab, deadline: Deadline) {
   const {discarded, width, windowId} = await chrome.tabs.get(tab.id);
   if (discarded) await chrome.tabs.reload(tab.id);
   await attach(tab, signal);
+  await refuseIfPrinting(tab, signal);
   if (!width && !tab.session.emulated?.width && !tab.obstacle()) await giveSize(tab, windowId, signal);
   while (discarded && deadline.spareMs && (await isLoading(tab))) await sleep(20, signal);
 }
