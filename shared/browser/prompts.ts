@@ -50,5 +50,5 @@ export const isAppLink = (url: string) =>
 export const PROMPT_BINDING = 'tabwitnessPrompt';
 export type Notice = `${'opened' | 'closed'} ${ScriptPrompt}` | 'input arrives';
 
-/** A key that no keyboard has. The worker releases it to learn whether input reaches the page. */
-export const TEST_KEY = 'F32';
+/** A key that Chrome knows and no keyboard has. The worker releases it to learn whether input reaches the page. */
+export const TEST_KEY = 'Soft4';

@@ -35,6 +35,7 @@ const inPage = async (js) => (await run('eval', {js})).value;
 /** A passkey needs a host name. */
 const open = (html) => run('open', {url: world.site.publishCrossSite(html), new_tab: true});
 const OTHER = `<button onclick="log.push('other'); out.append('Other')">Other</button>`;
+const ASK_FOR_PASSKEY = `navigator.credentials.get({signal: stopper.signal, publicKey: {challenge: new Uint8Array(16)}})`;
 const other = {target: 'button "Other"'};
 const named = (words) => ({reason: 'browser_prompt', hint: expect.stringMatching(words)});
 
@@ -140,8 +141,9 @@ test.each([
 });
 
 test('a passkey prompt that the page withdraws no longer stands in the way', async () => {
-  const ask = `navigator.credentials.get({signal: stopper.signal, publicKey: {challenge: new Uint8Array(16)}})`;
-  await open(button(`window.stopper = new AbortController(); window.asked = ${ask}.catch(() => {})`, OTHER));
+  await open(
+    button(`window.stopper = new AbortController(); window.asked = ${ASK_FOR_PASSKEY}.catch(() => {})`, OTHER),
+  );
   await run('click', go);
   expect(await run('click', other)).toMatchObject({sent: false, ...named(/passkey.*ask_user/)});
 
@@ -196,16 +198,19 @@ test('a new tab that prints before the agent looks at it is named, and can be cl
   expect(await run('close', {tab})).toMatchObject({reason: 'tab_closed'});
 });
 
-test('a prompt that opened while the tab was let go is noticed by the click that it swallows', async () => {
+test('a prompt that opened while the tab was let go is noticed by the click that it swallows, until it closes', async () => {
   const {tab, url} = await open(button('', OTHER));
   await browser.inWorker(`chrome.debugger.detach({tabId: ${tab.id}})`);
   const page = (await browser.targets()).find((target) => target.url === url);
-  await browser.evaluateIn(page, `void navigator.credentials.get({publicKey: {challenge: new Uint8Array(16)}})`);
+  await browser.evaluateIn(page, `stopper = new AbortController(); void ${ASK_FOR_PASSKEY}`);
 
   const swallowed = await eventually(() => run('click', other).then((report) => report.next !== 'proceed' && report));
 
   expect(swallowed).toMatchObject(named(/covers it.*ask_user/));
   expect(await run('click', other)).toMatchObject({sent: false});
+
+  await browser.evaluateIn(page, 'stopper.abort()');
+  await eventually(async () => (await run('click', other)).next === 'proceed');
 });
 
 test('the answer to a form that Chrome has put to sleep is not sent again', async () => {
