@@ -111,6 +111,15 @@ describe('a guess', () => {
     expect(world.agent.heard.join()).not.toContain(key.slice(4, 12));
   });
 
+  test('at the start of a printed key selects nothing, and the places that are listed leave the key out', async () => {
+    await open(`<p>Key ${key}</p><p>Key two</p>`);
+
+    expect(await outcomeOf('select_text', {text: key.slice(0, 8)})).toBe('NOT_FOUND');
+    const {places} = await run('select_text', {text: 'Key'});
+    expect(places).toHaveLength(2);
+    expect(places.join()).not.toContain('ghp_');
+  });
+
   test('at a hidden token through css: finds nothing, and the same attributes can still be tested', async () => {
     await open(`<meta name=csrf-token content=abc123def><form><input type=hidden name=csrf value=abc123def>
       <input type=submit value=Save></form><a href="/out?token=abc123def" data-api-key=abc123def>Out</a>`);
