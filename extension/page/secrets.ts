@@ -3,7 +3,7 @@ import {isCardNumber, isSecretName, KnownSecrets} from '../../shared/secrets';
 import {isCounting} from '../../shared/secrets/known';
 import {isAboutSearching, isSecretLabel} from '../../shared/secrets/names';
 import {MASK} from '../../shared/view/outline';
-import {boxesAround, captionsOf, isCodeInBoxes, type Field} from './secrets/surroundings';
+import {boxesAround, captionsOf, isCodeInBoxes, isNumericCode, type Field} from './secrets/surroundings';
 
 const AUTOCOMPLETE = /current-password|one-time-code|cc-(number|csc|exp)/i;
 const SUGGESTS = '[role=combobox], [role=searchbox], [aria-autocomplete], [list]';
@@ -46,6 +46,7 @@ function isMarkedUpAsSecret(field: Field, label?: string): boolean {
   return (
     names.some(isSecretLabel) ||
     isCodeInBoxes(field) ||
+    isNumericCode(field, label ?? '') ||
     /disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'))
   );
 }

@@ -16,6 +16,8 @@ const PAIRS = [
   /(?<![\w-])([\w-]{1,60})('?\s?[=:]\s?["'])([^"'\n]+)/g,
   // A line of a log, or a header. In `saved: token=…`, `token` is the next name and not a value.
   /(?<![\w-])([\w-]{1,60})(\s?[=:]\s?(?:(?:Basic|Bearer) )?)(?![\w-]{1,60}(?::\s|=[^\s=]))([^\s"'&,;<>{}[\]]+)/g,
+  // As in `console.log('token', value)`. Only a digit tells the value from the next word of a sentence.
+  /(?<![\w-])([\w-]{1,60})( (?:is )?)(?=[^\s"']{0,60}\d)([^\s"'&,;<>{}[\]=:]{6,})(?![^\s"'&,;<>{}[\]])/g,
 ];
 
 function parsed(literal: string): string {

@@ -15,7 +15,8 @@ const UNSPACED = /密码|密碼|验证码|パスワード|비밀번호/;
 /** These are also everyday words, so they count only as the name's main word: "Card PIN", but not "Pin location". */
 const MAIN_WORDS = '[a-z]*token|[a-z]*secret|pin|pw';
 /** In a form these mean other things, such as an email's signature or a boarding pass. */
-const ONLY_IN_REQUESTS = '[a-z]*(signature|cookie|authorization|sess(ion)? ?id)|pass|sig|sid|csrf|xsrf|assertion';
+const ONLY_IN_REQUESTS =
+  '[a-z]*(signature|cookie|authorization|sess(ion)? ?id)|pass|sig|sid|csrf|xsrf|assertion|bearer';
 
 /** What may follow a main word. */
 const AFTER_MAIN_WORD =
@@ -44,7 +45,7 @@ export const isAboutSearching = (name: string) => /(^| )(search|filter|find)( |$
 /** Whether a field with this label, name or id holds a secret. */
 export function isSecretLabel(label: string): boolean {
   const words = wordsOf(label);
-  if (/^(search|filter|name (on|of|for)) /.test(words)) return false;
+  if (/^(search|filter|forgot|lost|name (on|of|for)) /.test(words)) return false;
   return CLEAR_NAME.test(words) || MAIN_WORD.test(words) || UNSPACED.test(words);
 }
 

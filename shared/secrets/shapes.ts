@@ -3,10 +3,11 @@ import {isSecretLabel, looksGenerated} from './names';
 import {spanOf, type Span} from './spans';
 import {VENDOR_KEYS} from './vendor-keys';
 
-/** Those that the library behind `VENDOR_KEYS` lacks: JWTs, and Stripe's and Google's keys. */
+/** Those that the library behind `VENDOR_KEYS` lacks: JWTs, keys that start with sk, and Amazon's and Google's. */
 const OTHER_KEYS = [
   /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{3,}(?:\.[\w-]*){1,3}(?<!\.)/,
-  /\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/,
+  /\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|\bsk-(?:[a-z\d]{2,8}-){0,2}[A-Za-z0-9]{32}[\w-]*/,
+  /\bA[KS]IA[A-Z0-9]{16}\b/,
   /\bAIza[\w-]{35}|\bya29\.[\w-]{20,}|\bGOCSPX-[\w-]{28}/,
 ];
 const KEYS = new RegExp([...VENDOR_KEYS, ...OTHER_KEYS].map(({source}) => source).join('|'), 'gu');

@@ -47,6 +47,8 @@ test.each([
   ['its check digit', `<input value="${card}">`, card],
   ['its row of boxes', '<input maxlength=1 value=Z>'.repeat(6), 'Z'],
   ['a legend', '<fieldset><legend>Recovery code</legend><input aria-label="Part 1" value=k3j9x2></fieldset>', 'k3j9x2'],
+  ['the text before its wrappers', '<div><b>API key</b><div><div><input value=w5t6u7></div></div></div>', 'w5t6u7'],
+  ['asking for a few digits', '<label>Enter code <input inputmode=numeric maxlength=6 value=991122></label>', '991122'],
   ['the cell before it', '<table><tr><td>API key<td><input value=m4n8q1></table>', 'm4n8q1'],
   ['the cell after it', '<table><tr><td><input value=p7r2s5><td>Client secret</table>', 'p7r2s5'],
   [
@@ -227,7 +229,8 @@ test('tokens in addresses, the console and bodies are in no reply and no file', 
   await run('open', {url: `${world.site.origin}/api/reset/${jwt}?next=%2Fin%3Ftoken%3Dtok1value&authCode=tok2value`});
   await open(`<button onclick="console.log('signed in, token=tok3' + 'value'); console.log({sessionId: 'tok4' + 'value'});
     fetch('/api/json', {method: 'POST', body: JSON.stringify({user: {credentials: ['tok5' + 'value']}})});
-    fetch('/api/xml', {method: 'POST', body: '<login><password>tok6' + 'value</password></login>'})">Go</button>`);
+    fetch('/api/xml', {method: 'POST', body: '<login><password>tok6' + 'value</password></login>'});
+    throw new Error('bad token=tok7' + 'value')">Go</button>`);
 
   await run('click', {target: '"Go"'});
   const {messages} = await run('console');
@@ -235,7 +238,11 @@ test('tokens in addresses, the console and bodies are in no reply and no file', 
   for (const {id} of (await run('network', {filter: '/api/'})).requests)
     bodies.push((await run('network', {request: id})).text);
 
-  expect(messages.map(({text}) => text)).toEqual(['signed in, token=••••', '{"sessionId": "••••"}']);
+  expect(messages.map(({text}) => text)).toEqual([
+    'signed in, token=••••',
+    '{"sessionId": "••••"}',
+    'Error: bad token=••••',
+  ]);
   expect(bodies.join()).toMatch(/"credentials":\["••••"\][^]*<password>••••</);
   expect(
     world.site
@@ -244,7 +251,7 @@ test('tokens in addresses, the console and bodies are in no reply and no file', 
       .sort()
       .join(),
   ).toMatch(/tok6value.*tok5value/);
-  expectNowhere(jwt, ...[1, 2, 3, 4, 5, 6].map((number) => `tok${number}value`));
+  expectNowhere(jwt, ...[1, 2, 3, 4, 5, 6, 7].map((number) => `tok${number}value`));
 });
 
 describe('masking tells no lie', () => {
@@ -300,9 +307,10 @@ describe('masking tells no lie', () => {
 
   test('fields that only sound secret are shown', async () => {
     const {text} = await open(`<label>Pin location <input value=Harbour></label><input name=country_code value=DE>
+      <p>Forgot your password?</p><input value=ann@example.com>
       <input role=combobox aria-label=Customer autocomplete=new-password value=Acme>
       <fieldset><legend>Credit card</legend><label>Name on credit card <input value="Ann Lee"></label></fieldset>`);
 
-    for (const value of ['Harbour', 'DE', 'Acme', 'Ann Lee']) expect(text).toContain(`= "${value}"`);
+    for (const value of ['Harbour', 'DE', 'ann@example.com', 'Acme', 'Ann Lee']) expect(text).toContain(`= "${value}"`);
   });
 });

@@ -133,6 +133,7 @@ test.each([
   ],
   ['name="password"\r\n\r\nx y\r\n--b', 'name="password"\r\n\r\n••••\r\n--b'],
   ['saved: token=abc for ann', 'saved: token=•••• for ann'],
+  ['got token abc123x, token expired, Bearer ab.cd12', 'got token ••••, token expired, Bearer ••••'],
   ['Authorization: Basic YW5uOnB3', 'Authorization: Basic ••••'],
 ])('the body %j is shown as %j', (body, shown) => {
   expect(maskBody(body)).toBe(shown);

@@ -1,5 +1,5 @@
 // What the page around a field says about it.
-import {referencedBy} from '../dom';
+import {lineage, referencedBy} from '../dom';
 
 export type Field = HTMLInputElement | HTMLTextAreaElement;
 
@@ -7,8 +7,11 @@ const CODE_BOXES = {fewest: 4, most: 8};
 const LONGEST_BOX = 6;
 const CAPTION_CHARS = 100;
 /** A label such as "Part 2" leaves it to the group to say what the field is for. */
-const SAYS_LITTLE =
-  /^\W*((first|second|third|fourth|last|new|current) )?(part|digits?|box|character|group|block|word|code|key|number|value)?\W*\d*( of \d+)?\W*$/i;
+const VAGUE_WORDS = new Set(
+  `first second third fourth middle last next new current four five six part digit digits box character group block word
+  code key number value of to enter the your`.split(/\s+/),
+);
+const WRAPPERS = 3;
 
 const textOf = (element?: Node | null) => element?.textContent?.trim() ?? '';
 const isBox = ({maxLength}: Field) => maxLength > 0 && maxLength <= LONGEST_BOX;
@@ -17,7 +20,7 @@ const isBox = ({maxLength}: Field) => maxLength > 0 && maxLength <= LONGEST_BOX;
 export function boxesAround(field: Field): Field[] {
   if (!isBox(field)) return [field];
   // Each box may have a wrapper or two of its own.
-  for (let row = field.parentElement, steps = 0; row && steps < 3; row = row.parentElement, steps++) {
+  for (let row = field.parentElement, steps = 0; row && steps < WRAPPERS; row = row.parentElement, steps++) {
     const inputs = row.getElementsByTagName('input');
     if (inputs[2 * CODE_BOXES.most]) break;
     const boxes = [...inputs].filter(isBox);
@@ -36,18 +39,30 @@ export function isCodeInBoxes(field: Field): boolean {
 const ariaNameOf = (element: Element) =>
   referencedBy(element, 'aria-labelledby').map(textOf).join(' ') || (element.ariaLabel ?? '');
 
-/** The text just before the field or its cell, or just after it where nothing comes before. */
+/** The text just before the field or what wraps it, or else that of the next cell. */
 function neighbourOf(field: Field): string {
-  const place = field.closest('td, dd') ?? field;
-  const beside = [textOf(place.previousSibling), textOf(place.previousElementSibling)];
-  const wrapper = field.parentElement?.childElementCount === 1 ? field.parentElement : undefined;
-  const after = place === field ? undefined : place.nextElementSibling;
-  return beside.find(Boolean) || textOf(after) || textOf(wrapper?.previousElementSibling);
+  const cell = field.closest('td, dd');
+  for (const place of cell ? [cell] : lineage(field).take(1 + WRAPPERS)) {
+    if (place.getElementsByTagName('input')[1]) break;
+    const before = textOf(place.previousSibling) || textOf(place.previousElementSibling);
+    if (before) return before;
+  }
+  return textOf(cell?.nextElementSibling);
 }
+
+const saysLittle = (label: string) =>
+  (label.toLowerCase().match(/\p{L}+/gu) ?? []).every((word) => VAGUE_WORDS.has(word));
+
+/** "Code" alone may be a coupon's, but a coupon's field does not ask for a few digits. */
+export const isNumericCode = (field: Field, label: string) =>
+  /\bcode\b/i.test(label) &&
+  saysLittle(label) &&
+  isBox(field) &&
+  (field.inputMode === 'numeric' || field.type === 'tel');
 
 /** What stands in for a label that is missing or says little: the group's legend, and the neighbouring text. */
 export function captionsOf(field: Field, label: string): string[] {
-  if (!SAYS_LITTLE.test(label)) return [];
+  if (!saysLittle(label)) return [];
   const group = field.closest('fieldset, [role=group]');
   const legend = group ? ariaNameOf(group) || textOf(group.querySelector(':scope > legend')) : '';
   return [legend, neighbourOf(field)].filter(({length}) => length <= CAPTION_CHARS);

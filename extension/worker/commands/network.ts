@@ -29,8 +29,8 @@ async function exchange(call: Call, request: LoggedRequest): Promise<string> {
     ? '(the body was not kept)'
     : answer.base64Encoded
       ? '(the body is not text)'
-      : maskBody(answer.body);
-  const sent = [`${method} ${url}`, ...printHeaders(headers), '', maskBody(body)];
+      : maskBody(call.tab.mask(answer.body));
+  const sent = [`${method} ${url}`, ...printHeaders(headers), '', maskBody(call.tab.mask(body))];
   return [...sent, '', `${status ?? error ?? 'no answer yet'}`, ...printHeaders(responseHeaders), '', answered].join(
     '\n',
   );
