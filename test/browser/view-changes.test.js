@@ -127,6 +127,11 @@ test('a message that is also put in a live region is told once', async () => {
   expect(await changesOf('<p id=seen></p><div id=heard aria-live=polite></div>', say)).toEqual(['+ "Added"']);
 });
 
+test('a change of style alone names the item that it is on', async () => {
+  const list = '<style>.active {color: red}</style><ul><li id=ann>Ann<li>Bo</ul>';
+  expect(await changesOf(list, "ann.className = 'active'")).toEqual(['~ listitem "Ann" (restyled: "class +active")']);
+});
+
 test('an edit far into a long value is shown', async () => {
   const changes = await changesOf(
     `<textarea id=note aria-label=Note>${'word '.repeat(200)}end</textarea>`,

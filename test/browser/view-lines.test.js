@@ -57,7 +57,7 @@ test.each(PAGES)('%s', async (_, html, lines) => {
 });
 
 test('every printed line is a target', async () => {
-  await open(`<main>${PAGES.map(([, html]) => html).join('')}<ul><li><p>Two<p>blocks</ul></main>`);
+  await open(`<main>${PAGES.map(([, html]) => html).join('')}<ul><li><p>Two<p>blocks</ul><p>Home | Help</main>`);
   const lines = (await run('snapshot')).text.split('\n');
 
   for (const line of lines) {

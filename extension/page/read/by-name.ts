@@ -99,7 +99,9 @@ export function byName(root: ViewNode, role: string | undefined, name: string | 
   if (name === undefined) return collect(root, hasRole).map(({element}) => ({element, exact: true}));
 
   const describer = new Describer();
-  const needle = comparable(name);
+  // A bar may be a cell's border, or the page's own text.
+  const hasOwnBar = name.includes(' | ') && fold(textOf(root)).includes(fold(name));
+  const needle = hasOwnBar ? fold(name) : comparable(name);
   const hits = role === 'text' ? new Map<ViewNode, boolean>() : nameHits(root, role, needle, describer);
   const isByText = !role || role === 'text' || role === 'clickable';
   for (const [node, exact] of isByText && needle ? textHits(root, needle) : []) {

@@ -1,6 +1,7 @@
 // Says what changed when no line did: which element, and which of its classes, styles or attributes.
 import {clip, quote} from '../../../shared/text';
 import {secrets} from '../secrets';
+import {textOf} from '../view/names';
 import {ancestry} from '../view/tree';
 import type {OutlineLine, Outliner} from './outliner';
 
@@ -33,7 +34,10 @@ export function restyledLine(element: Element, edits: AttributeEdit[], outliner:
     return {role: 'page', name: '', mark: '~', note};
   const lines = ancestry(outliner.nodeOf(element))
     .take(4)
-    .map((node) => outliner.describe(node));
+    .map((node) => {
+      const line = outliner.describe(node);
+      return {...line, name: line.name || textOf(node)};
+    });
   const line = lines.find(({name, hint}) => name || hint) ?? {role: 'text', name: ''};
   return {...line, name: clip(line.name, NAME_CHARS), mark: '~', note};
 }
