@@ -34,6 +34,7 @@ export class AnswerCheck {
     if (expected) {
       const {extra} = this.compare(messages);
       if (extra.length) throw this.otherAnswer(extra);
+      if (this.lacksOwnRow(expected, changes)) throw this.otherAnswer([]);
       if (this.compare(said).missing.length) said.push(...(await this.looker.patiently(() => this.findInPage(said))));
     }
     this.checkPath(report.url);
@@ -42,6 +43,12 @@ export class AnswerCheck {
 
   private compare(said: string[], expected = this.template.seen?.answer ?? []) {
     return compareAnswers(expected.map(withoutPlaces), said, this.ownValues);
+  }
+
+  /** An answer of nothing but the row's own values has no words to compare, but it must still come. */
+  private lacksOwnRow(expected: string[], changes: string[]): boolean {
+    const isOnlyValues = expected.length > 0 && !expected.includes(ANYTHING) && !this.compare([]).missing.length;
+    return isOnlyValues && !changes.some((line) => /^[+~] (?!@e\d+ (textbox|searchbox|combobox))/.test(line));
   }
 
   private isExpected(message: string): boolean {

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import {AnswerCheck} from '../../host/flows/answers';
 import {changesAnswer, messagesIn, pageAnswer, withAnswer} from '../../shared/flows/answer';
 import {compareAnswers} from '../../shared/flows/words';
 import {holds} from '../support/seeded';
@@ -95,4 +96,13 @@ test('only the record of a write keeps the answer of its page', () => {
 
   expect(withAnswer({view, requests: [{method: 'POST', status: 302}]}).answer).toEqual(['Thank you', '*']);
   expect(withAnswer({view}).answer).toBeUndefined();
+});
+
+test("an answer that is only the row's own values must still come", async () => {
+  const step = {command: 'click', seen: {answer: ['{{item}} | 17']}};
+  const answerTo = (...changes) => new AnswerCheck(step, step, ['Desk']).of({reason: 'tree_delta', changes});
+  const emptied = '~ @e2 textbox "Item" (was = "Desk")';
+
+  await expect(answerTo(emptied, '+ row: "Desk" | "18"')).resolves.toEqual(['Desk 18']);
+  await expect(answerTo(emptied)).rejects.toThrow(/the app answered nothing/);
 });
