@@ -1,4 +1,4 @@
-// A very long page, a very long text, and a page that never holds still.
+// A very long page, a very long text, many frames, and a page that never holds still.
 import {setTimeout as sleep} from 'node:timers/promises';
 import {COUNTER, orderTable, startSite} from '../support/site.js';
 import {startWaysIn} from './support/drivers.mjs';
@@ -33,6 +33,21 @@ async function longPage(call, site) {
   for (const [name, job] of Object.entries(jobs)) {
     const {ms, text} = await timed(ROUNDS, job);
     rows.push({figure: `${name} in 20,000 rows`, value: ms, unit: `ms, ${tokensIn(text).toLocaleString('en')} tokens`});
+  }
+  return rows;
+}
+
+async function manyFrames(call, site) {
+  const rows = [];
+  const frame = `<iframe width=60 height=40 src="${site.publish('<button>In</button>')}"></iframe>`;
+  for (const count of [10, 100]) {
+    const open = () => call('open', {url: site.publish(COUNTER + frame.repeat(count))});
+    const jobs = {
+      '`open`': async () => saying('Add to cart', await open()),
+      '`click`': async () => saying('Items in', await call('click', {target: 'button "Add to cart"'})),
+    };
+    for (const [name, job] of Object.entries(jobs))
+      rows.push({figure: `${name} with ${count} frames`, value: (await timed(ROUNDS, job)).ms, unit: 'ms'});
   }
   return rows;
 }
@@ -105,6 +120,7 @@ export default async function scale() {
       ...(await restlessPage(call, site, browser)),
       ...(await longPage(call, site)),
       ...(await longText(call, site)),
+      ...(await manyFrames(call, site)),
     ];
   } finally {
     await stop();

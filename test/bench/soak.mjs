@@ -6,7 +6,9 @@ import {reportOf} from '../support/agent.js';
 import {COUNTER, orderTable, startSite} from '../support/site.js';
 import {startWaysIn} from './support/drivers.mjs';
 
-const [NAVIGATIONS, ACTIONS_A_PAGE, SAMPLES] = [500, 20, 10];
+const [ACTIONS_A_PAGE, SAMPLES] = [20, 10];
+/** For a shorter run, give another multiple of ten as the argument. */
+const NAVIGATIONS = Number(process.argv[2] ?? 500);
 /** How much more the second half of the run may hold than the first. */
 const SLACK = {ratio: 1.15, mb: 1};
 const PAGE = `${COUNTER}<button onclick="log.push(0)">Dead</button>
