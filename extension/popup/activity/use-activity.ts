@@ -13,7 +13,7 @@ export const FIRST_QUERY: ActivityQuery = {filter: {}, limit: 10, views: {}, ope
 const REST_RATIO = 4;
 const LONGEST_REST_MS = 2000;
 
-const PAINT_MS = 100;
+const PAINT_MS = 200;
 
 const load = (query: ActivityQuery): Promise<Loaded> =>
   askWorker('activity', query).then(
@@ -24,10 +24,13 @@ const load = (query: ActivityQuery): Promise<Loaded> =>
 /** Asked for before the first state has come, so that the two arrive together. */
 let opening: Promise<Loaded> | undefined = load({...FIRST_QUERY, isUrgent: true});
 on('timeline', () => (opening = undefined));
+let firstLoaded: Loaded = {};
+/** Settles once the view can be drawn whole at its first render. */
+export const firstLoad = opening.then((loaded) => (firstLoaded = loaded));
 
 /** Reads at once when the query changes, and again whenever the ledger does. */
 export function useActivity(query: ActivityQuery): Loaded {
-  const [loaded, setLoaded] = useState<Loaded>({});
+  const [loaded, setLoaded] = useState(opening ? firstLoaded : {});
   useLayoutEffect(() => {
     const replaced = new AbortController();
     let ledgerChanged = Promise.withResolvers<null>();
