@@ -30,7 +30,7 @@ test('a row comes as it happens, and opens to its changes, requests and verdict,
 
   expect(await row.innerText()).toMatch(/Failed to save[^]*Booked![^]*write_failed/);
   expect(await popup.page.locator('.stretch-head').first().innerText()).toMatch(
-    /1 problem[^]*3 actions[^]*Sent data once/,
+    /1 problem[^]*3 actions[^]*1 action sent data/,
   );
   expect(await titles()).toContain('Filled “Password” with “••••”');
   expect(await popup.page.content()).not.toContain('hunter2');

@@ -113,6 +113,8 @@ export function fileRow(record: Happening): FiledRow {
     // The changes may be long, and must not crowd the rest out.
     ...lists.toSorted((a, b) => a.lines.length - b.lines.length).flatMap(({lines}) => lines),
   ];
+  // The field in which Enter was pressed does not say what was sent.
+  const sender = element?.name && command !== 'press' ? elementPhrase(element) : '';
   const hasSent = reading.outcome !== 'unreadable' && row.kind === 'action' && wasSent(reading.body);
   return {
     row,
@@ -121,7 +123,7 @@ export function fileRow(record: Happening): FiledRow {
     key: run?.id ?? keyOf(agent, site),
     day: localDay(row.at),
     text: searchText(words),
-    sent: hasSent ? (element?.name ? elementPhrase(element) : '') : undefined,
+    sent: hasSent ? sender : undefined,
     run,
     closesRun: command === 'flow_run',
     isUnfinished: unfinished,

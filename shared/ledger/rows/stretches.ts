@@ -61,8 +61,7 @@ function sentBy(group: FiledRow[]): string | undefined {
   if (!senders.length) return undefined;
   const names = [...new Set(senders)].filter(Boolean);
   const listed = [...names.slice(0, MOST_NAMED), ...(names.length > MOST_NAMED ? ['…'] : [])].join(', ');
-  const times = ['once', 'twice'][senders.length - 1] ?? `${senders.length} times`;
-  return `Sent data ${times}${listed && `: ${listed}`}`;
+  return `${count(senders.length, 'action')} sent data${listed && `: ${listed}`}`;
 }
 
 export function summarise(group: Group<FiledRow>): Stretch {

@@ -48,7 +48,7 @@ export interface Stretch {
   to: number;
   /** Such as `12 actions, 2 checks`. */
   counts: string;
-  /** What it sent to the site, such as `Sent 2 times: “Save”, “Publish”`. */
+  /** What it sent to the site, such as `2 actions sent data: “Save”, “Publish”`. */
   sent?: string;
   problems: number;
   latestProblem?: string;
