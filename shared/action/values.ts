@@ -50,6 +50,12 @@ function differsInLeadingZeros(wanted: string, actual: string): boolean {
   return /\d[-/:]\d|\d\.\d+\.\d/.test(wanted) && unpadded(wanted) === unpadded(actual);
 }
 
+/** 2027-03-05 and Mar 5, 2027. A date in digits alone may have its day and month either way round. */
+function isSameDay(wanted: string, actual: string): boolean {
+  const isSpeltOut = /^\d{4}-\d\d-\d\d$/.test(wanted) && actual.length <= LONGEST_AMOUNT && /\p{L}{3}/u.test(actual);
+  return isSpeltOut && Date.parse(`${actual} UTC`) === Date.parse(wanted);
+}
+
 function differsInFormatOnly(wanted: string, actual: string): boolean {
   const [written, held] = [loosely(wanted), loosely(actual)];
 
@@ -61,7 +67,7 @@ function differsInFormatOnly(wanted: string, actual: string): boolean {
   const isPhone = isLongNumber(wanted) && actual.startsWith('+');
   if (meant !== undefined && shown.length && !isPhone) return shown.includes(meant) && !isCode;
 
-  if (differsInLeadingZeros(wanted, actual)) return true;
+  if (differsInLeadingZeros(wanted, actual) || isSameDay(wanted, actual)) return true;
   const [bareWritten, bareHeld] = [written.replace(MASK_PUNCTUATION, ''), held.replace(MASK_PUNCTUATION, '')];
   // A phone field may supply the country's code.
   if (isPhone && bareWritten === digitGroups(actual).slice(1).join('')) return true;

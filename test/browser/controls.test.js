@@ -35,6 +35,14 @@ describe('select_text', () => {
     expect(await inPage('log')).toEqual(['ripe plum']);
   });
 
+  test('selects in a frame that is editable as a whole', async () => {
+    const inner = world.site.publish(`<p>Pay 25 now</p><script>document.designMode = 'on'</script>`);
+    await open(`<iframe id=pane src="${inner}"></iframe>`);
+    await run('select_text', {text: '25'});
+    expect(await run('type', {text: '30'})).toMatchObject({next: 'proceed'});
+    expect(await inPage('pane.contentDocument.body.innerText')).toMatch(/Pay.30.now/);
+  });
+
   test('confirms no guess at a secret', async () => {
     await open('<input aria-label="Card number" value=4242424242424242><input type=password value=hunter2>');
     for (const text of ['4242', 'hunter']) expect(await run('select_text', {text})).toMatchObject({code: 'NOT_FOUND'});
@@ -64,6 +72,13 @@ describe('a target that has to be brought out', () => {
     await open(`<style>li:not(:hover) .tools {${style}}</style><ul>${rows(edit)}</ul>`);
     await run('click', {target: 'button "Edit"', within: 'listitem "Figs"'});
     expect(await inPage('log')).toEqual(['Figs']);
+  });
+
+  test('so is a menu that the button before it opens', async () => {
+    await open(`<style>#menu:not(:hover, button:hover + *) {display: none}</style>
+      <div><button>Account</button><div id=menu>${edit('menu')}</div></div>`);
+    await run('click', {target: 'button "Edit"'});
+    expect(await inPage('log')).toEqual(['menu']);
   });
 
   test('so is one that the page makes only then', async () => {
@@ -177,6 +192,25 @@ describe('shapes', () => {
     await run('scroll', {direction: 'bottom'});
     expect(await run('scroll', {})).toMatchObject({at_end: true, sent: false});
   });
+});
+
+test('a box that only the wheel moves is scrolled, and not the page around it', async () => {
+  await open(`<section id=box aria-label=Field style="height: 100px; overflow: hidden"
+    onwheel="scrollTop += event.deltaY; return false"><p style="height: 900px">Long</section><p style="height: 3000px">`);
+  await run('scroll', {target, direction: 'down', pixels: 200});
+  expect(await inPage('[box.scrollTop, scrollY]')).toEqual([200, 0]);
+});
+
+test('text follows the focus into a search dialog that the field opens', async () => {
+  await open(`<input aria-label=Field onfocus="ask.showModal()"><dialog id=ask><input id=real></dialog>`);
+  expect(await run('fill', {target, value: 'new'})).toMatchObject({reason: 'value_kept'});
+  expect(await inPage('real.value')).toBe('new');
+});
+
+test('a group of boxes takes its code', async () => {
+  await open(`<fieldset id=group><legend>Field</legend>${'<input maxlength=1 size=1>'.repeat(4)}</fieldset>`);
+  expect(await run('fill', {target: 'group "Field"', value: '4821'})).toMatchObject({reason: 'value_kept'});
+  expect(await inPage(`[...group.elements].map(({value}) => value).join('')`)).toBe('4821');
 });
 
 describe('the pointer', () => {

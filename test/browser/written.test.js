@@ -25,6 +25,21 @@ describe('a value that the page rewrites when the field is left', () => {
     expect(await inPage('log')).toEqual(['1250']);
   });
 
+  test.each([
+    ['in a closed shadow root', `host.attachShadow({mode: 'closed'}).append(field, sender)`],
+    [
+      'in an editor of one line',
+      `field.outerHTML = '<p contenteditable aria-label=Field onblur="textContent = 1250"></p>'`,
+    ],
+  ])('is not sent %s', async (_, script) => {
+    await open(
+      `<div id=host></div>${input(`onblur="${DROPS_POINT}"`)}<button id=sender onclick="log.push(1)">Save</button><script>${script}</script>`,
+    );
+    await run('fill', {target, value: '12.50'});
+    expect(await run('click', save)).toMatchObject({verdict: 'not_kept', actual: '1250'});
+    expect(await inPage('log')).toEqual([]);
+  });
+
   test('is told by the fill of the next field', async () => {
     await open(form(`${input(`onblur="${DROPS_POINT}"`)}<input id=other aria-label=Other>`));
     await run('fill', {target, value: '12.50'});
@@ -74,6 +89,7 @@ describe('a page that copies a value on another event than input', () => {
     ['keydown', input('onkeydown="setTimeout(() => log.push(value), 50)"'), 'new'],
     ['keyup in an editor', '<p contenteditable aria-label=Field onkeyup="window.log = [innerText]">old</p>', 'new'],
     ['the release of a slider', input('type=range onmouseup="log.push(value)"'), '60'],
+    ['a click on a slider', input('type=range onclick="log.push(value)"'), '60'],
     ['keyup in a slider', input('type=range onkeyup="log.push(value)"'), '60'],
   ])('has it after %s', async (_, html, value) => {
     await open(html);
@@ -105,6 +121,23 @@ describe('no false stop', () => {
     await open(`<pre>$ <span id=line></span></pre>${input(`oninput="line.append(value); value = ''"`)}`);
     expect(await run('type', {target, text: 'ls -a'})).toMatchObject({next: 'proceed'});
     expect(await inPage('line.textContent')).toBe('ls -a');
+  });
+
+  test('digits typed after a grouped amount may be grouped anew', async () => {
+    await open(input(`value=1,234 oninput="value = (+value.replace(/,/g, '')).toLocaleString('en')"`));
+    expect(await run('type', {target, text: '5'})).toMatchObject({reason: 'value_normalised', actual: '12,345'});
+  });
+
+  test('a field that sends and empties itself when it is left has lost nothing', async () => {
+    await open(input(`onchange="fetch('/api', {method: 'POST', body: value}); value = ''"`));
+    await run('fill', {target, value: 'milk'});
+    expect(await run('press', {keys: 'Tab'})).toMatchObject({next: 'proceed'});
+    expect(world.site.writes()).toMatchObject([{body: 'milk'}]);
+  });
+
+  test('a refused letter has not, though the complaint holds it', async () => {
+    await open(`${input(`oninput="value = ''; out.textContent = 'Please use digits'"`)}<p id=out></p>`);
+    expect(await run('type', {target, text: 'a'})).toMatchObject({verdict: 'not_kept'});
   });
 
   test('text that the page clears and quotes in a complaint has not', async () => {

@@ -25,6 +25,8 @@ test.each([
   ['5', '5k', 'value_rewritten'],
   ['05-03-2027', '05/03/2027', 'value_normalised'],
   ['3/5/2027', '03/05/2027', 'value_normalised'],
+  ['2027-03-05', 'Mar 5, 2027', 'value_normalised'],
+  ['2027-03-05', '3 May 2027', 'value_rewritten'],
   ['9:30', '09:30', 'value_normalised'],
   ['555-123-4567', '5551234567', 'value_normalised'],
   ['4242 4242 4242 4242', '4242424242424242', 'value_normalised'],

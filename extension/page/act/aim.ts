@@ -119,7 +119,10 @@ function unreachable(element: Element, why: string): Unreachable {
   };
   const container = lineage(element).drop(1).find(isHoverable);
   const isRowOrCard = container && container !== document.body && container.clientHeight < innerHeight;
-  return {why, container: isRowOrCard ? handleOf(container) : undefined};
+  // A menu often opens from the button just before it, which lies in the same container.
+  const opener = lineage(element).find((each) => each.parentElement === container)?.previousElementSibling;
+  const toHover = opener && isHoverable(opener) && !isFrame(opener) ? opener : isRowOrCard && container;
+  return {why, container: toHover ? handleOf(toHover) : undefined};
 }
 
 /** Whether the element would be hit at the point if nothing lay over it. */

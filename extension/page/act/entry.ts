@@ -41,6 +41,7 @@ function isStandIn(element: Element): boolean {
 export async function focus(element: Element, caret?: Caret): Promise<Element | undefined> {
   const target = ((codeEditorOf(element) && codeInputOf(element)) ?? element) as HTMLElement;
   const {top, left} = element.getBoundingClientRect();
+  const before = focusedElement();
   if (!encloses(element, focusedElement()) || !document.hasFocus()) target.focus({preventScroll: true});
   const mayHandOn = /^lines?$/.test(fieldKind(element) ?? '') && isStandIn(element);
   if (mayHandOn && focusedElement() === element) await nextFrame().then(nextTask);
@@ -54,7 +55,8 @@ export async function focus(element: Element, caret?: Caret): Promise<Element | 
   // A field that takes the focus back, as after a failed check, is not where the text belongs.
   const box = focused.getBoundingClientRect();
   const isInItsPlace = Math.abs(box.top - top) < box.height / 2 && Math.abs(box.left - left) < box.width / 2;
-  if (!mayHandOn && !isInItsPlace) return undefined;
+  const isInNewDialog = focused !== before && focused.closest('dialog, [role=dialog]')?.contains(element) === false;
+  if (!mayHandOn && !isInItsPlace && !isInNewDialog) return undefined;
   placeCaret(focused, caret);
   return codeEditorOf(focused) ?? focused;
 }
@@ -96,7 +98,10 @@ export function setPicker(input: HTMLInputElement, value: string) {
   if (input.type === 'range') announceButton(input, 'down', at);
   input.value = value;
   announce(input);
-  if (input.type === 'range') announceButton(input, 'up', at);
+  if (input.type === 'range') {
+    announceButton(input, 'up', at);
+    input.dispatchEvent(new MouseEvent('click', {...BUBBLING, ...at}));
+  }
   input.dispatchEvent(new KeyboardEvent('keyup', {...BUBBLING, key: 'Unidentified'}));
 }
 

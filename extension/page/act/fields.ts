@@ -28,7 +28,7 @@ export function fieldKind(element: Element): FieldKind | undefined {
   if (element instanceof HTMLInputElement)
     return PICKERS.test(element.type) ? 'picker' : WRITABLE.test(element.type) ? 'line' : undefined;
   if (element instanceof HTMLTextAreaElement) return terminalAround(element) ? 'terminal' : 'lines';
-  if (isEditingHost(element)) return 'rich';
+  if (isEditingHost(element) || (element === document.body && document.designMode === 'on')) return 'rich';
   return matches(element, '[role=slider], [role=spinbutton]') && !element.querySelector('input') ? 'slider' : undefined;
 }
 
@@ -50,7 +50,9 @@ export function fieldFor(element: Element): Element | undefined {
   if (keysOfTerminal) return keysOfTerminal;
   const node = observer().mirror.tree.nodes.get(element);
   const inside = node ? collect(node, (each) => !!fieldKind(each.element)) : [];
-  return inside.length === 1 ? inside[0]?.element : undefined;
+  const isCode =
+    inside.length >= BOXES.fewestUnmarked && inside.every((each) => matches(each.element, '[maxlength="1"]'));
+  return inside.length === 1 || isCode ? inside[0]?.element : undefined;
 }
 
 /** Secrets are hidden first, so that the cut cannot leave half of one. */
@@ -80,7 +82,7 @@ export function spreadOverBoxes(first: Element, text: string): {box: HTMLInputEl
       boxes.length >= BOXES.fewestUnmarked &&
       boxes.length === characters.length &&
       boxes.every(
-        (box) => matches(box, '[size="1"], [autocomplete=one-time-code]') || box.offsetWidth <= 1.2 * box.offsetHeight,
+        (box) => matches(box, '[size="1"], [autocomplete=one-time-code]') || box.offsetWidth <= 2 * box.offsetHeight,
       );
     if (boxes.length < 2 || !(isExact || isOneEach)) continue;
     let at = 0;

@@ -6,6 +6,7 @@ import {formatLine} from '../../../shared/view/outline';
 import {Describer} from '../describe';
 import {closest, encloses, focusedElement, lineage} from '../dom';
 import {valueOf} from '../view/facts';
+import {hasHandler} from '../view/operable';
 import {valueForReport} from './fields';
 import {hangsFrom} from './popups';
 
@@ -40,7 +41,9 @@ function checkLeftField({withheld}: {withheld: boolean}) {
   const {field, held} = left;
   left = undefined;
   const now = valueOf(field);
-  if (!held || !field.checkVisibility() || meansTheSame(held, now) || (!now && showsElsewhere(held))) return;
+  if (!held || !field.checkVisibility() || meansTheSame(held, now)) return;
+  // A field that is emptied may have been sent. Only the watch can tell, and it cannot wait for a click.
+  if (!now && (!withheld || showsElsewhere(held))) return;
   const {role, name} = new Describer().summarise(field);
   const [expected, actual] = [valueForReport(field, held), valueForReport(field, now)];
   rewritten = {field: formatLine({role, name: clip(name, 80)}), expected, actual, withheld};
@@ -70,14 +73,17 @@ function isChoiceFor(field: Element, hit: Element): boolean {
   return !closest(hit, '[type=submit]') && lineage(hit).some(isPopup);
 }
 
+const invitesClick = (hit: Element) =>
+  !!closest(hit, BUTTONS) || getComputedStyle(hit).cursor === 'pointer' || hasHandler(hit);
+
 /** Whether the event, which is the end of a click or a submit, would send a rewritten value. */
 export function mustWithhold(event: Event, hit: Element): boolean {
   if (left) {
     if (event.type === 'submit') checkLeftField({withheld: true});
     else if (isChoiceFor(left.field, hit)) left = undefined;
-    else if (hit === left.field) return false;
+    else if (encloses(left.field, hit)) return false;
     else if (closest(hit, FIELDS)) checkLeftField({withheld: false});
-    else if (closest(hit, BUTTONS) || getComputedStyle(hit).cursor === 'pointer') checkLeftField({withheld: true});
+    else if (invitesClick(hit)) checkLeftField({withheld: true});
   }
   return !!rewritten?.withheld;
 }

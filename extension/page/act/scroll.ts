@@ -83,7 +83,7 @@ export async function turnWheel(element: Element | undefined, deltaX: number, de
   const isTaken = !under.dispatchEvent(
     new WheelEvent('wheel', {...BUBBLING, view: window, clientX, clientY, deltaX, deltaY}),
   );
-  const hasMoved = () => seen.change || place() !== before;
+  const hasMoved = () => (seen.change && (isTaken || !element)) || place() !== before;
   for (let left = isTaken ? WHEEL_FRAMES.taken : WHEEL_FRAMES.usual; left > 0 && !hasMoved(); left--) await nextFrame();
   changes.disconnect();
   return hasMoved();

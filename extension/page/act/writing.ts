@@ -8,6 +8,7 @@ import {encloses, focusedElement, matches} from '../dom';
 import {observer} from '../observer';
 import {isSecret, markSecret} from '../secrets';
 import {noteWriting} from '../secrets/learn';
+import {richText} from '../view/editors';
 import {valueOf} from '../view/facts';
 import {collect} from '../view/tree';
 import {wholeCode} from './code';
@@ -55,6 +56,13 @@ export function emptiedFields(changes: Change<Element>[], target?: Element): Ele
 }
 
 const withoutSpace = (text: string) => text.replace(/\s/g, '');
+
+/** Typing 5 after 1,234 gives 12,345 in a field that groups its digits. */
+function isRegrouped(before: string, wanted: string, actual: string): boolean {
+  const isGrouped = (text: string) => /^\d{1,3}([,.\s]\d{3})+$/.test(text);
+  const digits = (text: string) => text.replace(/[,.\s]/g, '');
+  return actual !== wanted && isGrouped(before) && isGrouped(actual) && digits(actual) === digits(wanted);
+}
 
 /** What a field should hold once the text has been typed in it. */
 function afterTyping(element: Element, before: string, text: string): string {
@@ -123,7 +131,8 @@ export class Writing {
     const kept = this.compare(actual, !!element && this.contentOf(element) !== this.before);
     if (element && actual) filled.set(element, {name: this.line.name, value: actual});
     if (filled.size > FILLED_KEPT) filled.delete(filled.keys().next().value as Element);
-    if (element && asTextField(element)) watchForLeaving(element);
+    const isOneLineEditor = this.kind === 'rich' && !actual.includes('\n');
+    if (element && (asTextField(element) || isOneLineEditor)) watchForLeaving(element);
 
     const isEchoed = this.isEchoed(actual, changes);
     return {
@@ -143,6 +152,7 @@ export class Writing {
       if (isChanged && actual.includes(text)) return 'value_kept';
       if (isChanged && kind === 'rich' && withoutSpace(actual).includes(withoutSpace(text))) return 'value_normalised';
     }
+    if (this.mode === 'insert' && isRegrouped(before, wanted, actual)) return 'value_normalised';
     const isExact = kind === 'code' || matches(this.element, '[type=password]');
     return compareValues({wanted, actual, before, exact: isExact || this.isSpacingChanged(actual)});
   }
@@ -158,7 +168,8 @@ export class Writing {
 
   private contentOf(element: Element): string {
     const boxes = [...this.boxes].filter(({isConnected}) => isConnected);
-    return boxes.length > 1 ? boxes.map(valueOf).join('') : valueOf(element);
+    if (boxes.length > 1) return boxes.map(valueOf).join('');
+    return this.kind === 'rich' ? richText(element) : valueOf(element);
   }
 
   private readAll(element: Element, changes: Change<Element>[]): string {
@@ -178,9 +189,15 @@ export class Writing {
   /** The page took each key out of the field and printed it, as a terminal does. */
   private isEchoed(actual: string, changes: Change<Element>[]): boolean {
     const isPassedOn = this.mode === 'insert' && this.longest <= 1 && actual.length <= 1 && this.text.endsWith(actual);
-    const end = fold(this.text).slice(-40);
-    const shows = ({kind, line}: Change<Element>) => kind !== 'removed' && fold(line.name).includes(end);
-    return isPassedOn && !!end && changes.some(shows);
+    const bare = (text: string) => withoutSpace(fold(text));
+    const end = bare(this.text).slice(-40);
+    const earlier = changes.flatMap((change) => {
+      if (change.kind === 'updated') return bare(change.was.name);
+      return change.kind === 'removed' ? bare(change.line.name) : [];
+    });
+    // A complaint may hold a letter or two by chance, so those must have been added to a line that was there.
+    const isEcho = (name: string) => (end.length > 2 ? name.includes(end) : earlier.some((was) => was + end === name));
+    return isPassedOn && !!end && changes.some(({kind, line}) => kind !== 'removed' && isEcho(bare(line.name)));
   }
 
   /** The text is now a line of its own, such as a tag or a message in a chat. */

@@ -23,8 +23,10 @@ function withhold(event: Event) {
 }
 
 function withholdRewrittenValue(event: Event) {
-  const hit = event.composedPath()[0];
-  if (event.isTrusted && hit instanceof Element && mustWithhold(event, hit)) withhold(event);
+  // An event's own target stops at the host of a closed shadow root.
+  const isByPointer = event instanceof MouseEvent && (event.type !== 'click' || event.detail > 0);
+  const hit = (isByPointer ? elementAt(event.clientX, event.clientY) : focusedElement()) ?? document.documentElement;
+  if (event.isTrusted && mustWithhold(event, hit)) withhold(event);
 }
 
 /** The same field drawn anew, or the next box of a code. */

@@ -46,19 +46,16 @@ export const scroll = defineAction<'scroll', Located | undefined>({
     const page = call.page(inner ?? element?.frame ?? call.tab.main);
     const pane = await page.pane(inner ? undefined : element?.handle, direction);
     const wantsIntoView = element && !args.direction && !pane?.isOwn;
-    if (!wantsIntoView && !pane) {
+    // What has no pane of its own may scroll itself when the wheel turns.
+    if (!wantsIntoView && !pane?.isOwn) {
       await action.begin();
-      const hasMoved = await page.turnWheel(
-        inner ? undefined : element?.handle,
-        ...wheelDeltas(direction, args.pixels),
-      );
-      if (hasMoved) call.markSent();
-      action.contribute(
-        hasMoved ? {seen: {signs: ['scrolled']}} : {seen: {alreadySatisfied: true}, report: {at_end: true}},
-      );
-      return;
+      if (await page.turnWheel(inner ? undefined : element?.handle, ...wheelDeltas(direction, args.pixels))) {
+        call.markSent();
+        action.contribute({seen: {signs: ['scrolled']}});
+        return;
+      }
     }
-    if (!wantsIntoView && pane?.atEnd) {
+    if (!wantsIntoView && (!pane || pane.atEnd)) {
       action.contribute({seen: {alreadySatisfied: true}, report: {at_end: true}});
       return;
     }

@@ -4,6 +4,7 @@ import {LIMITS} from '../../../shared/limits';
 import {Failure} from '../../../shared/request/failure';
 import {clip, quote} from '../../../shared/text';
 import type {Action} from '../action/action';
+import {sleep} from '../request/deadline';
 import {inWords, type Located} from '../view/locate';
 
 /** The key that lowers the value, and the one that raises it. */
@@ -17,6 +18,8 @@ const PAGES: KeyPair = ['PageDown', 'PageUp'];
 const FAR = 40;
 /** Steps may be uneven, so the distance is measured again a few times. */
 const ROUNDS = 6;
+/** How long a slider that has not moved yet gets to do so. */
+const SLOW_MS = 200;
 
 const isSame = (a: number, b: number) => Math.abs(a - b) <= 1e-9 * Math.max(1, Math.abs(b));
 
@@ -44,7 +47,8 @@ export async function fillSlider(action: Action, element: Located, written: stri
     for (let done = 0; done < Math.min(Math.abs(count), LIMITS.keyPresses); done++)
       await action.input.press({modifiers: [], key});
     await page.nextFrames();
-    return ((await read()) - from) / count;
+    if ((await read()) === from) await sleep(SLOW_MS, action.call.signal).then(read);
+    return (now - from) / count;
   };
   const stepsLeft = (size: number) => Math.round((wanted - now) / size);
 
