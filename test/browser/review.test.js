@@ -73,6 +73,24 @@ test.each([
   expect(await bodies()).toEqual([expect.stringContaining(body)]);
 });
 
+test("a frame that is made for a form's answer tells the page of no load before that answer", async () => {
+  const page = await world.open(
+    'review',
+    `<form method=post action=/api/save?body=Stored target=sink></form>` +
+      button(`const frame = Object.assign(document.createElement('iframe'), {name: 'sink', srcdoc: ''});
+        document.body.append(frame);
+        frame.onload = () => log.push(frame.contentDocument.body.textContent);
+        document.forms[0].submit()`),
+  );
+  const clicking = world.agent.click(SEND);
+  await world.popup.allow();
+  await clicking;
+
+  await eventually(() => page.evaluate('log.length'));
+  expect(await page.evaluate('log')).toEqual(['Stored']);
+  expect(await bodies()).toHaveLength(1);
+});
+
 test('a yes covers one request: the rule is closed again behind it', async () => {
   const page = await world.open('review', SAVE);
   const clicking = world.agent.click(SEND);

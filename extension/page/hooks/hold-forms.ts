@@ -2,7 +2,7 @@
 import type {Field, Write} from '../../../shared/consent/holding';
 import {controlsOf, settingOf, targetOfForm, typedIn, writesByGet} from '../consent/forms';
 import {hold, mode} from './held';
-import {AbortController, addEventListener, Element, Object, Reflect, WeakSet} from './natives';
+import {AbortController, addEventListener, CustomEvent, Element, Object, Reflect, WeakSet} from './natives';
 import {prototypeOf, wrapMethod} from './wrap';
 
 const {AbortSignal, DataTransfer, FormData, HTMLFormElement, JSON} = window;
@@ -77,6 +77,22 @@ function mustHold(form: HTMLFormElement, submitter: Element | null): boolean {
   return url.startsWith('http') && (method === 'POST' || (method === 'GET' && writesByGet(form)));
 }
 
+/**
+ * A page takes the next `load` of the frame that its form is aimed at for the server's answer. The form would have cut
+ * the frame's blank page short, so that one's `load` is kept from the page, and a refusal is told by one.
+ */
+function pauseFrameNamed(name: string): (isSent: boolean) => void {
+  const frame = [...document.querySelectorAll('iframe')].find((each) => !!name && each.name === name);
+  const swallow = (event: Event) => {
+    if (event.target === frame) event.stopImmediatePropagation();
+  };
+  if (frame) document.addEventListener('load', swallow, {capture: true});
+  return (isSent) => {
+    document.removeEventListener('load', swallow, {capture: true});
+    if (!isSent) frame?.dispatchEvent(new CustomEvent('load'));
+  };
+}
+
 function holdForm(form: HTMLFormElement, submitter: HTMLElement | null, given?: FormData | null) {
   const data = given ?? new FormData(form, submitter);
   const copy = copyOf(form, submitter, data);
@@ -87,7 +103,11 @@ function holdForm(form: HTMLFormElement, submitter: HTMLElement | null, given?: 
     leaving?.abort();
     leaving = superseded;
   }
-  void hold(write, superseded.signal).then((send) => send && sendCopy(copy));
+  const resumeFrame = pauseFrameNamed(windowNameOf(form, submitter));
+  void hold(write, superseded.signal).then((send) => {
+    resumeFrame(send);
+    if (send) sendCopy(copy);
+  });
 }
 
 /** For a form whose `submit` event did not get as far as the window. */

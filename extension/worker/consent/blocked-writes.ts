@@ -93,6 +93,14 @@ function lateLine(call: Call, {request, pageUrl, outcome}: Untold): string {
   return sent?.done ? `${line}: ${sent.status ?? sent.error ?? 'no answer'}` : line;
 }
 
+/** A page may withdraw a write in order to send a newer one, which then speaks for both. */
+function withoutSuperseded(entries: Untold[]): Untold[] {
+  const pathOf = ({request}: Untold) => `${request.method} ${request.url.replace(/[?#].*/s, '')}`;
+  const isSuperseded = (entry: Untold, index: number) =>
+    entry.outcome === 'withdrawn' && entries.slice(index + 1).some((later) => pathOf(later) === pathOf(entry));
+  return entries.filter((entry, index) => !isSuperseded(entry, index));
+}
+
 /** Under review a send is expected to be held in the page, so only a service worker is worth the wait. */
 async function mayStillBeBlocked(call: Call, guard: Guard): Promise<boolean> {
   const sites = blockingSites(guard);
@@ -112,7 +120,7 @@ export async function takeBlockedWrites(call: Call, onlyLooks: boolean) {
   if (!guard) return undefined;
   if (!onlyLooks && (await mayStillBeBlocked(call, guard)))
     await sleep(Math.min(GRACE_MS, call.deadline.spareMs), call.signal).catch(ignore);
-  const all = untold.get(guard) ?? [];
+  const all = withoutSuperseded(untold.get(guard) ?? []);
   untold.delete(guard);
   const open = [...openWrites].filter(({pending}) => pending.guard === guard && !pending.write.isPagesOwn);
   if (!all.length && !open.length && !isBlocked(guard.tab)) return undefined;
