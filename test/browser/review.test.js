@@ -54,6 +54,16 @@ test.each([
   ['form.submit()', form('', 'type=button onclick="form.submit()"'), 'title=Hello'],
   ['a form that hides its submit event', form('onsubmit="event.stopPropagation()"'), 'title=Hello&do=send'],
   ['a form that is submitted twice', form('onsubmit="this.submit()"'), 'title=Hello'],
+  ...['open', 'closed'].map((mode) => [
+    `a form in a shadow root that is ${mode}`,
+    `<div id=host></div><script>host.attachShadow({mode: '${mode}'}).innerHTML = '${form('')}'</script>`,
+    'title=Hello&do=send',
+  ]),
+  [
+    'a form in a frame that the page wrote',
+    `<iframe id=frame></iframe><script>frame.contentDocument.write('${form('')}'); frame.contentDocument.close()</script>`,
+    'title=Hello&do=send',
+  ],
   ['a form for a new window', form('target=_blank'), 'title=Hello&do=send'],
   [
     'a form for a frame',

@@ -5,7 +5,7 @@ import {hold, mode} from './held';
 import {AbortController, addEventListener, CustomEvent, Element, Object, Reflect, WeakSet} from './natives';
 import {prototypeOf, wrapMethod} from './wrap';
 
-const {AbortSignal, DataTransfer, FormData, HTMLFormElement, JSON} = window;
+const {AbortSignal, DataTransfer, FormData, HTMLFormElement, JSON, ShadowRoot} = window;
 const {navigation} = window as Partial<Window>;
 const [submit, requestSubmit] = ['submit', 'requestSubmit'].map(
   (name) => Reflect.get(HTMLFormElement.prototype, name) as () => void,
@@ -146,13 +146,43 @@ function onSubmitFirst(event: SubmitEvent) {
   });
 }
 
+/** A `submit` event stays within its shadow root, so each root that may see one needs listeners of its own. */
+function listenForSubmits(signal: AbortSignal) {
+  function onSubmit(this: EventTarget, event: Event) {
+    onSubmitFirst(event as SubmitEvent);
+    // Added at the last moment, it runs after the page's own listeners, which may cancel the event.
+    this.addEventListener('submit', onSubmitLast as EventListener, {signal, once: true});
+  }
+  const listenIn = (root: unknown) => {
+    if (mode !== 'off' && root instanceof ShadowRoot)
+      root.addEventListener('submit', onSubmit, {signal, capture: true});
+  };
+  const onPress = (event: Event) => event.composedPath().forEach(listenIn);
+  const onInput = (event: Event) => typedIn.add(event.composedPath()[0] ?? window);
+  const listenInWindow = () => {
+    addEventListener('submit', onSubmit, {signal, capture: true});
+    addEventListener('input', onInput, {signal, capture: true});
+    for (const type of ['click', 'keydown']) addEventListener(type, onPress, {signal, capture: true});
+  };
+  listenInWindow();
+  wrapMethod(prototypeOf('Element'), 'attachShadow', (proceed) => {
+    const root = proceed();
+    listenIn(root);
+    return root;
+  });
+  // Writing a document anew takes the listeners off its window.
+  for (const method of ['open', 'write', 'writeln']) {
+    wrapMethod(prototypeOf('Document'), method, (proceed) => {
+      const result = proceed();
+      listenInWindow();
+      return result;
+    });
+  }
+}
+
 export function holdForms(signal: AbortSignal) {
   navigation?.addEventListener('navigate', onNavigate, {signal});
-  addEventListener('input', (event) => typedIn.add(event.composedPath()[0] ?? window), {signal, capture: true});
-  addEventListener('submit', onSubmitFirst, {signal, capture: true});
-  // Added at the last moment, it runs after the page's own listeners, which may cancel the event.
-  const listenLast = () => addEventListener('submit', onSubmitLast, {signal, once: true});
-  addEventListener('submit', listenLast, {signal, capture: true});
+  listenForSubmits(signal);
   wrapMethod(prototypeOf('HTMLFormElement'), 'submit', (proceed, _, form: HTMLFormElement) => {
     if (form.isConnected && mustHold(form, null)) holdForm(form, null);
     else proceed();
