@@ -28,7 +28,7 @@ export function fieldKind(element: Element): FieldKind | undefined {
   if (element instanceof HTMLInputElement)
     return PICKERS.test(element.type) ? 'picker' : WRITABLE.test(element.type) ? 'line' : undefined;
   if (element instanceof HTMLTextAreaElement) return terminalAround(element) ? 'terminal' : 'lines';
-  if (isEditingHost(element) || (element === document.body && document.designMode === 'on')) return 'rich';
+  if (isEditingHost(element)) return 'rich';
   return matches(element, '[role=slider], [role=spinbutton]') && !element.querySelector('input') ? 'slider' : undefined;
 }
 

@@ -8,7 +8,6 @@ import {encloses, focusedElement, matches} from '../dom';
 import {observer} from '../observer';
 import {isSecret, markSecret} from '../secrets';
 import {noteWriting} from '../secrets/learn';
-import {richText} from '../view/editors';
 import {valueOf} from '../view/facts';
 import {collect} from '../view/tree';
 import {wholeCode} from './code';
@@ -168,8 +167,7 @@ export class Writing {
 
   private contentOf(element: Element): string {
     const boxes = [...this.boxes].filter(({isConnected}) => isConnected);
-    if (boxes.length > 1) return boxes.map(valueOf).join('');
-    return this.kind === 'rich' ? richText(element) : valueOf(element);
+    return boxes.length > 1 ? boxes.map(valueOf).join('') : valueOf(element);
   }
 
   private readAll(element: Element, changes: Change<Element>[]): string {
