@@ -1,4 +1,4 @@
-// npm run bench [-- part…] prints the figures. With no part named it also writes them into docs/performance.md.
+// npm run bench [-- part…] prints the figures and writes them into docs/performance.md.
 import {execFileSync} from 'node:child_process';
 import {readFileSync, writeFileSync} from 'node:fs';
 import {availableParallelism, cpus, type} from 'node:os';
@@ -25,18 +25,19 @@ if (unknown) throw new Error(`${unknown} is not one of ${Object.keys(PARTS).join
 const {findBrowser} = await load('host/launch/find-browser.ts');
 const [browser] = /^.*?[\d.]+/.exec(execFileSync(findBrowser(), ['--version'], {encoding: 'utf8', stdio: 'pipe'}));
 const machine = `${availableParallelism()} cores (${cpus()[0].model}), ${type()}, Node ${process.versions.node}, ${browser}.`;
-const sections = {machine};
-const measured = {};
-for (const name of named.length ? named : Object.keys(PARTS)) {
-  measured[name] = await (await import(`./${name}.mjs`)).default();
-  sections[name] = PARTS[name](measured[name]);
-  console.log(`\n${sections[name]}`);
+
+async function writeSection(name, text) {
+  const section = new RegExp(`<!-- ${name} -->[^]*?<!-- end -->`);
+  const filled = readFileSync(PAGE, 'utf8').replace(section, () => `<!-- ${name} -->\n\n${text}\n\n<!-- end -->`);
+  writeFileSync(PAGE, await format(filled, {filepath: PAGE}));
 }
 
-if (!named.length) {
-  const fill = (_, name) => `<!-- ${name} -->\n\n${sections[name]}\n\n<!-- end -->`;
-  const filled = readFileSync(PAGE, 'utf8').replace(/<!-- ([\w-]+) -->[^]*?<!-- end -->/g, fill);
-  writeFileSync(PAGE, await format(filled, {filepath: PAGE}));
-  writeFileSync('docs/performance.svg', chartOf(measured.peers));
+await writeSection('machine', machine);
+for (const name of named.length ? named : Object.keys(PARTS)) {
+  const measured = await (await import(`./${name}.mjs`)).default();
+  const table = PARTS[name](measured);
+  console.log(`\n${table}`);
+  await writeSection(name, table);
+  if (name === 'peers') writeFileSync('docs/performance.svg', chartOf(measured));
 }
 process.exit();
