@@ -48,7 +48,8 @@ export const isFromNewPage = ({arrival}: ActionRecord, {beforeArrival}: Recorded
 
 /** Whether it sent anything that an app could refuse. */
 export const hasWritten = (record: ActionRecord) =>
-  record.signs.includes('request_sent') || ownRequests(record).some((request) => isWrite(request) && !isFromNewPage(record, request));
+  record.signs.includes('request_sent') ||
+  ownRequests(record).some((request) => isWrite(request) && !isFromNewPage(record, request));
 
 export interface Write {
   request: RecordedRequest;
