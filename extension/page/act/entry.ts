@@ -43,7 +43,7 @@ export async function focus(element: Element, caret?: Caret): Promise<Element | 
   const {top, left} = element.getBoundingClientRect();
   const before = focusedElement();
   // The body of a document in design mode takes no focus of its own.
-  if (element === document.body) window.focus();
+  if (document.designMode === 'on') window.focus();
   if (!encloses(element, focusedElement()) || !document.hasFocus()) target.focus({preventScroll: true});
   const mayHandOn = /^lines?$/.test(fieldKind(element) ?? '') && isStandIn(element);
   if (mayHandOn && focusedElement() === element) await nextFrame().then(nextTask);

@@ -130,7 +130,7 @@ export async function selectWords(scope: Element, words: string, nth: number, ca
   if (!first) return false;
   const holder = first.source.holderOf(first.passage);
   if (!fieldKind(holder)) (focusedElement() as HTMLElement | undefined)?.blur();
-  else if (holder === document.body || !encloses(holder, focusedElement())) {
+  else if (document.designMode === 'on' || !encloses(holder, focusedElement())) {
     // An editor may draw itself anew when it gets the focus, and put its caret back where it last was.
     await focus(holder);
     await untilNoticed();
