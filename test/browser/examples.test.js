@@ -1,6 +1,7 @@
 import {readFileSync, symlinkSync} from 'node:fs';
 import {delimiter, join} from 'node:path';
 import {BIN, runProgram} from '../support/agent';
+import {eventually} from '../support/personal';
 import {ORDER, useAllowingBrowser} from '../support/world';
 
 const world = useAllowingBrowser();
@@ -16,6 +17,9 @@ beforeAll(() => {
   const own = {PATH: cwd + delimiter + process.env.PATH, HOME: world.folder(), TABWITNESS_HOME: world.home};
   options = {cwd, env: {...process.env, XDG_CONFIG_HOME: undefined, ...own}};
 });
+
+// One page's examples end with `uninstall`, which ends the host. The browser soon starts another.
+beforeEach(() => eventually(async () => (await world.cli(['status', '--json'])).envelope.ok));
 
 test.each([
   ['docs/getting-started.md', 0],
@@ -33,9 +37,9 @@ test.each([
     const code = written.replace(/https:\/\/(shop\.example|example\.com)/g, url);
     const [program, ...words] = language === 'sh' ? ['sh', '-ec'] : [process.execPath, '--input-type=module', '-e'];
     const {code: exit, stdout, stderr} = await runProgram(program, [...words, code], options);
-    expect({written, exit, stderr, stdout}).toEqual({
+    expect({written, failure: exit ? `exit ${exit}: ${stdout}` : '', stderr, stdout}).toEqual({
       written,
-      exit: 0,
+      failure: '',
       stderr: '',
       stdout: expect.not.stringContaining('"ok":false'),
     });
