@@ -29,15 +29,37 @@ export function stopWatching() {
   stopWriting();
 }
 
+export interface Arming {
+  device: Device;
+  /** Missing for a frame that was not aimed at. */
+  aim?: {target?: number; point?: Point; mayBeRebuilt: boolean};
+}
+
+/** Readies the guard. Returns what is in the way, if the point no longer reaches the target. */
+function arm({device, aim}: Arming) {
+  running().guard?.disarm();
+  if (!aim) {
+    running().guard = new Guard(device);
+    return undefined;
+  }
+  const {target, point, mayBeRebuilt} = aim;
+  const element = mayBeRebuilt && target ? evenIfDetached(target) : optional(target);
+  const hit = point && elementAt(point.x, point.y);
+  if (element?.isConnected && hit && !landsOn(element, hit)) return obstacle(element, hit);
+  running().expectInput(device);
+  running().guard = Guard.on(device, element, mayBeRebuilt);
+  return undefined;
+}
+
 export const watching = {
   /** Takes the baseline. `meanwhile` is what changed since the last look, which may be the pointer's doing. */
-  async begin({target, usesKeys}: {target?: number; usesKeys: boolean}) {
+  async begin({target, usesKeys, arming}: {target?: number; usesKeys: boolean; arming?: Arming}) {
     stopWatching();
     await untilTakingInput();
     const meanwhile = new Diff<Element>();
     observer().sync({sweep: 'near', idle: meanwhile});
     watch = new FrameWatch(target ? findElement(target) : undefined, usesKeys);
-    return {meanwhile: listChanges(meanwhile), number: watch.number};
+    return {meanwhile: listChanges(meanwhile), number: watch.number, obstacle: arming && arm(arming)};
   },
 
   /** Goes on with the watch that a dialog interrupted, if there was one. Returns the action's number. */
@@ -48,22 +70,7 @@ export const watching = {
     return watch.number;
   },
 
-  /** Returns what is in the way, if the point no longer reaches the target. */
-  arm({device, target, point, mayBeRebuilt}: {device: Device; target?: number; point?: Point; mayBeRebuilt: boolean}) {
-    const element = mayBeRebuilt && target ? evenIfDetached(target) : optional(target);
-    const hit = point && elementAt(point.x, point.y);
-    running().guard?.disarm();
-    if (element?.isConnected && hit && !landsOn(element, hit)) return obstacle(element, hit);
-    running().expectInput(device);
-    running().guard = Guard.on(device, element, mayBeRebuilt);
-    return undefined;
-  },
-
-  /** For a frame that was not aimed at. */
-  blockInput(device: Device) {
-    running().guard?.disarm();
-    running().guard = new Guard(device);
-  },
+  arm,
 
   /** With `look`, also finds the changes that made no mutation. */
   async pulse(look: boolean) {
@@ -99,6 +106,12 @@ export const watching = {
     messages: messagesOnPage(),
     invalidFields: invalidOnPage().map(({element}) => describeInvalid(element)),
   }),
+
+  /** The same texts, for nobody who waits. */
+  async messagesLater() {
+    await observer().untilWholeIsDue();
+    return runningObserver() ? messagesOnPage().list.map(({text}) => text) : [];
+  },
 
   nextFrames: () =>
     nextFrame()

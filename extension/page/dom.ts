@@ -11,6 +11,10 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
   return chrome.dom.openOrClosedShadowRoot(element) ?? undefined;
 }
 
+/** The elements outside shadow roots that may have one. Touching an element costs, so the commonest that cannot are left out. */
+export const possibleHosts = () =>
+  document.querySelectorAll(':not(a, br, button, code, dd, dt, em, img, input, li, option, strong, td, th, tr)');
+
 // A form's fields hide its own members of the same name, and `children`, `matches` and the like are names that fields have.
 const member = <Name extends keyof Element>(element: Element, name: Name) =>
   Reflect.get(Element.prototype, name, element) as Element[Name];

@@ -22,7 +22,7 @@ const CATCH_UP_MS = 100;
 
 class Observer {
   readonly document = document;
-  readonly mirror = new Mirror((records) => this.hear(records));
+  readonly mirror: Mirror;
   late = new Diff<Element>();
   listener?: Listener;
   /** Changes that nobody waits for are read only when the mirror is next needed. */
@@ -33,7 +33,11 @@ class Observer {
   private unsweptBy?: Listener;
   private catchingUp?: ReturnType<typeof setTimeout>;
 
-  constructor() {
+  private readonly whole = Promise.withResolvers<undefined>();
+
+  constructor(isLazy = false) {
+    this.mirror = new Mirror((records) => this.hear(records), isLazy);
+    if (!isLazy) this.whole.resolve(undefined);
     queueMicrotask(() => (this.isFresh = false));
   }
 
@@ -42,8 +46,7 @@ class Observer {
    * that has lain still is looked at only on screen, where the pointer and the focus may have changed it.
    */
   sync({sweep = !this.isFresh, idle}: {sweep?: boolean | 'near'; idle?: Diff<Element>} = {}) {
-    this.mirror.drain();
-    this.mirror.apply(this.unread, idle);
+    this.applyMutations(idle);
     if (sweep === 'near' && this.mirror.hasLainStill()) this.sweep(true, idle);
     else if (sweep) this.sweepAll(idle);
     learnSecrets(this.mirror.tree);
@@ -52,15 +55,18 @@ class Observer {
 
   /** For a watch. Once an action has changed a long page, its reply need not wait for a look at every element. */
   look(listener: Listener) {
-    this.sync({sweep: false});
-    const isLong = this.mirror.tree.nodes.size > LONG_PAGE_NODES;
-    if (!isLong || !listener.diffs.effect.changes().length) {
-      this.sync();
-      return;
-    }
-    this.sweep(true);
-    this.unsweptBy ??= listener;
-    clearTimeout(this.catchingUp);
+    this.applyMutations();
+    if (this.mirror.tree.size > LONG_PAGE_NODES && listener.diffs.effect.changes().length) {
+      this.sweep(true);
+      this.unsweptBy ??= listener;
+      clearTimeout(this.catchingUp);
+    } else this.sweepAll();
+    learnSecrets(this.mirror.tree);
+  }
+
+  /** Resolves when a call has had the whole page read, or the agent has left time for that. */
+  untilWholeIsDue() {
+    return Promise.race([this.whole.promise, scheduler.postTask(() => undefined, {delay: CATCH_UP_MS})]);
   }
 
   /** The rest of the page is looked at as soon as the agent leaves time for it. */
@@ -78,6 +84,13 @@ class Observer {
     this.sync();
     if (!this.listener) this.mirror.reflow();
     return this.mirror.tree;
+  }
+
+  private applyMutations(idle?: Diff<Element>) {
+    this.mirror.drain();
+    this.mirror.apply(this.unread, idle);
+    this.mirror.tree.finish();
+    this.whole.resolve(undefined);
   }
 
   private sweep(onScreenOnly: boolean, idle?: Diff<Element>) {
@@ -127,6 +140,15 @@ export function observer(): Observer {
   // A frame's first real document takes over the window of the blank one before it.
   if (running && running.document !== document) stopObserving();
   return (running ??= new Observer());
+}
+
+/** The tree for a view. A long page's first view reads only as much as it shows, and the next call reads the rest. */
+export function treeToShow() {
+  const isLong = !!document.getElementsByTagName('*')[LONG_PAGE_NODES];
+  if (running || !isLong) return observer().syncLayout();
+  running = new Observer(true);
+  learnSecrets(running.mirror.tree);
+  return running.mirror.tree;
 }
 
 export const runningObserver = () => running;

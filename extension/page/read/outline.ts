@@ -5,10 +5,10 @@ import type {Box} from '../../../shared/commands/results';
 import {count} from '../../../shared/text';
 import {Describer, type Shown} from '../describe';
 import {isOnScreen, matches} from '../dom';
-import {observer} from '../observer';
+import {observer, treeToShow} from '../observer';
 import type {Printed} from '../view/lines';
 import {LANDMARKS} from '../view/roles';
-import {collect, walk, type ViewNode} from '../view/tree';
+import type {ViewNode} from '../view/tree';
 import {withoutCaptions} from './noise';
 import {deservesRef, Outliner, rowCountOf, type OutlineLine} from './outliner';
 import {inViewingOrder} from './reading-order';
@@ -22,6 +22,9 @@ export interface ReadingOptions {
   /** It is the view that comes with an action. */
   isBrief?: boolean;
 }
+
+const SUBMITS = 'form [type=submit], form :default';
+const MAY_BE_SIGNPOST = `[role], [aria-level], h1, h2, h3, table, main, nav, aside, header, footer, search, form, section, ${SUBMITS}`;
 
 /** Long text is broken between words, so that any budget can be kept to. */
 function* linesOf(printed: Iterable<Printed>, outliner: Outliner, textChars: number): Generator<OutlineLine> {
@@ -45,12 +48,11 @@ function* linesOf(printed: Iterable<Printed>, outliner: Outliner, textChars: num
 /** Counting is far quicker than printing, and rules most large pages out. */
 function mayFit(root: ViewNode, chars: number): boolean {
   let least = 0;
-  walk(root, ({parts, facts}) => {
-    least += facts.role.length + 1;
-    for (const part of parts) if (typeof part === 'string') least += part.trim().length;
-    return least <= 2 * chars;
-  });
-  return least <= 2 * chars;
+  const fits = (part: ViewNode | string): boolean => {
+    least += typeof part === 'string' ? part.trim().length : part.facts.role.length + 1;
+    return least <= 2 * chars && (typeof part === 'string' || part.parts.every(fits));
+  };
+  return fits(root);
 }
 
 function allIfItFits(lines: Iterable<OutlineLine>, chars: number): OutlineLine[] | undefined {
@@ -65,7 +67,7 @@ function allIfItFits(lines: Iterable<OutlineLine>, chars: number): OutlineLine[]
 }
 
 export function startReading(within: Element | undefined, {chars, isBrief}: ReadingOptions): number {
-  const {nodes, root: top} = observer().syncLayout();
+  const {nodes, root: top} = treeToShow();
   const root = within ? nodes.get(within) : top;
   if (!root || root.presence === 'gone') throw new Failure('NOT_ACTIONABLE', 'the target is hidden');
   const read = (order: (outliner: Outliner) => Iterable<Printed>) => {
@@ -82,16 +84,17 @@ export function startReading(within: Element | undefined, {chars, isBrief}: Read
 
 /** Headings, landmarks, tables and submit buttons from the screen on, for an outline of what a snapshot left out. */
 export function signposts(within: Element | undefined): Signpost[] {
-  const {nodes, root} = observer().mirror.tree;
+  const {tree} = observer().mirror;
   const describer = new Describer();
   const hasForms = document.forms.length > 0;
   const isSignpost = (node: ViewNode) => {
     const {role, states} = node.facts;
     if (role === 'heading') return /level [1-3]/.test(states);
-    if (role === 'button') return hasForms && matches(node.element, 'form [type=submit], form :default');
+    if (role === 'button') return hasForms && matches(node.element, SUBMITS);
     return role === 'table' || role === 'grid' || (LANDMARKS.has(role) && !!describer.nameOf(node));
   };
-  const ahead = collect((within && nodes.get(within)) ?? root, isSignpost)
+  const ahead = tree
+    .collectAmong(MAY_BE_SIGNPOST, (within && tree.nodes.get(within)) ?? tree.root, isSignpost)
     .values()
     .filter(({element}) => element.getBoundingClientRect().bottom > innerHeight);
   return [...ahead.take(40)].map((node) => {

@@ -1,8 +1,9 @@
 // The order in which a page that does not fit is shown: an open dialog, the screen, what is below, what is above.
 import {isOnScreen} from '../dom';
+import {observer} from '../observer';
 import type {Printed, Skip} from '../view/lines';
 import {DIALOGS} from '../view/roles';
-import {collect, type ViewNode} from '../view/tree';
+import type {ViewNode} from '../view/tree';
 import type {Outliner} from './outliner';
 
 /** After this many neighbours below the screen, the rest are taken to be below it too. */
@@ -58,7 +59,7 @@ class ViewingOrder {
     const {outliner, root} = this;
     const isOpenDialog = ({facts, element}: ViewNode) =>
       DIALOGS.has(facts.role) && isOnScreen(element.getBoundingClientRect());
-    const dialog = collect(root, isOpenDialog).at(-1);
+    const dialog = observer().mirror.tree.collectAmong('dialog, [role*=dialog i]', root, isOpenDialog).at(-1);
     if (dialog) yield* outliner.print(dialog);
     if (root === dialog) return;
 

@@ -53,9 +53,10 @@ export function learnSecrets(tree: Tree) {
     labelled.add(field);
     isSecret(field, labelOf(field));
   };
-  // The mirror has the fields in shadow roots, and the document has those in hidden steps of a form.
+  // The mirror has the fields in shadow roots, and the document has those in hidden steps of a form, or not yet read.
   for (const {element} of tree.live) readLabel(element);
   for (const field of document.getElementsByTagName('input')) readLabel(field);
+  for (const field of document.getElementsByTagName('textarea')) readLabel(field);
 
   for (const field of secretFields()) {
     if (lastValues.get(field) === field.value || isExpiry(field)) continue;

@@ -32,7 +32,7 @@ export class DirtyNodes {
 }
 
 export class Mirror {
-  tree: Tree;
+  readonly tree: Tree;
   readonly roots = new Set<ShadowRoot>();
   private readonly observer: MutationObserver;
   private counts = askHooks('counts');
@@ -43,10 +43,17 @@ export class Mirror {
   private stillIn?: string;
   private readonly stopped = new AbortController();
 
-  constructor(private readonly onMutations: (records: MutationRecord[]) => void) {
+  constructor(
+    private readonly onMutations: (records: MutationRecord[]) => void,
+    isLazy = false,
+  ) {
     this.observer = new MutationObserver(onMutations);
     this.observe(document);
-    this.tree = this.readAll();
+    const onShadowRoot = (root: ShadowRoot) => {
+      this.roots.add(root);
+      this.observe(root);
+    };
+    this.tree = new Tree(onShadowRoot, isLazy);
   }
 
   stop() {
@@ -99,7 +106,8 @@ export class Mirror {
 
   apply(dirtyNodes: DirtyNodes, diff?: Diff<Element>) {
     if (this.tree.root.element !== document.documentElement) {
-      this.replaceAll(diff);
+      this.tree.takeNewRoot();
+      refresh(this.tree, [this.tree.root], diff);
       return;
     }
     for (const [root, most] of dirtyNodes.attributes) {
@@ -189,21 +197,5 @@ export class Mirror {
     this.observer.observe(root, OBSERVED);
     const options = {capture: true, passive: true, signal: this.stopped.signal};
     for (const type of STIRRING) root.addEventListener(type, () => (this.stillIn = undefined), options);
-  }
-
-  private readAll(): Tree {
-    return new Tree((root) => {
-      this.roots.add(root);
-      this.observe(root);
-    });
-  }
-
-  /** document.open() swaps the root element, so the old root stands in while the two are compared. */
-  private replaceAll(diff?: Diff<Element>) {
-    const {root, nodes} = this.tree;
-    nodes.delete(root.element);
-    root.element = document.firstElementChild ?? document.createElement('html');
-    nodes.set(root.element, root);
-    refresh(this.tree, [root], diff);
   }
 }

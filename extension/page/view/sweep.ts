@@ -21,10 +21,13 @@ const isWrapper = ({facts, parts}: ViewNode) =>
 const hasLoadedSince = ({facts, element}: ViewNode) =>
   facts.role === 'embed' && element instanceof HTMLObjectElement && roleOfObject(element) !== 'embed';
 
-function isOffScreen({element}: ViewNode): boolean {
+/** `on` is for a small box, whose content is quicker to look at than to measure. */
+function placeOf({element, facts}: ViewNode): 'on' | 'off' | 'partly' {
   const box = element.getBoundingClientRect();
   // A box with no height says nothing about where its content is.
-  return box.height > 0 && !isOnScreen(box) && (box.top > 0 || box.top + element.scrollHeight <= 0);
+  if (!box.height) return 'partly';
+  if (isOnScreen(box)) return box.height < innerHeight / 2 && !facts.boxed ? 'on' : 'partly';
+  return box.top > 0 || box.top + element.scrollHeight <= 0 ? 'off' : 'partly';
 }
 
 /** A table's rows lie in order, so those after the first one below the screen need not be measured. */
@@ -40,14 +43,17 @@ export function findDrift(root: ViewNode, {onScreenOnly, hasNewRoots}: {onScreen
   const found: Drift[] = [];
 
   /** Returns whether the node is known to be seen. */
-  const visit = (node: ViewNode): boolean => {
+  const visit = (node: ViewNode, mayBeOffScreen: boolean): boolean => {
     const {element, facts, presence, parts} = node;
-    if (onScreenOnly && presence !== 'gone' && node !== root && isOffScreen(node)) return false;
+    const isMeasured = mayBeOffScreen && presence !== 'gone' && node !== root;
+    const place = isMeasured ? placeOf(node) : undefined;
+    if (place === 'off') return false;
+    const isPartlyOff = mayBeOffScreen && place !== 'on';
     const foundBefore = found.length;
     // Asking Chrome is what a sweep costs, and a wrapper whose children are all seen need not be asked about.
     let isImplied = presence === 'shown' && (node.isWrapper ??= isWrapper(node));
-    for (const part of onScreenOnly ? upToScreenEnd(node) : parts)
-      if (typeof part !== 'string') isImplied = visit(part) && isImplied;
+    for (const part of isPartlyOff ? upToScreenEnd(node) : parts)
+      if (typeof part !== 'string') isImplied = visit(part, isPartlyOff) && isImplied;
     const seen = isImplied || (!facts.withdrawn && isSeen(element));
     if (node !== root && (presenceOf(element, facts, seen) !== presence || hasLoadedSince(node))) {
       found.length = foundBefore;
@@ -58,6 +64,6 @@ export function findDrift(root: ViewNode, {onScreenOnly, hasNewRoots}: {onScreen
     return seen;
   };
 
-  visit(root);
+  visit(root, onScreenOnly);
   return found;
 }

@@ -1,5 +1,5 @@
 // The mirror's nodes: a copy of what is drawn, which outlives the changes that it is compared against.
-import {shadowOf} from '../dom';
+import {parentOf, possibleHosts, shadowOf} from '../dom';
 import {presenceOf, readFacts, type Facts, type Presence} from './facts';
 
 export interface ViewNode {
@@ -45,14 +45,78 @@ const raisesDigits = (element: Element) =>
   /^\d/.test(element.textContent) &&
   /\d$/.test(element.previousSibling?.textContent ?? '');
 
+type Parts = ViewNode['parts'];
+
+/** A node that reads its parts when they are first asked for. */
+class LazyNode implements ViewNode {
+  shadow: ShadowRoot | undefined;
+  current = true;
+  operable = false;
+  isWrapper: boolean | undefined;
+  private known?: Parts;
+
+  constructor(
+    public element: Element,
+    readonly parent: ViewNode | undefined,
+    public facts: Facts,
+    readonly presence: Presence,
+    private readonly readLater: (node: ViewNode) => Parts,
+  ) {}
+
+  get parts(): Parts {
+    return (this.known ??= this.readLater(this));
+  }
+
+  set parts(parts) {
+    this.known = parts;
+  }
+}
+
 export class Tree {
-  readonly nodes = new Map<Element, ViewNode>();
+  /** An element's node, read now if it had been left for later. */
+  readonly nodes = {get: (element: Element) => this.byElement.get(element) ?? this.readDownTo(element)};
   /** The controls whose values can change with no mutation. */
   readonly live = new Set<ViewNode>();
   readonly root: ViewNode;
+  private readonly byElement = new Map<Element, ViewNode>();
+  /** The nodes whose parts are still to be read. */
+  private readonly unread = new Set<ViewNode>();
 
-  constructor(private readonly onShadowRoot: (root: ShadowRoot) => void) {
+  /** A lazy tree reads only what is asked for, until `finish`. It cannot tell what has changed in the rest. */
+  constructor(
+    private readonly onShadowRoot: (root: ShadowRoot) => void,
+    private isLazy = false,
+  ) {
     this.root = this.read(document.documentElement, undefined);
+    if (isLazy) this.readComponents();
+  }
+
+  get size() {
+    return this.byElement.size;
+  }
+
+  finish() {
+    this.isLazy = false;
+    for (const node of this.unread) node.parts = this.readLater(node);
+  }
+
+  /** As `collect`. Of what is still unread, it considers only the elements that match the selector. */
+  collectAmong(selector: string, root: ViewNode, wanted: (node: ViewNode) => boolean): ViewNode[] {
+    if (this.isLazy) for (const element of document.querySelectorAll(selector)) this.nodes.get(element);
+    const found: ViewNode[] = [];
+    walk(root, (node) => {
+      if (node.presence === 'shown' && wanted(node)) found.push(node);
+      return !this.unread.has(node);
+    });
+    return found;
+  }
+
+  /** document.open() swaps the root element. The old root node stands in for it, so that the two can be compared. */
+  takeNewRoot() {
+    const {root, byElement} = this;
+    byElement.delete(root.element);
+    root.element = document.firstElementChild ?? document.createElement('html');
+    byElement.set(root.element, root);
   }
 
   /** Reads the node's own text and children again, keeping the children that are still current. */
@@ -69,40 +133,53 @@ export class Tree {
     walk(root, (node) => {
       node.current = false;
       this.live.delete(node);
-      if (this.nodes.get(node.element) === node) this.nodes.delete(node.element);
+      if (this.byElement.get(node.element) === node) this.byElement.delete(node.element);
     });
   }
+
+  /** No selector reaches into a shadow root, or knows a custom element's role, so these are never left for later. */
+  private readComponents() {
+    for (const element of possibleHosts()) {
+      const hasShadow = !!shadowOf(element);
+      const node = (hasShadow || element.localName.includes('-')) && this.nodes.get(element);
+      if (node && hasShadow && this.unread.has(node)) walk(node, () => true);
+    }
+  }
+
+  private readDownTo(element: Element): ViewNode | undefined {
+    const outer = this.isLazy && parentOf(element);
+    const parent = outer && this.nodes.get(outer);
+    if (parent && this.unread.has(parent)) parent.parts = this.readLater(parent);
+    return this.byElement.get(element);
+  }
+
+  private readonly readLater = (node: ViewNode): Parts => {
+    this.unread.delete(node);
+    // The element may have gone, or have moved and been given another node.
+    return this.byElement.get(node.element) === node ? this.readParts(node, false) : [];
+  };
 
   private read(element: Element, parent: ViewNode | undefined): ViewNode {
     const facts = readFacts(element);
     const presence = presenceOf(element, facts);
-    const node: ViewNode = {
-      element,
-      parent,
-      facts,
-      presence,
-      parts: [],
-      shadow: undefined,
-      current: true,
-      operable: false,
-      isWrapper: undefined,
-    };
-    this.nodes.set(element, node);
+    const node = new LazyNode(element, parent, facts, presence, this.readLater);
+    this.byElement.set(element, node);
     if (facts.live && presence !== 'gone') this.live.add(node);
-    node.parts = this.readParts(node, false);
+    if (this.isLazy) this.unread.add(node);
+    else node.parts = this.readParts(node, false);
     return node;
   }
 
-  private readParts(node: ViewNode, reuse: boolean): ViewNode['parts'] {
+  private readParts(node: ViewNode, reuse: boolean): Parts {
     const {element, presence, facts} = node;
-    const parts: ViewNode['parts'] = [];
+    const parts: Parts = [];
     if (presence === 'gone' || facts.opaque) return parts;
     const showsText =
       presence === 'shown' && !facts.hidesText && !(element instanceof HTMLDetailsElement && !element.open);
     const add = (child: Node) => {
       if (child.nodeType === Node.ELEMENT_NODE) {
         if (showsText && raisesDigits(child as Element)) parts.push('^');
-        const known = reuse ? this.nodes.get(child as Element) : undefined;
+        const known = reuse ? this.byElement.get(child as Element) : undefined;
         parts.push(known?.parent === node && known.current ? known : this.read(child as Element, node));
       } else if (showsText && child.nodeType === Node.TEXT_NODE) parts.push((child as Text).data);
     };

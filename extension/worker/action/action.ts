@@ -4,9 +4,11 @@ import type {Report} from '../../../shared/action/report';
 import type {ActionRecord} from '../../../shared/action/record';
 import type {AimOptions} from '../../page/act/aim';
 import type {Caret} from '../../page/act/entry';
+import type {Arming} from '../../page/api-watching';
 import type {Device} from '../../page/watch/guard';
 import type {Call} from '../request/call';
-import {abortable, ignore, sleep} from '../request/deadline';
+import {abortable, sleep} from '../request/deadline';
+import type {Frame} from '../tab/frames';
 import {inspect, inWords, type Located} from '../view/locate';
 import type {Aimed, Blocked} from './aiming';
 import {Input} from './input';
@@ -57,10 +59,9 @@ export class Action {
   /** Takes the baseline, once, and waits until the intent is on record. `page: false` is for leaving the page. */
   async begin(element?: Located, {usesKeys = false, page = true, patient = false} = {}) {
     if (this.watch) return this.watch;
-    const watch = new Watch(this.call, patient);
-    this.watch = watch;
+    const watch = (this.watch = new Watch(this.call, patient));
     if (page) await watch.takeBaseline(element, usesKeys);
-    await abortable(this.call.recorded, this.call.signal);
+    await this.untilRecorded();
     return watch;
   }
 
@@ -77,7 +78,6 @@ export class Action {
       const aimed = await this.aim(element, options);
       const {x, y} = call.tab.pointer ?? {};
       if (x !== aimed.point.x || y !== aimed.point.y || tries > 1) await this.hover(element, aimed);
-      await this.begin(element);
       const obstacle = await this.arm('pointer', element, aimed);
       if (!obstacle) return aimed;
       // Hovering may only have shifted the layout. If something covers the target, the next aim says so.
@@ -85,16 +85,18 @@ export class Action {
     }
   }
 
-  /** Keeps the input from anything but the element, in every frame. */
+  /** Keeps the input from anything but the element, in every frame. It begins too, if that is still to do. */
   async arm(device: Device, element: Located, aimed?: Aimed) {
     const {frame: aimedAt, handle: target, bySelector: mayBeRebuilt} = element;
     this.input.typesIn = aimedAt;
-    const answers = await this.watch?.inEachFrame(async (frame, page) =>
-      frame === aimedAt
-        ? page.arm({device, target, point: aimed?.local, mayBeRebuilt})
-        : page.blockInput(device).then(ignore),
-    );
-    return answers?.find(Boolean);
+    const armingFor = (frame: Frame): Arming =>
+      frame === aimedAt ? {device, aim: {target, point: aimed?.local, mayBeRebuilt}} : {device};
+    if (this.watch) return (await this.watch.inEachFrame((frame, page) => page.arm(armingFor(frame)))).find(Boolean);
+
+    this.watch = new Watch(this.call, false);
+    const obstacle = await this.watch.takeBaseline(element, device === 'keys', armingFor);
+    await this.untilRecorded();
+    return obstacle;
   }
 
   /** Offers the element the focus, unless something covers it. Returns what took it: itself, or a field that it stands for. */
@@ -132,5 +134,9 @@ export class Action {
       await sleep(16, this.call.signal);
       await this.input.move(point);
     }
+  }
+
+  private untilRecorded() {
+    return abortable(this.call.recorded, this.call.signal);
   }
 }

@@ -76,6 +76,9 @@ export async function gatherArrival(call: Call, watch: Watch, frame: Frame, gath
   if (frame.parentId) noteErrorPage(call, frame, gathered);
   if (frame.failed) return;
 
+  const isWebPage = call.originOf(frame).startsWith('http');
+  // This reads the page whole, so the view that follows has nothing to leave for later.
+  const texts = isWebPage && !record.onlyLooks ? await gatherMessages(call, frame, gathered) : undefined;
   const loading = watch.pending.length ? [`what is still loading: ${watch.pending.join(', ')}`] : [];
   if (!('view' in call.args) || call.args.view !== false) {
     report.view = await viewAfterNavigation(call, loading).catch((failure: unknown) => {
@@ -85,18 +88,12 @@ export async function gatherArrival(call: Call, watch: Watch, frame: Frame, gath
       return undefined;
     });
   }
-  if (arrival.isUnread || !call.originOf(frame).startsWith('http')) return;
+  if (arrival.isUnread || !isWebPage) return;
 
   const page = call.page(frame, AbortSignal.timeout(5000));
   void page.loaded().catch(ignore);
   // Nothing can refuse a plain visit, so its reply need not wait for the page's messages.
-  const texts = record.onlyLooks
-    ? page.messages().then(
-        ({messages}) => messages.list.map(({text}) => text),
-        () => [],
-      )
-    : await gatherMessages(call, frame, gathered);
-  if (!frame.parentId) standing.set(tab, Promise.resolve(texts));
+  if (!frame.parentId) standing.set(tab, texts ? Promise.resolve(texts) : page.messagesLater().catch(() => []));
 }
 
 export function noteUnreadArrival({agent, tab}: Call, {record, report}: Gathered) {

@@ -4,6 +4,7 @@ import {WATCH_MS} from '../../../shared/limits';
 import type {Loss} from '../../../shared/action/record';
 import {isWrite} from '../../../shared/action/requests';
 import {holdsWatch, isPending, task, type Progress, type Work} from '../../../shared/action/work';
+import type {Arming} from '../../page/api-watching';
 import {waitForHeldWrites} from '../consent/held-writes';
 import type {Call} from '../request/call';
 import {waitsForSignIn} from '../tab/prompts';
@@ -78,19 +79,22 @@ export class Watch {
     return [...this.call.tab.frames.byId.values()].filter(({parentId, bornAt}) => parentId && bornAt > this.bornAt);
   }
 
-  async takeBaseline(element: Located | undefined, usesKeys: boolean) {
+  /** With `armingFor`, the guards are readied in the same trip. Returns what is then in the way. */
+  async takeBaseline(element: Located | undefined, usesKeys: boolean, armingFor?: (frame: Frame) => Arming) {
     const {call} = this;
     const {scopes, excluded} = await visibleFrames(call);
     this.blindSpots = excluded;
     this.frames = scopes.map(({frame}) => frame);
     if (element && !this.frames.includes(element.frame)) throw new Failure('NOT_ACTIONABLE', 'its frame is hidden');
-    await this.inEachFrame(async (frame, page) => {
+    const obstacles = await this.inEachFrame(async (frame, page) => {
       const target = frame === element?.frame ? element.handle : undefined;
-      const {meanwhile, number = 0} = await page.begin({target, usesKeys});
+      const {meanwhile, number = 0, obstacle} = await page.begin({target, usesKeys, arming: armingFor?.(frame)});
       this.numbers.set(frame, number);
       this.traffic.open(frame);
       this.meanwhile.push(...printChanges(call, frame, meanwhile));
+      return obstacle;
     });
+    return obstacles.find(Boolean);
   }
 
   /** After a dialog: the pages could not be asked before it was answered. */

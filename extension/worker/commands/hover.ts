@@ -7,7 +7,6 @@ export const hover = defineAction<'hover'>({
   evenIfDisabled: true,
   async perform({action, element, args: {offset}, call}) {
     const aimed = await action.aim(element, {offset});
-    await action.begin(element);
     await action.arm('hover', element, aimed);
     call.markSent();
     await action.hover(element, aimed);

@@ -22,10 +22,7 @@ export const press = defineAction<'press'>({
   async perform({action, element, args}) {
     holdFileChooser(action, element);
     if (args.target) await action.focus(element, 'keys');
-    else {
-      await action.begin(element, {usesKeys: true});
-      await action.arm('keys', element);
-    }
+    else await action.arm('keys', element);
     await pressUnderConsent(action, element, parseKeys(args.keys));
   },
 });

@@ -34,7 +34,6 @@ export const scroll = defineAction<'scroll', Located | undefined>({
     if (element && call.facts.level === 'external') {
       const aimed = await action.aim(element);
       await action.hover(element, aimed);
-      await action.begin(element);
       await action.arm('hover', element, aimed);
       const [deltaX, deltaY] = wheelDeltas(direction, args.pixels);
       await action.input.send('Input.dispatchMouseEvent', {type: 'mouseWheel', ...aimed.point, deltaX, deltaY});

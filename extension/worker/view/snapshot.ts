@@ -90,9 +90,9 @@ interface Reading {
   isWholeTab?: boolean;
 }
 
-async function reply(call: Call, reading: Reading, maxChars: number, taking: Promise<Part>): Promise<Snapshot> {
+async function reply(call: Call, reading: Reading, maxChars: number, take: () => Promise<Part>): Promise<Snapshot> {
   const {reader, excluded, isWholeTab} = reading;
-  const [{url, title}, part] = await Promise.all([call.page(call.tab.main).identify(), taking]);
+  const [{url, title}, part] = await Promise.all([call.page(call.tab.main).identify(), take()]);
   const left = trim(part, reader, maxChars);
   const taken = inOrder(part.lines.flatMap(({covers}) => covers));
   const printed = part.lines.map(({line, covers}) =>
@@ -123,7 +123,7 @@ async function reply(call: Call, reading: Reading, maxChars: number, taking: Pro
 /** A cursor with which `snapshot` gives the reader's next lines. */
 export function cursorAfter(viewer: Viewer, reader: Reader, excluded: string[] = []): string {
   return cursorFor(viewer, 'snapshot', (call, chars) =>
-    reply(call, {reader, excluded}, chars, readPart(call, reader, chars)),
+    reply(call, {reader, excluded}, chars, () => readPart(call, reader, chars)),
   );
 }
 
@@ -151,5 +151,5 @@ export async function takeSnapshot(
     withSignposts: true,
   });
   const reading = {reader, excluded: [...excluded, ...loading], isWholeTab: !within && !frame.parentId};
-  return reply(call, reading, maxChars, brief?.take(reader) ?? readPart(call, reader, maxChars));
+  return reply(call, reading, maxChars, () => brief?.take(reader) ?? readPart(call, reader, maxChars));
 }
