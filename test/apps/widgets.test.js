@@ -70,6 +70,48 @@ test.each([
   expect(await firstDifference(CODE.replace('f120', 'first():\n\tpass\ndef second'))).toBeNull();
 });
 
+test.each([
+  [
+    'Monaco',
+    monaco(`import 'monaco-editor/esm/vs/editor/contrib/find/browser/findController.js';`),
+    'Mod+h',
+    'Replace All',
+  ],
+  [
+    'CodeMirror 6',
+    `import {basicSetup, EditorView} from 'codemirror';
+    const view = new EditorView({extensions: [basicSetup], parent: app});
+    window.content = () => view.state.doc.toString();`,
+    'Mod+f',
+    'replace all',
+  ],
+])("%s's own search box is told, can be used, and is gone once closed", async (_, source, keys, replaceAll) => {
+  await openApp(source);
+  await run('fill', {target: 'role:textbox', value: 'one two\ntwo three'});
+
+  expect((await run('press', {keys})).changes).toContainEqual(expect.stringMatching(/^\+ +@e\d+ textbox "Find"/));
+  expect(await run('fill', {target: 'textbox "Find"', value: 'two'})).toMatchObject({next: 'proceed'});
+  expect(await run('fill', {target: 'textbox "Replace"', value: '2'})).toMatchObject({next: 'proceed'});
+  expect(await run('click', {target: `button "${replaceAll}"`})).toMatchObject({next: 'proceed'});
+  expect(await inPage('content()')).toBe('one 2\n2 three');
+  await run('click', {target: 'button "Close"'});
+  expect((await run('snapshot')).text).not.toContain('Find');
+});
+
+test("an editor's suggestions are told, and can be picked", async () => {
+  await openApp(`import {basicSetup, EditorView} from 'codemirror';
+    import {EditorState} from '@codemirror/state';
+    const autocomplete = ['console', 'constant'];
+    const words = EditorState.languageData.of(() => [{autocomplete}]);
+    const view = new EditorView({extensions: [basicSetup, words], parent: app});
+    window.content = () => view.state.doc.toString();`);
+
+  const {changes} = await run('press', {target: 'role:textbox', keys: 'c o n'});
+  expect(changes).toContainEqual(expect.stringContaining('option "constant"'));
+  expect(await run('click', {target: 'option "constant"'})).toMatchObject({next: 'proceed'});
+  expect(await inPage('content()')).toBe('constant');
+});
+
 test('Monaco without its extras keeps its caret while it is typed in', async () => {
   await openApp(monaco(''));
   await run('fill', {target: 'role:textbox', value: CODE});

@@ -163,3 +163,15 @@ test("a click's view of a long table shows its first rows, and the cursor goes o
   expect(linesOf(view).at(-1)).toBe(` (… ${200 - shown.length} more rows)`);
   expect([...shown, ...rest.text.match(/"Order \d+"/g)]).toEqual([...Array(200).keys()].map((id) => `"Order ${id}"`));
 });
+
+test('a slide that is aria-hidden is left out only while it is out of its pane', async () => {
+  const slide = (name, hidden) => `<div aria-hidden=${hidden} style="flex: 0 0 300px"><a href=/x>${name}</a></div>`;
+  const {text} = await open(`<div style="width: 450px; overflow: hidden"><div id=track style="display: flex">
+    ${slide('One', false)}${slide('Two', true)}${slide('Three', true)}</div></div>
+    <button onclick="track.style.transform = 'translateX(-300px)'">Next</button>`);
+
+  expect(text.match(/link "\w+"/g)).toEqual(['link "One"', 'link "Two"']);
+  expect((await run('click', {target: 'button "Next"'})).changes).toEqual([
+    expect.stringMatching(/^\+ @e\d+ link "Three"/),
+  ]);
+});

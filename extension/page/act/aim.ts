@@ -2,8 +2,9 @@
 import {Describer, type ElementSummary} from '../describe';
 import {closest, elementAt, encloses, lineage, matches} from '../dom';
 import {handleOf} from '../handles';
+import {codeEditorAround} from '../view/editors';
 import {imageOf, isInCanvas} from '../view/embedded';
-import {codeEditorOf, terminalAround} from './fields';
+import {terminalAround} from './fields';
 import {pointOutOfFrame} from './frame-box';
 import {boxOf, candidatePoints, hasNoBox, isInViewport, labelsOf, type Point, type Where} from './points';
 import {openerOf} from './popups';
@@ -158,7 +159,7 @@ function scrollToward(element: Element, drawn: Element, block: ScrollLogicalPosi
 
 export function aim(target: Element, options: AimOptions): Aim {
   if (isInCanvas(target) && !options.forKeys) return {why: 'is drawn in a canvas', hint: USE_KEYS};
-  const element = codeEditorOf(target) ?? terminalAround(target) ?? target.closest('canvas') ?? target;
+  const element = codeEditorAround(target) ?? terminalAround(target) ?? target.closest('canvas') ?? target;
   const drawn = drawnPartOf(element);
   if (!drawn) return unreachable(element, 'is hidden');
   if (!options.evenIfMoving && isAnimating(element, MOVES)) return {moving: true};

@@ -6,10 +6,11 @@ import {closest, matches} from '../dom';
 import {frameIds} from '../handles';
 import {isSecret} from '../secrets';
 import {positionOf} from '../teach/position';
+import {codeEditorAround} from '../view/editors';
 import {checkedState, isDisabled} from '../view/facts';
 import {CHECKABLE} from '../view/roles';
 import {collect} from '../view/tree';
-import {codeEditorOf, fieldFor, fieldKind, type FieldKind} from './fields';
+import {fieldFor, fieldKind, type FieldKind} from './fields';
 
 /** What the element is wanted for. `watching` is for a condition, which expects it to change. */
 export type Purpose = 'any' | 'watching' | 'pointer' | 'keys' | 'text' | 'options' | 'check' | 'files';
@@ -38,7 +39,7 @@ const LISTS = 'select, [role=combobox], [role=listbox], [role=radiogroup], [role
 /** The control that stands behind what was named: a label's input, or the only one of its kind inside. */
 export function controlFor(element: Element, purpose: Purpose): Element | undefined {
   if (purpose === 'any' || purpose === 'watching' || purpose === 'pointer') return element;
-  if (purpose === 'keys') return codeEditorOf(element) ?? element;
+  if (purpose === 'keys') return codeEditorAround(element) ?? element;
   if (purpose === 'text') return fieldFor(element);
   const selector = {check: CHECKS, options: LISTS, files: 'input[type=file]'}[purpose];
   const node = new Describer().nodes.get(element);

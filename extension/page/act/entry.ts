@@ -1,9 +1,9 @@
 // Gives a field the focus, and puts in what keys cannot, or cannot quickly.
 import {encloses, focusedElement, isOnScreen, matches, nextFrame, nextTask} from '../dom';
-import {codeInputOf} from '../view/editors';
+import {codeEditorAround, codeInputOf} from '../view/editors';
 import {valueOf} from '../view/facts';
 import {clipboardEvent} from './code';
-import {asTextField, codeEditorOf, fieldKind} from './fields';
+import {asTextField, fieldKind} from './fields';
 
 export type Caret = 'all' | 'end';
 
@@ -39,7 +39,7 @@ function isStandIn(element: Element): boolean {
 
 /** Returns what has the focus now: the element, or the field that it handed the focus to. */
 export async function focus(element: Element, caret?: Caret): Promise<Element | undefined> {
-  const target = ((codeEditorOf(element) && codeInputOf(element)) ?? element) as HTMLElement;
+  const target = ((codeEditorAround(element) && codeInputOf(element)) ?? element) as HTMLElement;
   const {top, left} = element.getBoundingClientRect();
   const before = focusedElement();
   // The body of a document in design mode takes no focus of its own.
@@ -60,7 +60,7 @@ export async function focus(element: Element, caret?: Caret): Promise<Element | 
   const isInNewDialog = focused !== before && focused.closest('dialog, [role=dialog]')?.contains(element) === false;
   if (!mayHandOn && !isInItsPlace && !isInNewDialog) return undefined;
   placeCaret(focused, caret);
-  return codeEditorOf(focused) ?? focused;
+  return codeEditorAround(focused) ?? focused;
 }
 
 /** The value as the control would spell it, or nothing if it would make something else of it. */

@@ -24,17 +24,13 @@ export const asTextField = (element?: Element) =>
   element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : undefined;
 
 export function fieldKind(element: Element): FieldKind | undefined {
-  if (codeEditorAround(element) && !matches(element, 'input, .find-widget textarea')) return 'code';
+  if (codeEditorAround(element)) return 'code';
   if (element instanceof HTMLInputElement)
     return PICKERS.test(element.type) ? 'picker' : WRITABLE.test(element.type) ? 'line' : undefined;
   if (element instanceof HTMLTextAreaElement) return terminalAround(element) ? 'terminal' : 'lines';
   if (isEditingHost(element)) return 'rich';
   return matches(element, '[role=slider], [role=spinbutton]') && !element.querySelector('input') ? 'slider' : undefined;
 }
-
-/** The code editor that the element is a part of. Its search box is a field of its own. */
-export const codeEditorOf = (element: Element) =>
-  fieldKind(element) === 'code' ? codeEditorAround(element) : undefined;
 
 /** The outermost element of the rich-text editor that the element lies in. */
 export const editingHostOf = (element: Element) =>
@@ -45,7 +41,7 @@ export const editingHostOf = (element: Element) =>
 /** The field that text aimed at this element goes to: itself, its label's, the editor around it or the only one inside. */
 export function fieldFor(element: Element): Element | undefined {
   const around = element instanceof HTMLLabelElement ? element.control : (editingHostOf(element) ?? element);
-  if (around && fieldKind(around)) return codeEditorOf(around) ?? around;
+  if (around && fieldKind(around)) return codeEditorAround(around) ?? around;
   const keysOfTerminal = terminalAround(element)?.querySelector('textarea');
   if (keysOfTerminal) return keysOfTerminal;
   const node = observer().mirror.tree.nodes.get(element);

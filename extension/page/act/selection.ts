@@ -4,11 +4,11 @@ import {Describer} from '../describe';
 import {encloses, focusedElement, nextFrame, nextTask} from '../dom';
 import {observer} from '../observer';
 import {isSecret, secrets} from '../secrets';
-import {isCodeEditor} from '../view/editors';
+import {codeEditorAround, isCodeEditor} from '../view/editors';
 import {collect} from '../view/tree';
 import {selectCode, wholeCode} from './code';
 import {announceButton, focus} from './entry';
-import {asTextField, codeEditorOf, editingHostOf, fieldKind} from './fields';
+import {asTextField, editingHostOf, fieldKind} from './fields';
 import {rangeIn, textAndPieces} from './words';
 
 export type CaretSide = 'before' | 'after';
@@ -83,14 +83,14 @@ function drawnSource(root: Element): Source {
 }
 
 function sourcesIn(scope: Element): Source[] {
-  const editor = codeEditorOf(scope);
+  const editor = codeEditorAround(scope);
   if (editor) return [codeSource(editor)];
   const describer = new Describer();
   const node = describer.nodes.get(scope);
   const fields = node ? collect(node, ({facts, element}) => facts.opaque && !!fieldKind(element)) : [];
   const ofFields = fields.flatMap((each) => {
     const field = asTextField(each.element);
-    if (codeEditorOf(each.element)) return codeSource(each.element);
+    if (codeEditorAround(each.element)) return codeSource(each.element);
     // Finding words in a secret would confirm a guess at it.
     const isOpen = field && /^lines?$/.test(fieldKind(field) ?? '') && !isSecret(field, describer.nameOf(each));
     return isOpen ? fieldSource(field) : [];

@@ -3,9 +3,9 @@ import {MASK} from '../../../shared/view/outline';
 import {fold} from '../../../shared/text';
 import type {Describer} from '../describe';
 import {matches} from '../dom';
-import {isInScrolledPane} from '../view/facts';
 import type {Printed} from '../view/lines';
 import {textOf} from '../view/names';
+import {isInScrolledPane} from '../view/presence';
 import {CELLS, CONTROLS, GROUPS} from '../view/roles';
 import {ancestry, childrenOf, type ViewNode} from '../view/tree';
 

@@ -1,18 +1,15 @@
 // What the mirror keeps about one element: enough to print it after it has changed or gone.
-import {childElements, matches} from '../dom';
+import {matches} from '../dom';
 import {isSecret} from '../secrets';
 import {chromeFactsOf, noteCustomElement} from './chrome-facts';
 import {codeInputOf, drawnCode, isCodeEditor, richText} from './editors';
-import {hasFallbackContent, imageOf, isInCanvas} from './embedded';
+import {hasFallbackContent} from './embedded';
 import {generatedAround} from './generated';
 import {hasHandler} from './operable';
 import {CHECKABLE, CONTROLS, isEditingHost, KNOWN, roleOf} from './roles';
 import {checkedState, statesOf} from './states';
 
 export {checkedState, isDisabled} from './states';
-
-/** `unseen` is visibility: hidden, under which a child may still be shown. */
-export type Presence = 'shown' | 'unseen' | 'gone';
 
 export interface Facts {
   role: string;
@@ -23,6 +20,8 @@ export interface Facts {
   boxed: boolean;
   /** Left out of the view whatever its style. */
   withdrawn: boolean;
+  /** It is aria-hidden, and stays in the view for its controls as long as they can be seen. */
+  isUnspoken: boolean;
   /** Its content is its value, or is not the page's to show. */
   opaque: boolean;
   /** Its value or states can change with no mutation. */
@@ -45,51 +44,7 @@ const OPAQUE = new Set('input textarea select iframe frame video audio embed img
 const LIVE = new Set(['input', 'textarea', 'select']);
 const NEVER_DRAWN = new Set('head script style template noscript defs title desc symbol clipPath mask'.split(' '));
 const FOCUSABLE = 'a[href], button, input, select, textarea, iframe, [tabindex], [onclick], [contenteditable]';
-const SEEN = {visibilityProperty: true, opacityProperty: true};
 const DEFAULT_LABELS: Record<string, string> = {submit: 'Submit', reset: 'Reset'};
-
-export const isSeen = (element: Element) => element.checkVisibility(SEEN);
-
-export function presenceOf(element: Element, {role, boxed, withdrawn}: Facts, seen = isSeen(element)): Presence {
-  if (withdrawn) return 'gone';
-  if (seen) return boxed && isFoldedAway(element) ? 'gone' : 'shown';
-
-  if (element.localName === 'area') return imageOf(element) ? 'shown' : 'gone';
-  const style = getComputedStyle(element);
-  if (style.display !== 'contents' && !element.checkVisibility()) {
-    const standsForDrawing =
-      style.display !== 'none' && isInCanvas(element) && !!element.closest('canvas')?.checkVisibility();
-    if (!standsForDrawing) return 'gone';
-  }
-  // A see-through control is usually the real one, laid over a drawing of it.
-  const takesInput = (CONTROLS.has(role) || element instanceof SVGGeometryElement) && style.pointerEvents !== 'none';
-  if (style.opacity === '0' && !takesInput && !LIVE.has(element.localName)) return 'gone';
-  return style.visibility === 'visible' ? 'shown' : 'unseen';
-}
-
-/** A closed accordion or drawer: clipped to nothing, or parked where no scrolling reaches. */
-function isFoldedAway(element: Element): boolean {
-  const {width, height, top, left, right, bottom} = element.getBoundingClientRect();
-  if (width && height && right > 0 && bottom > 0 && left < innerWidth && top < innerHeight) return false;
-  const {overflowX, overflowY, position, contentVisibility} = getComputedStyle(element);
-  if (contentVisibility === 'hidden') return true;
-  if ((!width && overflowX !== 'visible') || (!height && overflowY !== 'visible')) {
-    // Fixed and absolute content escapes a box that is not its containing block.
-    const escapes = (child: Element) => /fixed|absolute/.test(getComputedStyle(child).position);
-    return position !== 'static' || !childElements(element).some(escapes);
-  }
-  // It takes up room, but is drawn at a scale of nothing.
-  if (!width || !height) return element instanceof HTMLElement && element.offsetWidth * element.offsetHeight > 0;
-  if (position === 'fixed') return true;
-  return position === 'absolute' && Math.min(right + scrollX, bottom + scrollY) <= 0 && !isInScrolledPane(element);
-}
-
-export function isInScrolledPane(element: Element): boolean {
-  for (let each = element.parentElement; each && each !== document.scrollingElement; each = each.parentElement) {
-    if (each.scrollTop || each.scrollLeft) return true;
-  }
-  return document.dir === 'rtl';
-}
 
 /** What a field, list or editor holds. For a secret field, only the page and the mirror may know. */
 export function valueOf(element: Element): string {
@@ -123,6 +78,7 @@ const plain = (role: string, inline = false, withdrawn = false): Facts => ({
   role,
   inline,
   withdrawn,
+  isUnspoken: false,
   isInlineBlock: false,
   boxed: false,
   opaque: false,
@@ -171,7 +127,8 @@ export function readFacts(element: Element): Facts {
   const facts = plain(role);
   facts.live = LIVE.has(tag);
   facts.opaque = isCode || isOpaque(element, tag, role);
-  facts.withdrawn = attributes.includes('inert') || (hasAria && element.ariaHidden === 'true' && isDecoration(element));
+  facts.isUnspoken = hasAria && element.ariaHidden === 'true';
+  facts.withdrawn = attributes.includes('inert') || (facts.isUnspoken && isDecoration(element));
 
   if (!CONTROLS.has(role) && !facts.opaque && tag !== 'html' && tag !== 'body') {
     const style = getComputedStyle(element);

@@ -2,8 +2,8 @@
 import {squash} from '../../../shared/text';
 import {matches, referencedBy} from '../dom';
 import {secrets} from '../secrets';
-import {isSeen} from './facts';
 import {generatedName} from './generated';
+import {isSeen} from './presence';
 import {CELLS, GROUPS, NAMED_BY_CONTENT} from './roles';
 import {childrenOf, type Tree, type ViewNode} from './tree';
 

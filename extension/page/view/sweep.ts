@@ -1,7 +1,8 @@
 // Finds what changed with no mutation: style that shows or hides, values set by script, new shadow roots.
 import {isOnScreen, shadowOf} from '../dom';
 import {roleOfObject} from './embedded';
-import {hasDrifted, isSeen, presenceOf} from './facts';
+import {hasDrifted} from './facts';
+import {isSeen, presenceOf} from './presence';
 import type {ViewNode} from './tree';
 
 export interface Drift {

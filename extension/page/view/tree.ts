@@ -1,6 +1,8 @@
 // The mirror's nodes: a copy of what is drawn, which outlives the changes that it is compared against.
 import {parentOf, possibleHosts, shadowOf} from '../dom';
-import {presenceOf, readFacts, type Facts, type Presence} from './facts';
+import {panelsOf} from './editors';
+import {readFacts, type Facts} from './facts';
+import {presenceOf, type Presence} from './presence';
 
 export interface ViewNode {
   element: Element;
@@ -173,7 +175,7 @@ export class Tree {
   private readParts(node: ViewNode, reuse: boolean): Parts {
     const {element, presence, facts} = node;
     const parts: Parts = [];
-    if (presence === 'gone' || facts.opaque) return parts;
+    if (presence === 'gone') return parts;
     const showsText =
       presence === 'shown' && !facts.hidesText && !(element instanceof HTMLDetailsElement && !element.open);
     const add = (child: Node) => {
@@ -184,6 +186,10 @@ export class Tree {
       } else if (showsText && child.nodeType === Node.TEXT_NODE) parts.push((child as Text).data);
     };
 
+    if (facts.opaque) {
+      if (facts.role === 'textbox' && !facts.live) panelsOf(element).forEach(add);
+      return parts;
+    }
     const shadow = node.shadow ?? shadowOf(element);
     if (shadow && !node.shadow) this.onShadowRoot((node.shadow = shadow));
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;

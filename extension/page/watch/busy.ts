@@ -4,7 +4,7 @@ import {quote} from '../../../shared/text';
 import type {Change} from '../../../shared/view/diff';
 import type {Line} from '../../../shared/view/outline';
 import {isOnScreen, matches} from '../dom';
-import {isSeen} from '../view/facts';
+import {isSeen} from '../view/presence';
 import {CONTROLS} from '../view/roles';
 
 const WORKING_WORDS = /^(\p{L}+ing|please wait)\b.{0,40}(…|\.\.\.)$/iu;
