@@ -7,7 +7,7 @@ import {boxesAround, captionsOf, isCodeInBoxes, isNumericCode, type Field} from 
 
 const AUTOCOMPLETE = /current-password|one-time-code|cc-(number|csc|exp)/i;
 const SUGGESTS = '[role=combobox], [role=searchbox], [aria-autocomplete], [list]';
-const TEXTUAL = new Set(['text', 'password', 'tel', 'number', 'textarea', 'hidden', 'month']);
+const TEXTUAL = new Set(['text', 'password', 'search', 'tel', 'number', 'textarea', 'hidden', 'month']);
 /** Hidden fields that carry what the user typed in an earlier step. */
 const CARRIED_OVER = /pass|card|pin|otp/i;
 const MOST_PIECES = 40;
@@ -41,6 +41,8 @@ function isMarkedUpAsSecret(field: Field, label?: string): boolean {
   const names = [field.name, field.id, field.placeholder, field.ariaLabel, label, ...captions].filter(
     (name): name is string => !!name,
   );
+  // Pages also use this type to keep autofill away from other fields.
+  if (field.type === 'search') return names.some(isSecretLabel) && !names.some(isAboutSearching);
   // Pages give search boxes this value to keep autofill away.
   if (/new-password/i.test(autocomplete) && !field.matches(SUGGESTS) && !names.some(isAboutSearching)) return true;
   return (

@@ -305,6 +305,14 @@ describe('masking tells no lie', () => {
     expect(text).toContain(words);
   });
 
+  test('a field of the search type is masked by its label, unless it is for searching', async () => {
+    const {text} = await open(`<label>Access token <input type=search value=tulip-4471-zebra></label>
+      <input type=search aria-label="Find a password" value=Bank>`);
+
+    expect(text).toContain('searchbox "Access token" = "••••"');
+    expect(text).toContain('= "Bank"');
+  });
+
   test('fields that only sound secret are shown', async () => {
     const {text} = await open(`<label>Pin location <input value=Harbour></label><input name=country_code value=DE>
       <p>Forgot your password?</p><input value=ann@example.com>
