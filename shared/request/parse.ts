@@ -1,4 +1,4 @@
-import {closest} from 'fastest-levenshtein';
+import {closest, distance} from 'fastest-levenshtein';
 import {COMMANDS, isCommand, type Request} from '../commands';
 import {conditionParts} from '../commands/condition';
 import {requestId} from './envelope';
@@ -14,8 +14,14 @@ const requestLine = z.strictObject({
   args: z.record(z.string(), z.unknown()).optional(),
 });
 
-const nearest = (given: string, known: string[]) => closest(given.slice(0, 60).toLowerCase(), known);
 const shown = (given: string) => quote(clip(given, 60));
+
+/** Empty unless a known word is spelt much like it: an agent would follow a wild guess. */
+function suggestion(given: string, known: string[]): string {
+  const word = given.slice(0, 60).toLowerCase();
+  const nearest = closest(word, known);
+  return distance(word, nearest) <= Math.max(word.length, nearest.length) / 2 ? `Did you mean "${nearest}"? ` : '';
+}
 
 /** Parses with a strict object schema, and throws PROTOCOL naming the field and the fix. */
 export function parseStrictly<Schema extends z.ZodObject>(schema: Schema, given: unknown, what: string) {
@@ -30,7 +36,7 @@ export function parseStrictly<Schema extends z.ZodObject>(schema: Schema, given:
     const key = issue.keys[0] ?? '';
     const known = Object.keys(field === 'expect' || field === 'check' ? conditionParts : field ? {} : schema.shape);
     throw new Failure('PROTOCOL', `${what}: unknown ${field ? `field of ${field}` : 'argument'} ${shown(key)}`, {
-      hint: known.length ? `Did you mean "${nearest(key, known)}"? Known: ${known.join(', ')}.` : undefined,
+      hint: known.length ? `${suggestion(key, known)}Known: ${known.join(', ')}.` : undefined,
     });
   }
   const cause = issue.input === undefined && issue.code !== 'custom' ? 'is required' : `is wrong: ${issue.message}`;
@@ -41,7 +47,7 @@ export function parseStrictly<Schema extends z.ZodObject>(schema: Schema, given:
 /** Checks a command and its arguments, and every step of a batch, before anything runs. */
 export function parseRequest(command: string, given: unknown = {}): Request {
   if (!isCommand(command)) {
-    const hint = `Did you mean "${nearest(command, Object.keys(COMMANDS))}"? \`commands\` lists them all.`;
+    const hint = `${suggestion(command, Object.keys(COMMANDS))}\`commands\` lists them all.`;
     throw new Failure('PROTOCOL', `unknown command ${shown(command)}`, {hint});
   }
   const definition = COMMANDS[command];

@@ -11,6 +11,7 @@ test.each([
   ['a line that is not JSON', '{"command": ', undefined, 'not valid JSON'],
   ['a line that is not an object', '[1]', undefined, 'expected object'],
   ['an unknown command', '{"id":"a","command":"clik"}', 'a', 'Did you mean \\"click\\"'],
+  ['an argument like no known one', '{"id":"a","command":"fill","args":{"text":"x"}}', 'a', '"hint":"Known: target'],
   ['an unknown argument', '{"id":"a","command":"click","args":{"tagret":"@e1"}}', 'a', 'Did you mean \\"target\\"'],
   ['a missing argument', '{"id":"a","command":"fill","args":{"target":"@e1"}}', 'a', 'give either value or secret'],
   ['a key that cannot be mapped', '{"id":"a","command":"press","args":{"keys":"Hyper+x"}}', 'a', 'not a modifier'],
