@@ -54,3 +54,10 @@ export function matchesPattern(text: string, pattern: string): boolean {
   }
   return true;
 }
+
+/** Short, and nearly always different for different texts. */
+export function hash(text: string): string {
+  let sum = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
+  return (sum >>> 0).toString(36);
+}

@@ -32,7 +32,7 @@ import {
   stopExpectingFiles,
   takesDrop,
 } from './act/files';
-import {holdsOnly, nativeOptions, scrollList, suggestion, surveyList} from './act/options';
+import {holdsOnly, nativeOptions, scrollList, suggestion, surveyList, widgetFor} from './act/options';
 import {canScroll, isAtEnd, paneFor, scrollPane, turnWheel, type Direction} from './act/scroll';
 import {optional} from './api-reading';
 import {elementAt, matches} from './dom';
@@ -145,6 +145,7 @@ const editing = {
     return CSS.supports('selector(:open)') && matches(select, ':open');
   },
 
+  widgetFor: (handle: number) => widgetFor(selectOf(handle)),
   suggestion: (handle: number, wanted: string[]) => suggestion(inputOf(handle), wanted),
   surveyList: (handle: number, wanted: string[], isOpened: boolean) => surveyList(elementOf(handle), wanted, isOpened),
   scrollList: (handle: number, fromTop: boolean) => scrollList(elementOf(handle), fromTop),

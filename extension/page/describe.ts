@@ -1,7 +1,7 @@
 // Elements as the worker gets them: a line, a handle, and a record of what the agent is being shown.
 import type {Line} from '../../shared/view/outline';
 import {withoutAges} from '../../shared/view/ages';
-import {clip} from '../../shared/text';
+import {clip, hash} from '../../shared/text';
 import {frameIds, handleOf} from './handles';
 import {observer} from './observer';
 import {readFacts} from './view/facts';
@@ -29,12 +29,6 @@ const steady = (text: string) => withoutAges(text, document.documentElement.lang
 export function steadyTextOf(node: ViewNode): string {
   const timers = collect(node, ({facts}) => facts.role === 'timer');
   return steady(timers.reduce((text, timer) => text.replace(textOf(timer), ''), textOf(node)));
-}
-
-export function hash(text: string): string {
-  let sum = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
-  return (sum >>> 0).toString(36);
 }
 
 /** Describes elements at one moment. */

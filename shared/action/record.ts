@@ -138,6 +138,8 @@ export interface ActionRecord {
   isBackAtOpener?: boolean;
   /** It only opens or looks at a page, so a write that the page makes is not what was asked for. */
   onlyLooks?: boolean;
+  /** What was chosen or written, and the name and value of the target. */
+  ownWords?: string[];
   /** The action's uncaught exceptions. */
   errors?: string[];
   downloads?: DownloadSummary['state'][];

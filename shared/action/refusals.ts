@@ -83,6 +83,9 @@ function answersInput(message: Message, shown: Messages): boolean {
 
 function isRefusal(message: Message, shown: Messages, record: ActionRecord): boolean {
   if (message.isStanding || message.inRecord || has(message, 'badge') || isSuccess(message)) return false;
+  // What was picked is often shown again, as a chip in the site's own colour.
+  const isEcho = record.ownWords?.some((words) => fold(words) === fold(message.text));
+  if (isEcho && !has(message, 'error')) return false;
   const wasReplaced = message.hasGone && (shown.otherLines > 0 || shown.list.some(({hasGone}) => !hasGone));
   if (wasReplaced) return false;
   if (hasWritten(record)) return answersWrite(message, shown, record);

@@ -1,4 +1,4 @@
-import {formatLine, type Line, type ViewLine} from './outline';
+import {formatLine, keyOfLine, type Line, type ViewLine} from './outline';
 
 /** A line, what it belongs to, and where it stood. */
 export interface Placed<Source> {
@@ -19,7 +19,7 @@ export type Change<Source> = {line: Line; source: Source; row?: Source} & (
 export const CAME_AND_WENT = 'came and went';
 
 // Whether text was clickable cannot be asked once it is gone, so that is no part of its identity.
-const keyOf = (line: Line) => (line.role === 'clickable' ? formatLine({role: '', name: line.name}) : formatLine(line));
+const keyOf = (line: Line) => (line.role === 'clickable' ? formatLine({role: '', name: line.name}) : keyOfLine(line));
 export const withoutDigits = (text: string) => text.replace(/\d+/g, '#');
 
 function addTo<Key, Item>(sets: Map<Key, Set<Item>>, key: Key, item: Item) {
@@ -44,21 +44,19 @@ class Bag<Source> {
     this.all.delete(item);
   }
 
-  /** The source's line that reads like this. */
-  findOwn(source: Source, line: Line): Placed<Source> | undefined {
+  /** The source's line that reads like this. With `isOwnLine`, its own line will do whatever it reads. */
+  findOwn(source: Source, line: Line, isOwnLine: boolean): Placed<Source> | undefined {
     const alike = this.byKey.get(keyOf(line));
-    // A node that takes its name from another has lost it by the time that it is seen to have gone.
-    const hasLostName = (item: Placed<Source>) =>
-      !!line.role && !line.name && item.line.role === line.role && !item.isText;
-    for (const item of this.bySource.get(source) ?? []) if (alike?.has(item) === true || hasLostName(item)) return item;
+    // A node that takes its name from others may have another name by the time that it is seen to have gone.
+    const isRenamed = (item: Placed<Source>) => isOwnLine && !item.isText && item.line.role === line.role;
+    for (const item of this.bySource.get(source) ?? []) if (alike?.has(item) === true || isRenamed(item)) return item;
     return undefined;
   }
 
   /** Takes out a line that reads like this, the source's own if there is one. */
-  take(source: Source, line: Line, mayBeNameless = false): Placed<Source> | undefined {
-    const alike = this.byKey.get(keyOf(line));
-    const own = this.findOwn(source, line);
-    const [item] = own && (mayBeNameless || alike?.has(own)) ? [own] : (alike ?? []);
+  take(source: Source, line: Line, isOwnLine = false): Placed<Source> | undefined {
+    const [first] = this.byKey.get(keyOf(line)) ?? [];
+    const item = this.findOwn(source, line, isOwnLine) ?? first;
     if (item) this.delete(item);
     return item;
   }
@@ -100,7 +98,7 @@ export class Diff<Source> {
     const update = this.updated.get(item.source);
     const line = !item.isText && update?.line.role === item.line.role ? update.was : item.line;
     if (line !== item.line) this.updated.delete(item.source);
-    const shown = this.added.take(item.source, line, true);
+    const shown = this.added.take(item.source, line, !item.isText && !!line.role);
     if (!shown) this.removed.put({...item, line});
     // Its twin was drawn before it was taken away.
     else if (shown.source !== item.source) this.noteRedrawn(shown, item);
@@ -113,7 +111,7 @@ export class Diff<Source> {
   }
 
   update(source: Source, was: Line, line: Line, row?: Source) {
-    const fresh = this.added.findOwn(source, was);
+    const fresh = this.added.findOwn(source, was, true);
     if (fresh) {
       this.added.delete(fresh);
       this.added.put(Object.assign(fresh, {line}));
@@ -160,12 +158,16 @@ export function lineOfChange(change: Change<unknown>): ViewLine<never> {
     case 'moved':
       return {...line, mark: '~', note: 'moved'};
     case 'updated':
-      return {
-        ...line,
-        mark: '~',
-        note: `was ${formatLine(differences(change.was, line)) || whatWasMissing(line, change.was)}`,
-      };
+      return {...line, mark: '~', note: noteOnUpdate(change.was, line)};
   }
+}
+
+function noteOnUpdate(was: Line, now: Line): string {
+  const notes = [
+    formatLine(was) !== formatLine(now) && `was ${formatLine(differences(was, now)) || whatWasMissing(now, was)}`,
+    was.optionsKey !== now.optionsKey && 'its options changed',
+  ];
+  return notes.filter(Boolean).join('; ');
 }
 
 function differences(was: Line, now: Line): Line {

@@ -9,6 +9,8 @@ export interface Line {
   states?: string[];
   /** What the page says is wrong with an invalid field. */
   error?: string;
+  /** Differs once a native list has other options. It is never printed. */
+  optionsKey?: string;
 }
 
 export const CELL_BORDER = '|';
@@ -52,6 +54,9 @@ export function formatLine({role, name, hint, value, states = [], error}: Line, 
   return [...parts, ...states.map((state) => `[${state}]`), error && `error:${quote(error)}`].filter(Boolean).join(' ');
 }
 
+/** Equal for two lines that stand for the same thing in the same state. */
+export const keyOfLine = (line: Line) => formatLine(line) + (line.optionsKey ?? '');
+
 const indent = (depth = 0) => ' '.repeat(Math.min(depth, DEEPEST));
 
 /** The whole of a line, with its indent, its mark, what it holds and its note. */
@@ -72,8 +77,8 @@ export const sizeOf = (line: ViewLine) => formatViewLine(line, () => ANY_REF).le
 
 /** Equal for two lines that say the same, wherever they stand and whatever their refs. */
 export function contentOf(line: ViewLine): string {
-  const pieces = (line.pieces ?? []).map((piece) => (piece === CELL_BORDER ? piece : formatLine(piece)));
-  return [formatLine(line), ...pieces].join(' ');
+  const pieces = (line.pieces ?? []).map((piece) => (piece === CELL_BORDER ? piece : keyOfLine(piece)));
+  return [keyOfLine(line), ...pieces].join(' ');
 }
 
 /** The line itself, and the pieces on it. */

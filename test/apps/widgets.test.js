@@ -17,6 +17,7 @@ beforeAll(() => {
   folder = installed(
     ...['widgets', 'monaco-editor@0.54.0', 'esbuild@0.25.11', 'codemirror@6.0.2', 'codemirror5@npm:codemirror@5.65.20'],
     ...['ace-builds@1.43.4', '@xterm/xterm@5.5.0', 'imask@7.6.1', 'inputmask@5.0.9', 'flatpickr@4.6.13'],
+    ...['select2@4.0.13', 'jquery@3.7.1'],
     ...['air-datepicker@3.6.0', 'nouislider@15.8.1', 'dropzone@5.9.3'],
   );
 }, 300_000);
@@ -196,4 +197,18 @@ test.each([true, false])('Dropzone, with clickable: %s, gets the file', async (c
 
   expect(await run('upload', {target: '"Drop files here"', files: [path]})).toMatchObject({next: 'proceed'});
   expect(await inPage('log')).toEqual(['note.txt', 5]);
+});
+
+test('Select2 is searched for an option that it has to fetch, by the name of its hidden list', async () => {
+  await openApp(
+    `import $ from 'jquery'; import select2 from 'select2'; import 'select2/dist/css/select2.css';
+    select2(window, $);
+    const found = (term) => (term ? [{id: 7, text: 'Bergen'}, {id: 8, text: 'Bergenhus'}] : [{id: 1, text: 'Alta'}]);
+    const transport = ({data}, answer) => void setTimeout(() => answer({results: found(data.term)}), 50);
+    $(field).select2({width: '200px', ajax: {transport}});`,
+    '<label for=field>Field</label><select id=field></select>',
+  );
+
+  expect(await run('select', {target: 'combobox "Field"', value: 'Bergen'})).toMatchObject({next: 'proceed'});
+  expect(await inPage('field.value')).toBe('7');
 });

@@ -201,3 +201,12 @@ test.each([
   await open(button(script));
   expect(await run('click', {...go, expect: {text: 'Done'}})).toMatchObject({reason, next: 'inspect', expect: 'met'});
 });
+
+test('a red chip that shows what was picked does not refuse', async () => {
+  const chip = (text) => `out.innerHTML = '<span style=&quot;background: #ff4b4b&quot;>' + ${text} + '</span>'`;
+  await open(`<select aria-label=Tag onchange="${chip('value')}"><option>none<option>travel</select>
+    <input aria-label=Label value="Payment failed" onkeydown="${chip('value')}"><p id=out></p>`);
+
+  expect(await run('select', {target: 'Tag', value: 'travel'})).toMatchObject({next: 'proceed'});
+  expect(await run('press', {target: 'Label', keys: 'Enter'})).toMatchObject({next: 'proceed'});
+});

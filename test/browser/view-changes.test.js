@@ -163,3 +163,21 @@ test.each([
   expect((await run('click', {target})).code).toBe(code);
   expect(await inPage('log')).toEqual(code ? [] : [1]);
 });
+
+test.each([
+  ['gains options', "city.append(new Option('Bergen'))", '["Any","Oslo","Bergen"]'],
+  ['loses one', 'city.remove(1)', '["Any"]'],
+  ['has one reworded', "city.options[1].firstChild.data = 'Tromsø'", '["Any","Tromsø"]'],
+])('a native list that %s is told with them', async (_, script, options) => {
+  expect(await changesOf('<select id=city aria-label=City><option>Any<option>Oslo</select>', script)).toEqual([
+    `~ @ combobox "City" = "Any" options:${options} (its options changed)`,
+  ]);
+});
+
+test('a list that came and went is not told as new for having lost part of its name', async () => {
+  const list = '<ul role=listbox id=list aria-labelledby="caption arrow"></ul>';
+  const script = `out.innerHTML = '${list}'; setTimeout(() => { list.remove(); arrow.remove() }, 50)`;
+  expect(await changesOf('<p id=caption>Person</p><p id=arrow>Open</p><div id=out></div>', script)).toEqual([
+    '- "Open"',
+  ]);
+});

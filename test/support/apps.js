@@ -5,12 +5,13 @@ import {existsSync, mkdirSync, rmSync, writeFileSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {createServer} from 'node:net';
 import {join, resolve} from 'node:path';
+import {hash} from '../../shared/text';
 import {freshFolder} from './agent';
 import {eventually} from './personal';
 
 /** Installs the packages once, and returns the folder that holds their node_modules. */
 export function installed(name, ...packages) {
-  const folder = resolve('node_modules/.cache/tabwitness', `${name}-${packages[0].split('@').at(-1)}`);
+  const folder = resolve('node_modules/.cache/tabwitness', `${name}-${hash(packages.join())}`);
   if (!existsSync(join(folder, 'node_modules/.package-lock.json'))) {
     mkdirSync(folder, {recursive: true});
     execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', '--loglevel=error', ...packages]);

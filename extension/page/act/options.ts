@@ -8,6 +8,7 @@ import {checkedState, valueOf} from '../view/facts';
 import {isOperable, isSimple} from '../view/lines';
 import {textOf} from '../view/names';
 import {collect, type ViewNode} from '../view/tree';
+import {fieldKind} from './fields';
 
 interface Choice {
   element: Element;
@@ -75,6 +76,13 @@ export function nativeOptions(
   });
 }
 
+/** The widget that a person uses in place of a list that is kept out of sight. */
+export function widgetFor(select: HTMLSelectElement) {
+  const isKeptAway = select.ariaHidden === 'true' || select.offsetWidth <= 1;
+  const widget = isKeptAway ? select.nextElementSibling?.querySelector('[role=combobox]') : undefined;
+  return widget?.checkVisibility() ? new Describer().summarise(widget) : undefined;
+}
+
 /** The text that a field gets from the wanted option of its datalist. */
 export const suggestion = ({list}: HTMLInputElement, wanted: string[]) =>
   nativeOptions({multiple: false, options: list?.options ?? []}, wanted)[0]?.value ?? '';
@@ -82,9 +90,10 @@ export const suggestion = ({list}: HTMLInputElement, wanted: string[]) =>
 export const holdsOnly = (select: HTMLSelectElement, options: HTMLOptionElement[]) =>
   [...select.options].every((option) => option.selected === options.includes(option));
 
-/** Options and links that were on show before a list was opened belong to something else. */
+/** Options, links and fields that were on show before a list was opened belong to something else. */
 let strangers = new WeakSet<Element>();
 const optionsIn = (node?: ViewNode) => (node ? collect(node, ({facts}) => OPTION_ROLES.has(facts.role)) : []);
+const fieldsIn = (node: ViewNode) => collect(node, ({facts, element}) => facts.live && fieldKind(element) === 'line');
 
 /** What stands for options in a list that has none: links, buttons, and whatever else invites a click. */
 function linksIn(list?: ViewNode): ViewNode[] {
@@ -108,7 +117,8 @@ function ariaChoices(list: Element, isOpened: boolean): Choice[] {
     ...referencedBy(owner, 'aria-owns'),
   ]);
   let options = [...new Set([list, ...popups].flatMap((each) => drawnOptions(nodes.get(each))))];
-  if (!isOpened) strangers = new WeakSet([...optionsIn(root), ...linksIn(root)].map(({element}) => element));
+  if (!isOpened)
+    strangers = new WeakSet([...optionsIn(root), ...linksIn(root), ...fieldsIn(root)].map(({element}) => element));
   const isNew = ({element}: ViewNode) => !strangers.has(element) && element !== list;
   // A closed combobox may hold a button that clears it, which is no option.
   const holders = [...popups, ...(matches(list, LISTS) ? [list] : list.querySelectorAll(LISTS))];
@@ -152,8 +162,11 @@ export function surveyList(list: Element, wanted: string[], isOpened: boolean) {
     label,
     chosen: isChosen(element),
   });
+  const [searchBox, another] = fieldsIn(observer().mirror.tree.root).filter(({element}) => !strangers.has(element));
   return {
     shown,
+    /** The one field that came when the list was opened. */
+    searchBox: searchBox && !another ? describer.summarise(searchBox.element) : undefined,
     isMultiple,
     /** Its options are links or buttons, which run a command and do not say whether they are chosen. */
     hasOnlyLinks:

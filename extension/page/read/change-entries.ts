@@ -113,10 +113,12 @@ export class EntryMaker {
       if (!node || !line.role || !(node.operable || CONTROLS.has(node.facts.role))) return [told];
       // A cursor may ask long after, and a ref must stand for what its line says.
       const now = CONTROLS.has(node.facts.role) && kind !== 'moved' ? this.outliner.ownLine(node) : undefined;
+      const hasNewOptions = change.kind === 'updated' && change.was.optionsKey !== line.optionsKey;
       return [
         {
           ...told,
           ...now,
+          ...(hasNewOptions && this.outliner.optionsOf(node)),
           value: kind === 'updated' ? line.value : (now?.value ?? line.value),
           shown: this.outliner.shown(node),
         },

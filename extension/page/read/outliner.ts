@@ -75,7 +75,7 @@ export class Outliner extends Describer {
     const scrolls = node.facts.boxed && canScroll(node.element);
     return {
       ...line,
-      ...this.optionsOf(node),
+      ...(this.isBrief && node.facts.role === 'combobox' ? {} : this.optionsOf(node)),
       depth,
       note,
       isOffScreen,
@@ -97,8 +97,8 @@ export class Outliner extends Describer {
     return !!field && field.ariaInvalid !== 'true';
   }
 
-  private optionsOf({element, facts}: ViewNode): Pick<OutlineLine, 'options' | 'moreOptions'> {
-    if (!(element instanceof HTMLSelectElement) || (this.isBrief && facts.role === 'combobox')) return {};
+  optionsOf({element}: ViewNode): Pick<OutlineLine, 'options' | 'moreOptions'> {
+    if (!(element instanceof HTMLSelectElement)) return {};
     const offered = [...element.options].filter(({hidden, disabled, label}) => !hidden && !disabled && label);
     const most = Math.min(MOST_OPTIONS, Math.floor(this.lineChars / 40));
     const options = offered.slice(0, most).map(({label}) => clip(secrets.hide(label), 40));

@@ -1,7 +1,7 @@
 // What a claim's check rests on: the state of the whole document, and the line that holds a text.
 import {formatLine} from '../../../shared/view/outline';
-import {fold, holdsFolded} from '../../../shared/text';
-import {Describer, hash} from '../describe';
+import {fold, hash, holdsFolded} from '../../../shared/text';
+import {Describer} from '../describe';
 import {isSecret, secrets} from '../secrets';
 import {textOf} from '../view/names';
 import {collect, walk, type ViewNode} from '../view/tree';

@@ -1,4 +1,5 @@
 // What the mirror keeps about one element: enough to print it after it has changed or gone.
+import {hash} from '../../../shared/text';
 import {matches} from '../dom';
 import {isSecret} from '../secrets';
 import {chromeFactsOf, noteCustomElement} from './chrome-facts';
@@ -31,6 +32,8 @@ export interface Facts {
   /** A name for when there is no other. */
   title: string;
   value: string;
+  /** Stands for the options of a native list. */
+  optionsKey: string;
   /** Separated by commas. */
   states: string;
   /** Its own text cannot be seen: it has no size, or only stands in for a canvas. */
@@ -86,6 +89,7 @@ const plain = (role: string, inline = false, withdrawn = false): Facts => ({
   label: '',
   title: '',
   value: '',
+  optionsKey: '',
   states: '',
   hidesText: false,
   before: '',
@@ -153,6 +157,7 @@ export function readFacts(element: Element): Facts {
     facts.title = element.getAttribute(titles.find((name) => attributes.includes(name)) ?? 'title') ?? '';
   }
   if (role) facts.states = statesOf(element, tag, role, hasAria);
+  if (element instanceof HTMLSelectElement) facts.optionsKey = hash(`${element.length} ${element.textContent}`);
   if (facts.live) isSecret(element);
   if (facts.opaque || (hasAria && role) || told) facts.value = valueOf(element);
   return facts.opaque || CONTROLS.has(role) ? facts : withGeneratedText(facts, element, tag, attributes);

@@ -130,7 +130,9 @@ export class Printer extends Namer {
     const needsHint = (operable || CONTROLS.has(facts.role)) && !isKnownByText && !/[\p{L}\p{N}]/u.test(name);
     if (needsHint)
       line.hint = clip(secrets.hide(squash(hintFor(element, (isLeaf || !operable) && !facts.opaque))), 40) || undefined;
+    if (line.hint === name) delete line.hint;
     if (facts.value) line.value = isSecret(element, name) ? MASK : clip(secrets.hide(facts.value), VALUE_CHARS);
+    if (facts.optionsKey) line.optionsKey = facts.optionsKey;
     if (states.includes('invalid')) line.error = clip(this.errorOf(node), NAME_CHARS) || undefined;
     return line;
   }

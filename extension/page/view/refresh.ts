@@ -1,6 +1,6 @@
 // Brings the dirty parts of the mirror up to date, and writes down how their lines changed.
 import type {Diff, Placed} from '../../../shared/view/diff';
-import {formatLine, type Line} from '../../../shared/view/outline';
+import {keyOfLine, type Line} from '../../../shared/view/outline';
 import {clip} from '../../../shared/text';
 import {handleOf} from '../handles';
 import {secrets} from '../secrets';
@@ -132,7 +132,7 @@ function rereadOwner(tree: Tree, printer: Printer, owner: ViewNode, dirty: ViewN
       now,
     );
     const asPlaced = (each: Line) => ({line: each, source: node.element, place: '', row});
-    if (was && line && formatLine(was) !== formatLine(line)) diff.update(node.element, was, line, row);
+    if (was && line && keyOfLine(was) !== keyOfLine(line)) diff.update(node.element, was, line, row);
     else if (was && !line) diff.remove(asPlaced(was));
     else if (line && !was) diff.add(asPlaced(line));
   });

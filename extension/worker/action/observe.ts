@@ -107,6 +107,8 @@ export async function gather(action: Action, watch: Watch, element?: Located): P
   const {tab} = call;
   const gathered = fromHandler(action);
   const {record, report} = gathered;
+  const {value} = call.args as {value?: string | string[]};
+  record.ownWords = [value, element?.name, element?.value].flat().filter((words) => words !== undefined);
   const isReadable = () =>
     !tab.obstacle() && !watch.lost && !call.signal.aborted && !tab.frames.destinationOf(tab.main.id);
 

@@ -30,18 +30,20 @@ async function reveal(action: Action, list: Located, value: string) {
   const takesText = !!list.field && !list.readonly;
   let [since, hasTyped, scrolls] = [performance.now(), false, 0];
   for (; ; await sleep(30, call.signal)) {
-    const {wanted, labels} = await survey(action, list, [value]);
+    const {wanted, labels, searchBox} = await survey(action, list, [value]);
     if (wanted[0]) return wanted[0];
+    const filter = takesText ? list : searchBox;
     const waited = performance.now() - since;
-    const isComplete = !takesText && labels.length > 0;
+    const isComplete = !filter && labels.length > 0;
     if (isComplete && call.deadline.spareMs > 0 && (await page.scrollList(list.handle, !scrolls++)))
       since = performance.now();
     else if (waited > (isComplete ? OPENING_MS.beforeTyping : OPENING_MS.inAll) || call.deadline.spareMs <= 0) {
       const hint = `${call.sent ? 'The list may still be open. ' : ''}Pick one of evidence.options.`;
       throw new Failure('NOT_FOUND', `the list shows no option ${quote(value)}`, {hint, evidence: {options: labels}});
-    } else if (takesText && !hasTyped && waited > OPENING_MS.beforeTyping) {
+    } else if (filter && !hasTyped && waited > OPENING_MS.beforeTyping) {
       hasTyped = true;
-      await action.focus(list, 'text', 'all');
+      const field = takesText ? list : await inspect(call, {frame: list.frame, summary: filter}, 'text');
+      await action.focus(field, 'text', 'all');
       await action.input.insert(value);
     }
   }

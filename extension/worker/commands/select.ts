@@ -1,13 +1,23 @@
 import {namedKey} from '../../../shared/action/keys';
+import {Failure} from '../../../shared/request/failure';
 import type {Action} from '../action/action';
 import {defineAction} from '../action/pipeline';
-import {locate, type Located} from '../view/locate';
+import {inspect, locate, type Located} from '../view/locate';
 import {selectAria} from './select-aria';
 import {fillIn} from './write';
 
 async function selectNative(action: Action, element: Located, wanted: string[]) {
   const page = action.call.page(element.frame);
-  if ((await page.chosen(element.handle, wanted)).holds) {
+  let holds;
+  try {
+    ({holds} = await page.chosen(element.handle, wanted));
+  } catch (error) {
+    // A widget may fetch the options, and put only the chosen one in the list.
+    const summary = Failure.from(error).code === 'NOT_FOUND' && (await page.widgetFor(element.handle));
+    if (!summary) throw error;
+    return selectAria(action, await inspect(action.call, {frame: element.frame, summary}, 'options'), wanted);
+  }
+  if (holds) {
     action.contribute({seen: {alreadySatisfied: true}});
     return;
   }
@@ -21,10 +31,10 @@ async function selectNative(action: Action, element: Located, wanted: string[]) 
       ? element.handle
       : (await page.successorOf(element.handle))?.handle;
     if (!handle) return;
-    const {holds, actual} = await page.chosen(handle, wanted).catch(() => ({holds: false, actual: ''}));
+    const {holds: isKept, actual} = await page.chosen(handle, wanted).catch(() => ({holds: false, actual: ''}));
     const notKept = actual === element.value ? 'value_reverted' : 'value_rewritten';
     action.contribute(
-      holds ? {seen: {signs: ['value_kept']}} : {seen: {notKept}, report: {expected: wanted.join(', '), actual}},
+      isKept ? {seen: {signs: ['value_kept']}} : {seen: {notKept}, report: {expected: wanted.join(', '), actual}},
     );
   };
 }
