@@ -210,3 +210,11 @@ test('a red chip that shows what was picked does not refuse', async () => {
   expect(await run('select', {target: 'Tag', value: 'travel'})).toMatchObject({next: 'proceed'});
   expect(await run('press', {target: 'Label', keys: 'Enter'})).toMatchObject({next: 'proceed'});
 });
+
+test("the first try's message, still on show, does not refuse a second try that gives a result", async () => {
+  const answer = `${POST}.then(() => log.length > 1 ? result.value = 'Hello' : ${show('<p role=alert class=error>Name is missing</p>')})`;
+  await open(button(answer, '<input id=result aria-label=Result>'));
+
+  expect(await run('click', go)).toMatchObject(refused('Name is missing'));
+  expect(await run('click', go)).toMatchObject({next: 'proceed'});
+});

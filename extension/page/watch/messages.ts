@@ -184,10 +184,17 @@ export const invalidOnPage = () =>
 
 let lastAnswer: {target: WeakRef<Element>; texts: string[]} | undefined;
 
+/** A field that is emptied is no news: a login that fails again empties its password. */
+function isNews(change: Change<Element>, target: Element): boolean {
+  if (change.kind !== 'updated') return change.kind === 'added';
+  const hasNewValue = !!change.line.value && change.line.value !== change.was.value;
+  return change.source === target || hasNewValue;
+}
+
 /** A second try that is turned down in the same words changes nothing, so the first try's messages are looked for. */
 export function withRepeated(found: Messages, changes: Change<Element>[], target?: Element): Messages {
   if (!target) return found;
-  const hasNews = changes.some(({kind, source}) => kind === 'added' || (kind === 'updated' && source === target));
+  const hasNews = changes.some((change) => isNews(change, target));
   const earlier = !hasNews && lastAnswer?.target.deref() === target ? lastAnswer.texts : [];
   const repeated = earlier.length ? messagesOnPage().list.filter(({text}) => earlier.includes(text)) : [];
   const list = repeated.length ? repeated : found.list;
