@@ -217,3 +217,11 @@ test('eval awaits, reports what was thrown, and puts a large value in a file', a
   expect((await run('eval', {js: 'missing()'})).message).toContain('missing is not defined');
   expect(readFileSync((await run('eval', {js: `'x'.repeat(3e6)`})).path, 'utf8')).toContain('x'.repeat(3e6));
 });
+
+test('matches that are all hidden are said to be', async () => {
+  await open('<div hidden><button>Yes</button></div><div hidden><button>Yes</button></div>');
+  expect(await run('click', {target: 'button "Yes"'})).toMatchObject({
+    code: 'AMBIGUOUS',
+    message: expect.stringContaining('2 hidden elements'),
+  });
+});

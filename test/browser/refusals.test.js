@@ -218,3 +218,9 @@ test("the first try's message, still on show, does not refuse a second try that 
   expect(await run('click', go)).toMatchObject(refused('Name is missing'));
   expect(await run('click', go)).toMatchObject({next: 'proceed'});
 });
+
+test('red words beside a field refuse, however many boxes wrap them', async () => {
+  await open(`<h1 id=caption>Add</h1><section><input aria-label=Code oninput="caption.append(value); out.innerHTML = '<span>That code is too short</span>'">
+    <div><div><p id=out style="color: #e42533"></p></div></div></section>`);
+  expect(await run('fill', {target: 'Code', value: 'abc'})).toMatchObject(refused('too short'));
+});

@@ -120,6 +120,19 @@ describe('work that does not end is pending', () => {
     expect([next, pending]).toEqual(['proceed', undefined]);
   });
 
+  test("but not the next turn of a long poll, though it is sent from the action's own work", async () => {
+    let waiting;
+    world.site.route('/events', (_, response) => (waiting = response));
+    world.site.route('/scan', (_, response) => setTimeout(() => (waiting.end('news'), response.end('ok')), 1100));
+    const scan = `Promise.all([polled, fetch('/scan', {method: 'POST'})]).then(() => { out.append('Done'); poll() })`;
+    await open(button(scan, `<script>poll = () => (polled = fetch('/events?since=' + log.length))</script>`));
+    await inPage('void poll()');
+    await eventually(() => waiting);
+
+    const {next, pending} = await run('click', go);
+    expect([next, pending]).toEqual(['proceed', undefined]);
+  });
+
   test('but not a timer that only polls', async () => {
     await open(button(`out.append('Open'); const poll = () => setTimeout(() => poll(), 200); poll()`));
     const {next, pending} = await run('click', go);

@@ -80,7 +80,9 @@ class Boxes {
 }
 
 function isAtForm(box: ViewNode): boolean {
-  const near = [...ancestry(box).take(3)].filter(({element}) => !matches(element, 'html'));
+  const onlyWraps = ({element}: ViewNode) => element.childElementCount === 1 && !matches(element, 'form');
+  const around = ancestry(box.parent).filter((node) => !onlyWraps(node));
+  const near = [box, ...around.take(2)].filter(({element}) => !matches(element, 'html'));
   const showsField = (element: Element) =>
     [...element.querySelectorAll(FIELDS)].some((field) => field.checkVisibility());
   return near.some(({element}) => matches(element, 'form') || showsField(element));

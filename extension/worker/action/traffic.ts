@@ -1,14 +1,24 @@
 // Which requests and errors during a watch are the action's.
 import type {RecordedRequest} from '../../../shared/action/record';
 import {AWAITED, isTelemetry, isWrite, SCRIPTED} from '../../../shared/action/requests';
-import {task, type Work} from '../../../shared/action/work';
+import {LONG_MS, task, type Work} from '../../../shared/action/work';
 import {clip} from '../../../shared/text';
+import {withoutDigits} from '../../../shared/view/diff';
 import type {Attribution, RequestNote} from '../../page/hooks/channel';
 import {canRead, recordRead} from '../consent/reading';
 import type {Call} from '../request/call';
 import type {Frame} from '../tab/frames';
 import type {LoggedRequest} from '../tab/requests';
 import {recordRequest} from './recorded-request';
+
+/**
+ * Whether a request follows on from a long poll. A framework may send the next turn from the action's own work, and the
+ * server answers it only when there is news.
+ */
+function isNextTurn(request: LoggedRequest, {method, url, status, startedAt, ms = 0}: LoggedRequest): boolean {
+  const followsLongWait = !!status && ms > LONG_MS && startedAt + ms <= request.startedAt + 1;
+  return followsLongWait && request.method === method && withoutDigits(request.url) === withoutDigits(url);
+}
 
 export class Traffic {
   private started: LoggedRequest[] = [];
@@ -17,8 +27,11 @@ export class Traffic {
   /** By frame id. */
   private readonly attributions = new Map<string, Attribution>();
   private readonly closed = new Set<string | undefined>();
+  /** The readings that the page was waiting for when the action began. */
+  private readonly openBefore: LoggedRequest[];
 
   constructor(private readonly call: Call) {
+    this.openBefore = call.tab.requests.all.filter((each) => !each.done && SCRIPTED.has(each.type) && !isWrite(each));
     call.tab.onRequest = (request) => this.closed.has(request.frameId) || this.started.push(request);
   }
 
@@ -73,6 +86,7 @@ export class Traffic {
         !request.done &&
         (AWAITED.has(request.type) || isWrite(request)) &&
         !isOrphan(request) &&
+        !this.openBefore.some((earlier) => isNextTurn(request, earlier)) &&
         !isTelemetry(recordRequest(this.call, request)),
     );
   }

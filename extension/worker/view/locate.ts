@@ -110,7 +110,13 @@ async function bySelector(
     });
     if (total > 1) {
       const candidates = found.map((each) => toMatch(call, each));
-      throw new Failure('AMBIGUOUS', `${total} elements match ${quote(target)}`, {evidence: {candidates, total}});
+      const areHidden = hidden && purpose !== 'files';
+      throw new Failure('AMBIGUOUS', `${total} ${areHidden ? 'hidden ' : ''}elements match ${quote(target)}`, {
+        hint: areHidden
+          ? 'None is on show. Open what holds the one that you mean, or name its row with within.'
+          : undefined,
+        evidence: {candidates, total},
+      });
     }
     if (found[0]) return found[0];
     if (hidden) {
