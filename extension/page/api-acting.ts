@@ -145,6 +145,8 @@ const editing = {
     return CSS.supports('selector(:open)') && matches(select, ':open');
   },
 
+  /** A list of many choices stays open, and is closed if it gets in the way. */
+  noteUsed: (handle: number) => noteFocused(elementOf(handle)),
   widgetFor: (handle: number) => widgetFor(selectOf(handle)),
   suggestion: (handle: number, wanted: string[]) => suggestion(inputOf(handle), wanted),
   surveyList: (handle: number, wanted: string[], isOpened: boolean) => surveyList(elementOf(handle), wanted, isOpened),

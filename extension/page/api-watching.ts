@@ -12,6 +12,7 @@ import {askHooks} from './hooks/channel';
 import {observer, runningObserver} from './observer';
 import {listChanges, takeLate, withoutPassed} from './watch/changes';
 import {FrameWatch} from './watch/frame-watch';
+import {howFull} from './watch/fullness';
 import {Guard, type Device} from './watch/guard';
 import {invalidOnPage, messagesAmong, messagesOnPage} from './watch/messages';
 import {describeInvalid} from './watch/validation';
@@ -122,13 +123,8 @@ export const watching = {
   async loading() {
     await nextTask();
     const {readyState} = document;
-    const body = document.body as HTMLElement | null;
-    const hasContent =
-      readyState !== 'loading' &&
-      !!body &&
-      (body.getElementsByTagName('*').length > 200 || body.innerText.trim().length > 40);
     const refresh = document.querySelector<HTMLMetaElement>('meta[http-equiv=refresh i]')?.content;
-    return {readyState, hasContent, refresh, work: askHooks('tally')?.work ?? []};
+    return {readyState, ...howFull(), refresh, work: askHooks('tally')?.work ?? []};
   },
 
   loaded() {

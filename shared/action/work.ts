@@ -1,7 +1,10 @@
 /** Something that an action started and that has not finished. */
 export interface Work {
-  /** A `chance` seldom bears on the outcome, so it counts only while there is nothing else to show. */
-  kind: 'request' | 'task' | 'timer' | 'animation' | 'chance' | 'navigation';
+  /**
+   * A `chance` seldom bears on the outcome, so it counts only while there is nothing else to tell. A `result` is what
+   * may still come over a socket, and counts until the page shows something.
+   */
+  kind: 'request' | 'task' | 'timer' | 'animation' | 'chance' | 'result' | 'navigation';
   label: string;
   /** A timer's whole delay, or an animation's whole length. */
   delayMs: number;
@@ -21,6 +24,8 @@ export interface Progress {
   loading?: boolean;
   /** The new document shows next to nothing yet. */
   isBare?: boolean;
+  /** The action has changed no line, or the new document is blank. */
+  showsNothing?: boolean;
   /** How long it is since the action last changed the page. */
   quietMs?: number;
   elapsedMs: number;
@@ -33,7 +38,9 @@ const TWO_FRAMES_MS = 35;
 export const HOUSEKEEPING_MS = 30_000;
 
 /** Whether the action's outcome may still depend on this work. */
-export function isPending({kind, delayMs, repeats}: Work, {changed, loading, isBare = false}: Progress): boolean {
+export function isPending({kind, delayMs, repeats}: Work, progress: Progress): boolean {
+  const {changed, loading, isBare = false, showsNothing = false} = progress;
+  if (kind === 'result') return showsNothing;
   if (kind === 'chance') return !changed || isBare;
   if (kind === 'request' || kind === 'task' || kind === 'navigation') return true;
   if (repeats || (loading && kind === 'animation')) return false;

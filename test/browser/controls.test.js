@@ -396,3 +396,24 @@ describe('wait', () => {
     expect(duration_ms).toBeGreaterThanOrEqual(599);
   });
 });
+
+test('a list of many choices that stays open is closed when it follows its field over the next target', async () => {
+  await open(`<div style="height: 300px"></div>
+    <div id=box role=combobox tabindex=0 aria-label=Colours aria-controls=list onclick="list.hidden = false; follow()">Pick</div>
+    <ul id=list role=listbox aria-multiselectable=true hidden style="position: fixed; margin: 0; width: 200px; height: 99px; background: #fff">
+      <li role=option onclick="ariaSelected = true">Red<li role=option onclick="ariaSelected = true">Blue</ul>
+    <p><label><input type=checkbox id=active>Active</label></p><div style="height: 2000px"></div>
+    <script>follow = onscroll = () => (list.style.top = box.getBoundingClientRect().bottom + 'px');
+      onmousedown = ({target}) => list.contains(target) || (list.hidden = true)</script>`);
+
+  await run('select', {target: 'Colours', value: ['Red', 'Blue']});
+  expect(await run('check', {target: 'Active'})).toMatchObject({reason: 'value_kept'});
+  expect(await inPage('active.checked')).toBe(true);
+});
+
+test('a slider that takes its keys through its track is filled', async () => {
+  await open(`<div id=slider role=slider aria-label=Size aria-valuenow=5 aria-valuemin=0 aria-valuemax=20>
+    <div tabindex=0 onkeydown="slider.ariaValueNow -= event.key === 'ArrowUp' ? -1 : 1">Track</div></div>`);
+  expect(await run('fill', {target: 'slider', value: '8'})).toMatchObject({reason: 'value_kept'});
+  expect(await inPage('slider.ariaValueNow')).toBe('8');
+});

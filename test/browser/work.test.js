@@ -12,6 +12,8 @@ const SOCKET =
 
 /** Answers each message of "ask" with "Answer", once the test lets it. */
 let answerSocket;
+/** Sends a short message on the latest socket. */
+let say;
 
 beforeAll(() => {
   world.site.server.on('upgrade', ({headers}, socket) => {
@@ -21,7 +23,8 @@ beforeAll(() => {
     socket.write(
       `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
     );
-    socket.once('data', () => answerSocket?.(() => socket.write(Buffer.from([129, 6, ...Buffer.from('Answer')]))));
+    say = (text = 'Answer') => socket.write(Buffer.from([129, text.length, ...Buffer.from(text)]));
+    socket.once('data', () => answerSocket?.(say));
   });
   world.site.route('/file', (_, response) =>
     setTimeout(() => response.setHeader('content-disposition', 'attachment; filename=a.csv').end('a,b'), 300),
@@ -39,6 +42,30 @@ describe('work is followed to its end', () => {
     await openSocketPage();
     const {next, changes} = await run('click', go);
     expect([next, changes[0]]).toEqual(['proceed', '+ "AskedAnswer"']);
+  });
+
+  const SHOWING = `<script>socket = new WebSocket('ws://' + location.host);
+    socket.onmessage = ({data}) => (data.length > 4 ? (out.innerHTML = data) : log.push(data))</script>`;
+  const acknowledgeThen = (result) => (answer) => {
+    answer('ack');
+    setTimeout(answer, 600, result);
+  };
+
+  test('a refusal that follows an acknowledgement, on a socket with a heartbeat', async () => {
+    answerSocket = acknowledgeThen('<p role=alert class=error>Out of stock</p>');
+    await open(button(`socket.send('ask')`, SHOWING));
+    await eventually(() => inPage('socket.readyState'));
+    for (const beat of ['hi', 'ping']) say(beat);
+    await eventually(() => inPage(`log.includes('ping')`));
+    await run('hover', go);
+
+    expect(await run('click', go)).toMatchObject({reason: 'refused', refusal: ['Out of stock']});
+  });
+
+  test('a blank page that a socket fills', async () => {
+    answerSocket = acknowledgeThen('<h1>Orders</h1>');
+    const {text} = await open(`<div id=out></div>${SHOWING}<script>socket.onopen = () => socket.send('ask')</script>`);
+    expect(text).toContain('heading "Orders"');
   });
 
   test('an event stream with named events', async () => {

@@ -165,6 +165,9 @@ export function aim(target: Element, options: AimOptions): Aim {
   if (!options.evenIfMoving && isAnimating(element, MOVES)) return {moving: true};
 
   let found = search(element, options);
+  // A field's popup follows the field, so scrolling does not get out from under it.
+  const covering = found.hit && layerOver(element, found.hit) && obstacle(element, found.hit);
+  if (covering?.isLeftOpen) return covering;
   let scrolled = false;
   // The middle first; the edges get out from under sticky bars.
   for (const block of options.mayScroll === false ? [] : (['center', 'end', 'start'] as const)) {

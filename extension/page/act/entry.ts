@@ -37,14 +37,24 @@ function isStandIn(element: Element): boolean {
   return !isSeen || box.width <= 1 || box.height <= 1 || matches(element, '[readonly]');
 }
 
+/** An editor, or a slider, may take its keys through a part of itself. */
+function takerOfKeys(element: Element): Element {
+  if (codeEditorAround(element)) return codeInputOf(element) ?? element;
+  const isSliderFrame = fieldKind(element) === 'slider' && !element.hasAttribute('tabindex');
+  return (isSliderFrame && element.querySelector('[tabindex]')) || element;
+}
+
+/** The body of a document in design mode counts as focused even while its frame is not. */
+export const hasKeyboard = (element: Element) => encloses(element, focusedElement()) && document.hasFocus();
+
 /** Returns what has the focus now: the element, or the field that it handed the focus to. */
 export async function focus(element: Element, caret?: Caret): Promise<Element | undefined> {
-  const target = ((codeEditorAround(element) && codeInputOf(element)) ?? element) as HTMLElement;
+  const target = takerOfKeys(element) as HTMLElement;
   const {top, left} = element.getBoundingClientRect();
   const before = focusedElement();
   // The body of a document in design mode takes no focus of its own.
   if (document.designMode === 'on') window.focus();
-  if (!encloses(element, focusedElement()) || !document.hasFocus()) target.focus({preventScroll: true});
+  if (!hasKeyboard(element)) target.focus({preventScroll: true});
   const mayHandOn = /^lines?$/.test(fieldKind(element) ?? '') && isStandIn(element);
   if (mayHandOn && focusedElement() === element) await nextFrame().then(nextTask);
 

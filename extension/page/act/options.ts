@@ -17,6 +17,7 @@ interface Choice {
 }
 
 const OPTION_ROLES = new Set(['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox', 'treeitem', 'radio']);
+const COMBOBOX = '[role=combobox]';
 const LISTS = '[role=listbox], [role=menu], ul, ol';
 
 /** The label first, then the value, then a part of one label. */
@@ -79,7 +80,9 @@ export function nativeOptions(
 /** The widget that a person uses in place of a list that is kept out of sight. */
 export function widgetFor(select: HTMLSelectElement) {
   const isKeptAway = select.ariaHidden === 'true' || select.offsetWidth <= 1;
-  const widget = isKeptAway ? select.nextElementSibling?.querySelector('[role=combobox]') : undefined;
+  const widget = isKeptAway
+    ? (select.parentElement?.closest(COMBOBOX) ?? select.nextElementSibling?.querySelector(COMBOBOX))
+    : undefined;
   return widget?.checkVisibility() ? new Describer().summarise(widget) : undefined;
 }
 

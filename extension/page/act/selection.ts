@@ -1,13 +1,13 @@
 // Finds words in fields, editors and plain text, and selects them.
 import {findPassages, inContext, type Passage} from '../../../shared/controls/passages';
 import {Describer} from '../describe';
-import {encloses, focusedElement, nextFrame, nextTask} from '../dom';
+import {focusedElement, nextFrame, nextTask} from '../dom';
 import {observer} from '../observer';
 import {isSecret, secrets} from '../secrets';
 import {codeEditorAround, isCodeEditor} from '../view/editors';
 import {collect} from '../view/tree';
 import {selectCode, wholeCode} from './code';
-import {announceButton, focus} from './entry';
+import {announceButton, focus, hasKeyboard} from './entry';
 import {asTextField, editingHostOf, fieldKind} from './fields';
 import {rangeIn, textAndPieces} from './words';
 
@@ -130,7 +130,7 @@ export async function selectWords(scope: Element, words: string, nth: number, ca
   if (!first) return false;
   const holder = first.source.holderOf(first.passage);
   if (!fieldKind(holder)) (focusedElement() as HTMLElement | undefined)?.blur();
-  else if (document.designMode === 'on' || !encloses(holder, focusedElement())) {
+  else if (!hasKeyboard(holder)) {
     // An editor may draw itself anew when it gets the focus, and put its caret back where it last was.
     await focus(holder);
     await untilNoticed();

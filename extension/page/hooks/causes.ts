@@ -13,6 +13,8 @@ export interface Cause {
   repeats: boolean;
   /** It came through a socket's message, which also sets off the protocol's acknowledgements and keep-alives. */
   viaSocket?: boolean;
+  /** Called when it changes the document. */
+  onChange?: () => void;
   /** The code of the timer that it came through last. */
   source?: string;
 }
@@ -56,6 +58,12 @@ const isWatching = () => now() < watchedUntil;
 function originOf(cause: Cause): Origin {
   if (cause.action === action && isWatching()) return 'own';
   return cause.action && !cause.repeats ? 'earlier' : 'ambient';
+}
+
+/** The observer asks this when the document has changed. */
+export function originOfChange(): Origin {
+  running?.onChange?.();
+  return origin();
 }
 
 export const origin = (): Origin => (running ? originOf(running) : 'unknown');

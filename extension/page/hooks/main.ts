@@ -74,7 +74,7 @@ function install() {
     },
     tally: () => ({...causes.tally(), loopMs: longestLoopMs()}),
     afterwards: causes.takeAfterwards,
-    origin: causes.origin,
+    origin: causes.originOfChange,
     counts: () => counts,
   };
   const answer = (event: Event) => {

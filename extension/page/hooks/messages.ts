@@ -5,7 +5,7 @@ import {performance, WeakMap} from './natives';
 import {afterConstructing, prototypeOf, wrapGetter, wrapMethod, wrapSetter} from './wrap';
 
 /** How long an answer is waited for. */
-const ANSWER_MS = {port: 100, greeting: 1000, stream: 1500, socket: 2000, worker: 3000};
+const ANSWER_MS = {port: 100, greeting: 1000, stream: 1500, result: 1500, socket: 2000, worker: 3000};
 
 const awaited = new WeakMap<object, Job[]>();
 
@@ -77,8 +77,15 @@ interface SocketState {
   isAnswered?: boolean;
   /** It has let an action's message go unanswered, so the next is not waited for. */
   isSilent?: boolean;
-  /** When it last spoke unasked. */
+  /** The first answer may only acknowledge, and the result come later. */
+  result?: Job;
+  /** When it last changed the page unasked. A heartbeat changes nothing. */
   chatteredAt?: number;
+}
+
+function expectResult(state: SocketState) {
+  cancel(state.result);
+  state.result = start('result', 'a result on a socket', {forMs: ANSWER_MS.result});
 }
 
 function followSockets() {
@@ -96,10 +103,7 @@ function followSockets() {
       if (question && (!isAnswered || isFollowUp)) {
         cancel(question);
         enter({...question.cause, viaSocket: true});
-      } else {
-        state.chatteredAt = now;
-        enter(AMBIENT);
-      }
+      } else enter({...AMBIENT, onChange: () => (state.chatteredAt = now)});
       state.isAnswered = true;
     });
     socket.addEventListener('close', () => state.question && finish(state.question));
@@ -109,7 +113,9 @@ function followSockets() {
   afterConstructing('WebSocket', (socket: WebSocket) => {
     const state = stateOf(socket);
     trace('connection');
-    if (isOwn()) state.question = start('chance', 'a socket', {forMs: ANSWER_MS.greeting});
+    if (!isOwn()) return;
+    state.question = start('chance', 'a socket', {forMs: ANSWER_MS.greeting});
+    expectResult(state);
     if (!isActing()) return;
     // What the action has to say goes out once the socket is open.
     const opening = start('task', 'a socket that is opening', {forMs: ANSWER_MS.socket});
@@ -127,6 +133,7 @@ function followSockets() {
     else if (earlier?.kind === 'task' && earlier.overdueAt < performance.now()) state.isSilent = true;
     const {viaSocket, repeats, hops} = presentCause();
     const isQuestion = isActing() && !viaSocket && !repeats;
+    if (isQuestion || !isActing()) expectResult(state);
     // An acknowledgement must not take the place of a question that is still open.
     if (!isQuestion && earlier?.kind === 'task' && !state.isAnswered) return result;
     cancel(earlier);

@@ -54,6 +54,7 @@ export interface Findings {
   reshown: Shown[];
 }
 
+const BUTTONS = 'button, a, [type=submit], [role=button], [role=menuitem]';
 const HIDDEN_PART = 'a hidden part of the page, which changed';
 
 export class FrameWatch implements Listener {
@@ -126,10 +127,14 @@ export class FrameWatch implements Listener {
     const changes = this.diffs.effect.changes();
     const survey = this.work.survey(changes, tally);
     if (survey.work.length) rememberMarks(changes);
+    const signs = changes.length ? [] : this.quietSigns(tally?.traces ?? []);
+    // Keys and clicks that a page merely passes on, as a remote desktop does, have no result to wait for.
+    const mayHaveResult = this.device === 'pointer' && !!closest(this.target, BUTTONS) && !signs.includes('style_only');
     return {
       ...survey,
+      work: survey.work.filter(({kind}) => kind !== 'result' || mayHaveResult),
       changed: changes.length > 0,
-      hasEffect: !changes.length && this.quietSigns(tally?.traces ?? []).length > 0,
+      hasEffect: signs.length > 0,
       hasWritten: !!tally?.traces.includes('socket_send'),
       loopMs: tally?.loopMs ?? 0,
       attribution: tally?.attribution,

@@ -28,6 +28,7 @@ function refreshOf(tab: Tab, meta: string | undefined, sinceParsedMs: number): W
 
 export class PageLoad {
   hasContent = false;
+  isBlank = false;
   private parsedAt?: number;
 
   constructor(
@@ -51,8 +52,9 @@ export class PageLoad {
       return [REST];
     }
     const parsedAt = (this.parsedAt ??= performance.now());
-    const {readyState, hasContent, refresh, work} = await page(frame).loading();
+    const {readyState, hasContent, isBlank, refresh, work} = await page(frame).loading();
     this.hasContent = hasContent;
+    this.isBlank = isBlank;
     const refreshing = refreshOf(tab, refresh, performance.now() - parsedAt);
     return [...this.traffic.work(work), ...refreshing, ...(readyState === 'complete' ? [] : [REST])];
   }

@@ -209,6 +209,7 @@ export class Watch {
       changed: this.changed || this.isReplaced || this.hasWritten,
       loading: this.isReplaced,
       isBare: this.isReplaced && !this.load.hasContent,
+      showsNothing: this.isReplaced ? this.load.isBlank : !this.changed,
       quietMs: this.quietMs,
       elapsedMs: this.elapsedMs,
       remainingMs: this.remainingMs,

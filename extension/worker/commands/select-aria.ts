@@ -91,5 +91,6 @@ export async function selectAria(action: Action, list: Located, wanted: string[]
   }
   const after = await survey(action, list, wanted).catch(() => undefined);
   if (after?.isMultiple) for (const {option} of after.unwanted) await clickOn(action, list, option);
+  if (after?.labels.length) await action.call.page(list.frame).noteUsed(list.handle);
   action.afterSettling = () => readBack(action, list, labels, before.shown, wereLinks);
 }
