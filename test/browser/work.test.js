@@ -220,6 +220,9 @@ describe('no_effect is not said of a click that worked', () => {
       'state = 1',
       loop(`if (state) localStorage.setItem('a', Math.random()); state = 0`),
     ],
+    ['a hidden box that is ticked', 'box.checked = !box.checked', '<input type=checkbox id=box hidden>'],
+    ['a hidden list', 'list.selectedIndex ^= 1', '<select id=list hidden><option>a<option>b</select>'],
+    ['the speed of a player', 'player.playbackRate += 0.5', '<audio id=player></audio>'],
     ['a number that a loop draws', 'state++', loop('out.textContent = state', 50)],
     ['something that a loop moves', 'state++', loop(`out.style.marginLeft = state + 'px'`, 50)],
   ])('%s, each time', async (_, script, rest) => {
@@ -227,6 +230,15 @@ describe('no_effect is not said of a click that worked', () => {
     const verdicts = [];
     for (let times = 0; times < 3; times++) verdicts.push((await run('click', go)).verdict);
     expect(verdicts).not.toContain('no_effect');
+  });
+
+  test.each([
+    ['password', `field.value = 'tulip-9912-zebra'`, '<input id=field type=password value=tulip-4471-zebra>'],
+    ['key', `key.textContent = 'ghp_' + 'b1C2'.repeat(9)`, `<p id=key>ghp_${'a1B2'.repeat(9)}</p>`],
+  ])('a new %s, which is masked as the old one was, and only the first time', async (_, script, rest) => {
+    await open(button(script, rest));
+    expect(await run('click', go)).toMatchObject({next: 'proceed', changes: ['~ a masked value changed']});
+    expect(await run('click', go)).toMatchObject({verdict: 'no_effect'});
   });
 
   test('a clock that it stops', async () => {

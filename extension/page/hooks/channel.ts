@@ -13,6 +13,7 @@ export type Trace =
   | 'stylesheet'
   | 'look'
   | 'value'
+  | 'field'
   | 'address'
   | 'clipboard'
   | 'worker'

@@ -43,10 +43,15 @@ const METHODS: Members = {
 
 const SETTERS: Members = {
   stylesheet: ['StyleSheet.disabled', 'Document.adoptedStyleSheets', 'ShadowRoot.adoptedStyleSheets'],
-  value: ['HTMLInputElement.value', 'HTMLInputElement.checked', 'HTMLTextAreaElement.value', 'HTMLSelectElement.value'],
+  media: ['playbackRate', 'volume', 'muted', 'currentTime'].map((name) => `HTMLMediaElement.${name}`),
   storage: ['Document.cookie'],
   connection: ['HTMLImageElement.src'],
 };
+
+const FIELD_STATES = [
+  ...['HTMLInputElement.value', 'HTMLInputElement.checked', 'HTMLTextAreaElement.value'],
+  ...['HTMLSelectElement.value', 'HTMLSelectElement.selectedIndex', 'HTMLOptionElement.selected'],
+];
 
 /** What is then set on a rule's style cannot be heard. */
 const GETTERS: Members = {look: ['CSSStyleRule.style', 'CSSStyleRule.styleMap']};
@@ -71,7 +76,19 @@ function traceAll(members: Members, wrap: typeof wrapMethod) {
   }
 }
 
+/** A framework sets every value anew each time that it draws, so only one that comes out different is an effect. */
+function traceFields() {
+  for (const [owner = '', name = ''] of FIELD_STATES.map((path) => path.split('.'))) {
+    wrapSetter(prototypeOf(owner), name, (proceed, _, field: object) => {
+      const before: unknown = Reflect.get(field, name);
+      tracing('value')(proceed);
+      if (Reflect.get(field, name) !== before) trace('field');
+    });
+  }
+}
+
 export function traceSilentChanges() {
+  traceFields();
   traceAll(METHODS, wrapMethod);
   traceAll(SETTERS, wrapSetter);
   traceAll(GETTERS, wrapGetter);

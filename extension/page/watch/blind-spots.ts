@@ -6,6 +6,7 @@ import {collect} from '../view/tree';
 
 const UNSEEN: Partial<Record<Trace, string>> = {
   look: 'styles and states that a script keeps outside the document',
+  field: 'a field that a script set',
   address: "the tab's history",
   clipboard: 'the clipboard, which the page wrote to',
   worker: 'a worker',

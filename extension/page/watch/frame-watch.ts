@@ -16,6 +16,7 @@ import {hasLoopStopped, isSteady, placeOf} from './churn';
 import {FocusChanges} from './focus';
 import type {Device, Guard} from './guard';
 import {rememberLooks} from './hover-styles';
+import {MaskedChanges} from './masked';
 import {messagesAmong, rememberMarks, withRepeated} from './messages';
 import {OwnWork, type WorkSurvey} from './own-work';
 import {StyleChanges} from './styles';
@@ -68,6 +69,7 @@ export class FrameWatch implements Listener {
   private readonly validation: Validation;
   private readonly work: OwnWork;
   private readonly blindSpots: BlindSpots;
+  private readonly masked = new MaskedChanges();
   private readonly titleBefore = document.title;
   private device?: Device;
   private hasLookChanged?: () => boolean;
@@ -104,6 +106,7 @@ export class FrameWatch implements Listener {
   hear(record: MutationRecord, credit: Credit, isDrawn: boolean) {
     if (credit === 'effect') {
       if (!isDrawn) this.blindSpots.note(HIDDEN_PART);
+      else this.masked.hear(record);
       this.styles.hear(record, isDrawn);
       this.work.hear(record);
     } else if (isDrawn && credit !== 'late' && !this.seen.churn) {
@@ -119,7 +122,9 @@ export class FrameWatch implements Listener {
     }
     const tally = askHooks('tally');
     const onlyThePageSetValues = tally?.foreignTraces.includes('value') && !tally.traces.includes('value');
-    return onlyThePageSetValues && element !== this.target && element !== focusedElement() ? 'unattributed' : 'effect';
+    if (onlyThePageSetValues && element !== this.target && element !== focusedElement()) return 'unattributed';
+    this.masked.noteValue(element);
+    return 'effect';
   }
 
   pulse(): Pulse {
@@ -159,12 +164,15 @@ export class FrameWatch implements Listener {
     });
     const isRetitled = document.title !== this.titleBefore && !changes.length && hasMutated;
     if (isRetitled) notes.push(`~ ${formatLine({role: 'title', name: document.title})}`);
+    // After keys or text, this would tell whether they matched the secret that was there.
+    const hasNewSecret = !changes.length && this.device === 'pointer' && this.masked.remain;
+    if (hasNewSecret) notes.push('~ a masked value changed');
     const {arrival} = this.focus;
     if (arrival?.isElsewhere && !changes.length)
       notes.push(`focus: ${formatLine(new Describer().summarise(arrival.element))}`);
 
     const signs = changes.length ? [] : this.quietSigns(traces);
-    if (isRetitled || changes.some(({kind}) => kind !== 'moved')) signs.push('tree_delta');
+    if (isRetitled || hasNewSecret || changes.some(({kind}) => kind !== 'moved')) signs.push('tree_delta');
     if (changes.length) signs.push('nodes_moved');
     if (hasFailed) signs.push('validation_failed');
     if (emptiedFields(changes, this.target).length) signs.push('values_lost');
