@@ -7,10 +7,14 @@ type Fields = Partial<Record<string, Json>>;
 const KEPT = {depth: 5, items: 5, fields: 30, chars: 300};
 const SUCCESS_FLAGS = /^(is_?)?(success(ful)?|succeeded|ok|saved)$/i;
 const ERROR_FIELDS = /^((user|validation|field)_?)?errors?(_?(message|msg)s?)?$/i;
+const ERROR_CODES = /^err(or)?_?(code|no)$/i;
+const STATUS_CODES = /^(code|status(_?code)?)$/i;
+/** As in HTTP, or such a number with two more digits. */
+const FAILED_CODE = /^[45]\d\d(\d\d)?$/;
 const OUTCOME_FIELDS = /^(status|result|state|outcome|type)$/i;
 const FAILED = /^(error|fail(ed|ure)?|ko|nok|invalid)$/i;
-const NO_ERROR = /^(|0|ok|none|null|false|success)$/i;
-const WORDS = ['message', 'msg', 'detail', 'description', 'reason', 'info', 'title'];
+const NO_ERROR = /^(|0+|200|ok|none|null|false|success)$/i;
+const WORDS = ['message', 'msg', 'errmsg', 'detail', 'description', 'reason', 'info', 'title'];
 
 const isObject = (json?: Json): json is Record<string, Json> =>
   !!json && typeof json === 'object' && !Array.isArray(json);
@@ -39,15 +43,21 @@ function wordsIn(value?: Json): string[] {
   return named ? [named] : Object.values(value).flatMap(wordsIn);
 }
 
+const asText = (value?: Json) => (typeof value === 'object' ? '' : `${value}`);
+
 function refusalIn(answer: Fields): string[] | undefined {
   const fields = Object.entries(answer);
-  const flag = fields.find(([name, value]) => SUCCESS_FLAGS.test(name) && typeof value === 'boolean');
-  if (flag?.[1]) return undefined;
+  const field = (names: RegExp, values: RegExp) =>
+    fields.find(([name, value]) => names.test(name) && values.test(asText(value)));
+  if (field(SUCCESS_FLAGS, /^true$/)) return undefined;
+  // With no words beside it, a number may be a count, or any code.
+  const hasWords = WORDS.some((name) => typeof answer[name] === 'string');
+  const flag = field(SUCCESS_FLAGS, hasWords ? /^(false|0)$/ : /^false$/);
   const errors = fields.filter(([name, value]) => ERROR_FIELDS.test(name) && holdsAnError(value));
+  const errorCode = fields.find(([name, value]) => ERROR_CODES.test(name) && !NO_ERROR.test(asText(value)));
+  const statusCode = hasWords ? field(STATUS_CODES, FAILED_CODE) : undefined;
   // With an id it is a record that was asked for, such as a job that once failed.
-  const outcome = fields.find(
-    ([name, value]) => OUTCOME_FIELDS.test(name) && typeof value === 'string' && FAILED.test(value) && !answer.id,
-  );
+  const outcome = answer.id ? undefined : (field(OUTCOME_FIELDS, FAILED) ?? errorCode ?? statusCode);
   const sign = errors[0] ?? flag ?? outcome;
   if (!sign) return undefined;
 
@@ -59,8 +69,9 @@ function refusalIn(answer: Fields): string[] | undefined {
 
 /** The answer's own words if it is a refusal. `sent` is the body of the request. */
 export function refusalInAnswer(answer?: Json, sent = ''): string[] | undefined {
-  // GraphQL and JSON-RPC answer a batch with a list. Any other list is data.
-  const isEnvelope = (item: Json) => isObject(item) && ('jsonrpc' in item || 'data' in item || 'errors' in item);
+  // GraphQL, JSON-RPC and tRPC answer a batch with a list. Any other list is data.
+  const isEnvelope = (item: Json) =>
+    isObject(item) && ('jsonrpc' in item || 'data' in item || 'errors' in item || Object.keys(item).join() === 'error');
   const envelopes = (Array.isArray(answer) ? answer.filter(isEnvelope) : [answer]).filter(isObject);
   // A GraphQL mutation may put its errors in its own result.
   const results = /\bmutation\b/.test(sent)

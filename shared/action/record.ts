@@ -66,6 +66,8 @@ export interface Message {
   atForm?: boolean;
   /** It is one detail of a new row or card, such as the state of an order. */
   inRecord?: boolean;
+  /** It is the new name of the button that was pressed. */
+  isOnTarget?: boolean;
   /** It came and went. */
   hasGone?: boolean;
   /** The page before showed it too, and not as a refusal. */

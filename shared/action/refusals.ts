@@ -2,7 +2,7 @@
 import {clip, fold} from '../text';
 import {refusalInAnswer} from './answers';
 import type {Mark} from './marks';
-import type {ActionRecord, Message, Messages} from './record';
+import type {ActionRecord, Message, Messages, RecordedRequest} from './record';
 import {finishedWrites, hasWritten, isFromNewPage} from './requests';
 
 /** With more new lines than this beside it, a message is part of a new view rather than an answer. */
@@ -15,6 +15,7 @@ const FAILURE_WORDS = new RegExp(
     /\b(could ?n[o']t|can ?n[o']t|can't|unable to)\b(?! be (undone|reversed))/,
     /(?<!\b(0|no|none) (\w+ )?)\b(invalid\b|incorrect\b|failed\b(?! \w+s\b))/,
     /\bnot (been )?(saved|sent|allowed|permitted|valid|authori[sz]ed)\b|\bis required\b|^please (enter|select|choose|fill|provide)\b/,
+    /\bfatal error\b|\buncaught \w*exception\b|\bsession (has )?(expired|timed out)\b/,
     /\balready (exists|taken|in use)\b|\b(access|permission|card|payment) (was )?(denied|declined)\b/,
     /fehlgeschlagen|ungültig|échou|\béchec|invalide|inválid|no se pudo|não foi possível|не удалось|失败|失敗|실패/,
   ]
@@ -22,13 +23,20 @@ const FAILURE_WORDS = new RegExp(
     .join('|'),
 );
 const SUCCESS_WORDS = /\b(success(fully)?|saved|sent|created|updated|added|deleted|removed|published)\b/;
+/** Sites often tell of a deletion in red, and some are red all over. */
+const PLAIN_SUCCESS = /\bsuccess(fully)?\b|^(\S+ ){0,3}(deleted|removed)\W*$|^saved\b/;
+const DENIALS = /\b(not?|never|already|but|cannot)\b|n't\b/;
+const SIGN_IN_PATH = /[/-](log-?_?in|sign-?_?in)\b/i;
+const ABOUT_ACCOUNTS = /(log|sign)[-_ ]?(in|on|out|off|up)|auth|session|sso|passw|regist|account|verif|install|setup/i;
 
 const has = ({marks}: Message, mark: Mark) => marks.includes(mark);
-const soundsLikeFailure = ({text}: Message) => FAILURE_WORDS.test(fold(text));
+const soundsLikeFailure = ({text}: {text: string}) => FAILURE_WORDS.test(fold(text));
 
 function isSuccess(message: Message): boolean {
-  if (has(message, 'red')) return false;
-  const saysSo = has(message, 'notice') && !has(message, 'error') && SUCCESS_WORDS.test(fold(message.text));
+  const words = fold(message.text);
+  if (has(message, 'red'))
+    return !has(message, 'error') && PLAIN_SUCCESS.test(words) && !DENIALS.test(words) && !soundsLikeFailure(message);
+  const saysSo = has(message, 'notice') && !has(message, 'error') && SUCCESS_WORDS.test(words);
   return has(message, 'success') || has(message, 'green') || (saysSo && !soundsLikeFailure(message));
 }
 
@@ -86,10 +94,23 @@ function isRefusal(message: Message, shown: Messages, record: ActionRecord): boo
   // What was picked is often shown again, as a chip in the site's own colour.
   const isEcho = record.ownWords?.some((words) => fold(words) === fold(message.text));
   if (isEcho && !has(message, 'error')) return false;
+  if (message.isOnTarget) {
+    const saidSoBefore = record.ownWords?.some((text) => soundsLikeFailure({text}));
+    return hasWritten(record) && soundsLikeFailure(message) && !saidSoBefore;
+  }
   const wasReplaced = message.hasGone && (shown.otherLines > 0 || shown.list.some(({hasGone}) => !hasGone));
   if (wasReplaced) return false;
   if (hasWritten(record)) return answersWrite(message, shown, record);
   return shown.isNewPage ? answersVisit(message, shown, record) : answersInput(message, shown);
+}
+
+/** A site whose login has lapsed drops a write, and redirects it to the sign-in page with no error. */
+function wasSentToSignIn(record: ActionRecord, write: RecordedRequest): boolean {
+  const pathOf = (url: string) => url.replace(/^\w+:\/\/[^/]*/, '');
+  const context = [pathOf(write.url), pathOf(write.pageUrl), ...(record.ownWords ?? [])];
+  if (context.some((each) => ABOUT_ACCOUNTS.test(each))) return false;
+  const steps = (record.requests ?? []).filter(({id}) => id === write.id).map(({url}) => new URL(url).pathname);
+  return steps.some((path) => SIGN_IN_PATH.test(path) && !/oauth/i.test(path));
 }
 
 /** The app's own words for no. Empty if it did not refuse. */
@@ -98,9 +119,12 @@ export function refusalsIn(record: ActionRecord): string[] {
   const shown = (record.messages ?? []).flatMap((messages) =>
     messages.list.filter((message) => isRefusal(message, messages, record)).map(({text}) => text),
   );
-  const answered = finishedWrites(record)
-    .filter(({request}) => !isFromNewPage(record, request))
-    .flatMap(({request, answer}) => refusalInAnswer(answer.answer, request.body) ?? []);
+  const writes = finishedWrites(record).filter(({request}) => !isFromNewPage(record, request));
+  const answered = writes.flatMap(({request, answer}) =>
+    wasSentToSignIn(record, request)
+      ? 'the write was redirected to a sign-in page'
+      : (refusalInAnswer(answer.answer, request.body) ?? []),
+  );
   const isFormAnswer = !record.arrival || hasWritten(record);
   const fields = isFormAnswer ? (record.invalidFields ?? []) : [];
   const words = [

@@ -224,3 +224,43 @@ test('red words beside a field refuse, however many boxes wrap them', async () =
     <div><div><p id=out style="color: #e42533"></p></div></div></section>`);
   expect(await run('fill', {target: 'Code', value: 'abc'})).toMatchObject(refused('too short'));
 });
+
+describe('a write that is redirected to a sign-in page', () => {
+  const form = (label) => `<form method=post action=/save><button>${label}</button></form>`;
+  beforeAll(() => {
+    world.site.route('/save', (_, response) => response.writeHead(303, {location: '/login?next=/save'}).end());
+    world.site.route('/login', (_, response) => response.end('<h1>Welcome</h1><input type=password>'));
+  });
+
+  test.each([
+    ['a form', form('Go')],
+    ['a script', button(`fetch('/save', {method: 'POST'}).then(() => out.append('Done'))`)],
+  ])('by %s is refused', async (_, html) => {
+    await open(html);
+    expect(await run('click', go)).toMatchObject(refused('sign-in'));
+  });
+
+  test('is not refused if it was to sign out', async () => {
+    await open(form('Sign out'));
+    expect(await run('click', {target: 'Sign out'})).toMatchObject({next: 'proceed'});
+  });
+});
+
+test.each([
+  ['Go', 'Failed, try again', 'inspect'],
+  ['Go', 'Following', 'proceed'],
+  ['Go to those that failed', 'Leave those that failed', 'proceed'],
+])('a button that turns from "%s" to "%s" after its write gives %s', async (before, after, next) => {
+  await open(`<button onclick="${POST}.then(() => textContent = '${after}')">${before}</button>`);
+  expect(await run('click', {target: 'role:button'})).toMatchObject({next});
+});
+
+test.each([
+  ['Order deleted.', 'proceed'],
+  ['The order was removed successfully', 'proceed'],
+  ['Order not deleted', 'inspect'],
+  ['It was already removed', 'inspect'],
+])('"%s" in a red notice gives %s', async (words, next) => {
+  await open(afterPost(`<div class="alert alert-danger">${words}</div>`));
+  expect(await run('click', go)).toMatchObject({next});
+});

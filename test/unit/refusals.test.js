@@ -22,6 +22,10 @@ describe('a JSON answer', () => {
     [{errors: {email: ['is taken']}}, 'is taken'],
     [{error: {code: 'badtoken', info: 'Invalid token.'}}, 'Invalid token.'],
     [{Success: false}, 'Success: false'],
+    [{ok: 0, msg: 'Quota reached'}, 'Quota reached'],
+    [{code: 500, msg: '用户名已存在'}, '用户名已存在'],
+    [{errcode: 40013, errmsg: 'invalid appid'}, 'invalid appid'],
+    [[{error: {json: {message: 'Locked', code: -32600}}}], 'Locked'],
   ])('%j is a refusal', (answer, words) => {
     expect(refusalInAnswer(topOf(answer))).toEqual([words]);
   });
@@ -33,6 +37,12 @@ describe('a JSON answer', () => {
     [{errors: {name: []}}],
     [{success: true, errors: ['row 7 was skipped']}],
     [{id: 7, status: 'failed'}],
+    [{success: 0, skipped: 4}],
+    [{code: 200, msg: 'ok'}],
+    [{code: '4821'}],
+    [{id: 7, code: 404, description: 'A page for lost visitors'}],
+    [{errcode: 0, errmsg: 'ok'}],
+    [{error_code: '000000'}],
     [[{name: 'backup', error: 'disk full'}]],
     [{data: {job: {errors: ['disk full']}}}],
     [{errors: [{message: 'PersistedQueryNotFound'}]}],

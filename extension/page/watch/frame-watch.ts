@@ -17,7 +17,7 @@ import {FocusChanges} from './focus';
 import type {Device, Guard} from './guard';
 import {rememberLooks} from './hover-styles';
 import {MaskedChanges} from './masked';
-import {messagesAmong, rememberMarks, withRepeated} from './messages';
+import {messagesAmong, newNameOf, rememberMarks, withRepeated} from './messages';
 import {OwnWork, type WorkSurvey} from './own-work';
 import {StyleChanges} from './styles';
 import {Validation} from './validation';
@@ -228,7 +228,8 @@ export class FrameWatch implements Listener {
       change.kind === 'updated' && change.source === this.target && !!change.line.states?.includes('expanded');
     const wasDisclosed =
       this.device === 'hover' || changes.some(unfolds) || !!closest(this.target, 'summary, [role=tab]');
-    return {...withRepeated(messagesAmong(changes), changes, this.target), wasDisclosed};
+    const found = withRepeated(messagesAmong(changes), changes, this.target);
+    return {...found, list: [...found.list, ...newNameOf(this.target, changes)], wasDisclosed};
   }
 
   private hearScroll(pane: Node) {

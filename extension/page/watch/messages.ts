@@ -155,9 +155,10 @@ function dialogAmong(lasting: Change<Element>[]): Messages['dialog'] {
   return choices.length > 1 ? 'asks' : 'tells';
 }
 
+const isReworded = (change: Change<Element>) => change.kind === 'updated' && change.was.name !== change.line.name;
+
 export function messagesAmong(changes: Change<Element>[]): Messages {
   const {nodes} = observer().mirror.tree;
-  const isReworded = (change: Change<Element>) => change.kind === 'updated' && change.was.name !== change.line.name;
   const lasting = changes.filter((change) => change.kind === 'added' || isReworded(change));
   const boxes = new Boxes();
   let controls = 0;
@@ -176,6 +177,13 @@ export function messagesAmong(changes: Change<Element>[]): Messages {
   const gone = changes.filter(({kind, line}) => kind === 'passed' && !CONTROLS.has(line.role)).slice(0, MOST_PLAIN);
   const list = [...listOf(boxes, isNew), ...gone.map(describeGone)];
   return {list, otherLines: boxes.plain.size + controls, dialog: dialogAmong(lasting)};
+}
+
+/** A button may give the app's answer itself, by turning into "Failed, try again". */
+export function newNameOf(target: Element | undefined, changes: Change<Element>[]): Message[] {
+  return changes
+    .filter((change) => change.source === target && change.line.role === 'button' && isReworded(change))
+    .map(({line}) => ({text: line.name, marks: [], isOnTarget: true}));
 }
 
 /** The fields of a new page that its server has marked as invalid. */
