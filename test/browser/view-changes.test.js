@@ -181,3 +181,11 @@ test('a list that came and went is not told as new for having lost part of its n
     '- "Open"',
   ]);
 });
+
+test.each([
+  ['Saving…', ['+ "Done"']],
+  ['Something went wrong…', ['+ "Done"', '+ "Something went wrong…" (came and went)']],
+])('"%s" on the way to a result is told only if it is more than a sign of work', async (words, lines) => {
+  const script = `out.textContent = '${words}'; setTimeout(() => (out.textContent = 'Done'), 50)`;
+  expect(await changesOf('<p id=out></p>', script)).toEqual(lines);
+});

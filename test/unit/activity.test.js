@@ -118,6 +118,15 @@ test('calls are grouped by agent, site and pause, and readings are folded away',
   expect(stretches.first.map(({rows}) => rows?.first.length)).toEqual([4, undefined, undefined, undefined]);
 });
 
+test('a run that a step stopped is one problem', async () => {
+  const run = {id: 'r1', flow: 'order', rows: 2, row: 1};
+  const error = {code: 'NOT_FOUND', message: 'nothing matches', hint: ''};
+  const reply = {version: '1', ok: false, error, duration_ms: 17};
+  add(clicks(1, {run, reply}), reading({command: 'flow_run', run: {...run, failed: [1]}, reply}));
+
+  expect((await read()).stretches.first).toMatchObject([{problems: 1}]);
+});
+
 test('a run is one stretch that tells its rows, and a look-up that failed is no problem', async () => {
   const run = {id: 'r1', flow: 'order', rows: 5, row: 1};
   const error = {code: 'NOT_FOUND', message: 'nothing matches', hint: ''};

@@ -7,7 +7,7 @@ import type {Printed} from '../view/lines';
 import {textOf} from '../view/names';
 import {CONTROLS, DIALOGS, TEXT_FIELDS} from '../view/roles';
 import {childrenOf, collect, type ViewNode} from '../view/tree';
-import {isPunctuation, withoutCaptions} from './noise';
+import {isPunctuation, saysItWorks, withoutCaptions} from './noise';
 import type {OutlineLine, Outliner} from './outliner';
 
 /** When not all fit, the earlier kinds are kept. */
@@ -90,7 +90,8 @@ export class EntryMaker {
     this.addSurvivors();
     for (const change of ofKind('passed')) {
       const {role} = change.line;
-      if (!TEXT_FIELDS.has(role) && !/^(option|listbox|menu)/.test(role)) this.addLine(change);
+      const isOnTheWay = TEXT_FIELDS.has(role) || /^(option|listbox|menu)/.test(role) || saysItWorks(change.line);
+      if (!isOnTheWay) this.addLine(change);
     }
     this.addRemovals(ofKind('removed'));
     this.addMoves(ofKind('moved'));

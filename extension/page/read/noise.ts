@@ -1,5 +1,5 @@
 // Lines that tell an agent nothing, or nothing that the line beside them does not.
-import {MASK} from '../../../shared/view/outline';
+import {MASK, type Line} from '../../../shared/view/outline';
 import {fold} from '../../../shared/text';
 import type {Describer} from '../describe';
 import {matches} from '../dom';
@@ -11,10 +11,17 @@ import {ancestry, childrenOf, type ViewNode} from '../view/tree';
 
 const PUNCTUATION = /^[\s|·•.,;:/›»()]+$/;
 const SEPARATOR = 'hr, [role=separator], [class*=separator], [class*=divider], [class*=spacer]';
+const WORKING_WORDS = /^(?!\w+thing|warning|missing)(\p{L}+ing|please wait)\b.{0,40}(…|\.\.\.)$/iu;
+/** In a status line these need no dots. */
+const WORKING_STATUS = /^(saving|sending|loading|uploading|submitting|processing|working|please wait)$/i;
 /** Farther off the page than this, a control was put there on purpose. */
 const PARKED_PX = 500;
 
 export const isPunctuation = (text: string) => PUNCTUATION.test(text) && !text.includes(MASK);
+
+/** Such as "Saving…". */
+export const saysItWorks = ({role, name}: Line) =>
+  WORKING_WORDS.test(name) || (role === 'status' && WORKING_STATUS.test(name));
 
 const wordsOf = (text: string) => fold(text).match(/[\p{L}\p{N}]+|•{4}/gu) ?? [];
 

@@ -2,14 +2,11 @@
 import {task, type Work} from '../../../shared/action/work';
 import {quote} from '../../../shared/text';
 import type {Change} from '../../../shared/view/diff';
-import type {Line} from '../../../shared/view/outline';
 import {isOnScreen, matches} from '../dom';
+import {saysItWorks} from '../read/noise';
 import {isSeen} from '../view/presence';
 import {CONTROLS} from '../view/roles';
 
-const WORKING_WORDS = /^(\p{L}+ing|please wait)\b.{0,40}(…|\.\.\.)$/iu;
-/** In a status line these need no dots. */
-const WORKING_STATUS = /^(saving|sending|loading|uploading|submitting|processing|working|please wait)$/i;
 const SPINNER_CLASS = /(^|\s|-)(spinner|loader|throbber)($|\s)/;
 const SPINNER = /spin|load|busy|progress|skeleton/i;
 /** A bar that has stood still for this long shows an amount, not progress. */
@@ -19,8 +16,6 @@ const isOnShow = (element: Element) => isSeen(element) && isOnScreen(element.get
 
 const hasSpinnerClass = (element: Element) => SPINNER_CLASS.test(element.getAttribute('class') ?? '');
 const isEmptyBox = (element: Element) => !element.textContent.trim() && element.clientHeight > 4;
-const saysItWorks = ({role, name}: Line) =>
-  WORKING_WORDS.test(name) || (role === 'status' && WORKING_STATUS.test(name));
 
 function isFull(bar: Element): boolean {
   if (bar instanceof HTMLProgressElement) return bar.position >= 1;

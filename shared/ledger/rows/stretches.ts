@@ -67,9 +67,11 @@ function sentBy(group: FiledRow[]): string | undefined {
 export function summarise(group: Group<FiledRow>): Stretch {
   const [first] = group;
   const last = lastOf(group);
-  const problems = group.filter(({row}) => row.isProblem);
-  // The step that stopped a run says more than the run's closing record.
-  const problem = (problems.findLast(({closesRun}) => !closesRun) ?? problems.at(-1))?.row;
+  const all = group.filter(({row}) => row.isProblem);
+  // The step that stopped a run says more than the run's closing record, which is no second problem.
+  const ofSteps = all.filter(({closesRun}) => !closesRun);
+  const problems = ofSteps.length ? ofSteps : all;
+  const problem = problems.at(-1)?.row;
   return {
     id: first.row.id,
     agent: first.agent,
