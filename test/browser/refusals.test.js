@@ -264,3 +264,13 @@ test.each([
   await open(afterPost(`<div class="alert alert-danger">${words}</div>`));
   expect(await run('click', go)).toMatchObject({next});
 });
+
+test.each([
+  ['turns red, with a class that says why', `field.className = 'is-invalid'`, 'inspect'],
+  ['is emptied for the next entry', `field.value = ''; field.className = 'is-invalid'`, 'proceed'],
+  ['gets such a class and no colour', `field.className = 'ng-invalid'`, 'proceed'],
+])('a write after which a field %s gives the right next step', async (_, script, next) => {
+  const field = '<style>.is-invalid {border: 1px solid #dc3545}</style><input id=field aria-label=Name value=Ann>';
+  await open(button(`${POST}.then(() => { ${script} })`, field));
+  expect(await run('click', go)).toMatchObject({next});
+});

@@ -108,6 +108,7 @@ export class FrameWatch implements Listener {
       if (!isDrawn) this.blindSpots.note(HIDDEN_PART);
       else this.masked.hear(record);
       this.styles.hear(record, isDrawn);
+      this.validation.hear(record);
       this.work.hear(record);
     } else if (isDrawn && credit !== 'late' && !this.seen.churn) {
       const isAroundTarget = record.type !== 'attributes' && !!this.target && placeOf(record).contains(this.target);

@@ -1,9 +1,12 @@
 // Whether the browser or the page turned a form or a field down.
+import {marksInName} from '../../../shared/action/marks';
 import {quote, squash} from '../../../shared/text';
 import type {Change} from '../../../shared/view/diff';
 import {formatLine} from '../../../shared/view/outline';
 import {Describer} from '../describe';
 import {focusedElement, matches, referencedBy} from '../dom';
+import {isField} from '../secrets';
+import {marksOfBox} from './marks';
 
 const MOST_FIELDS = 10;
 
@@ -19,7 +22,15 @@ export function describeInvalid(field: Element): string {
 const turnedInvalid = (change: Change<Element>) =>
   change.kind === 'updated' && !!change.line.states?.includes('invalid') && !change.was.states?.includes('invalid');
 
+/** Frameworks also give such a class to a field that has only been emptied, or show nothing for it. */
+function turnedRed(field: Element, classesBefore: string): boolean {
+  const known = classesBefore.split(/\s+/);
+  const saysError = [...field.classList].some((name) => !known.includes(name) && marksInName(name).includes('error'));
+  return saysError && isField(field) && !!field.value && marksOfBox(field).includes('red');
+}
+
 export class Validation {
+  private readonly classesBefore = new Map<Element, string>();
   private readonly stopped = new Set<HTMLInputElement>();
   private hasSubmitted = false;
 
@@ -28,6 +39,11 @@ export class Validation {
   listen(root: Node, options: AddEventListenerOptions) {
     root.addEventListener('invalid', (event) => this.stopped.add(event.target as HTMLInputElement), options);
     root.addEventListener('submit', () => (this.hasSubmitted = true), options);
+  }
+
+  hear({target, attributeName, oldValue}: MutationRecord) {
+    if (attributeName === 'class' && isField(target) && !this.classesBefore.has(target))
+      this.classesBefore.set(target, oldValue ?? '');
   }
 
   /** `notes` are lines for the report's changes. */
@@ -40,6 +56,8 @@ export class Validation {
     const fields = marked
       .filter(({source, line}) => triedToSubmit || source === this.target || !!line.value)
       .map(({source}) => source);
+    for (const [field, before] of this.classesBefore)
+      if ((triedToSubmit || field === this.target) && turnedRed(field, before)) fields.push(field);
     if (hasTyped && this.target && this.breaksItsRules(this.target)) fields.push(this.target);
     return {
       notes,
