@@ -103,6 +103,9 @@ test('the worker is stopped', async () => {
   const stopWorker = async () => browser.send('Target.closeTarget', {targetId: (await browser.worker()).targetId});
 
   expect(await payDuring(stopWorker)).toMatchObject(lost('connection_lost'));
+  // Any event in a tab starts the worker again. Its alarm would take half a minute.
+  await browser.send('Target.createTarget', {url: world.site.publish('Another tab'), background: true});
+  await eventually(async () => (await agent.status()).ok, 40_000);
   expect(await addToCart()).toMatchObject(works);
   expect((await agent.click({target: ref})).error).toMatchObject({code: 'STALE_REF', evidence: {sent: false}});
 });

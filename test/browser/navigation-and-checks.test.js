@@ -58,6 +58,14 @@ describe('navigation', () => {
     expect(world.site.writes()).toHaveLength(1);
   });
 
+  test('back waits for a cached page that is slow to wake, though Chrome says that loading has stopped', async () => {
+    await open(`<h1>First</h1><script>
+      onpageshow = () => { for (const end = Date.now() + 250; Date.now() < end; ); }</script>`);
+    await run('open', {url: world.site.publishCrossSite('Second')});
+
+    expect(await run('back')).toMatchObject({verdict: 'navigated', view: {text: expect.stringContaining('First')}});
+  });
+
   test('the first view waits for an app that draws after its data has come', async () => {
     const view = await open(
       `<script>fetch('/api?ms=300').then(() => document.body.innerHTML = '<button>Compose</button>')</script>`,

@@ -42,6 +42,15 @@ export class Frame {
 }
 
 const REQUEST_LAPSES_MS = 400;
+/** How long a page from the back/forward cache gets to run its handlers, which it does before it is announced. */
+const RESTORING_MS = 3000;
+
+interface Navigation {
+  url: string;
+  until: number;
+  loaderId?: string;
+  isThroughHistory?: boolean;
+}
 
 export class Frames {
   main = new Frame('', undefined, '', 'about:blank', false, true);
@@ -49,7 +58,7 @@ export class Frames {
   readonly pageWorlds = new Map<string, Context>();
   readonly ownWorlds = new Map<string, Context>();
   /** A request may come to nothing without another word, so it lapses unless the navigation starts. */
-  private readonly navigations = new Map<string, {url: string; until: number; loaderId?: string}>();
+  private readonly navigations = new Map<string, Navigation>();
   private lastGesture?: string;
 
   /** Where the frame is going, if it is on its way somewhere. */
@@ -112,12 +121,15 @@ export class Frames {
         break;
       case 'Page.frameStartedNavigating':
         if (/samedocument/i.test(params.navigationType)) break;
-        this.navigations.set(params.frameId, {url: params.url, until: Infinity, loaderId: params.loaderId});
+        this.navigations.set(params.frameId, {
+          url: params.url,
+          until: Infinity,
+          loaderId: params.loaderId,
+          isThroughHistory: params.navigationType === 'historyDifferentDocument',
+        });
         break;
       case 'Page.frameStoppedLoading':
-        // A page whose loading was stopped says no more than this.
-        if (params.frameId === this.main.id) this.main.parsed = true;
-        if (this.navigations.get(params.frameId)?.loaderId) this.navigations.delete(params.frameId);
+        this.stopLoading(params.frameId);
         break;
       case 'Page.javascriptDialogClosed':
         if (!params.result) this.navigations.delete(this.main.id);
@@ -141,6 +153,14 @@ export class Frames {
         break;
       default:
     }
+  }
+
+  private stopLoading(frameId: string) {
+    // A page whose loading was stopped says no more than this.
+    if (frameId === this.main.id) this.main.parsed = true;
+    const navigation = this.navigations.get(frameId);
+    if (navigation?.isThroughHistory) navigation.until = performance.now() + RESTORING_MS;
+    else if (navigation?.loaderId) this.navigations.delete(frameId);
   }
 
   private commit(
