@@ -90,11 +90,17 @@ test('a page behind basic auth is named, and back leaves it', async () => {
   expect(await run('back')).toMatchObject({next: 'proceed'});
 });
 
-/** Whether a prompt covers the page depends on the system. Either the click arrives, or it is refused unsent. */
+/**
+ * Whether a prompt covers the page, and how soon, depends on the system. The click arrives, or is refused unsent, or is
+ * swallowed by a prompt that has only just opened. The reply must say which.
+ */
 async function expectNoLostClick(words) {
   const second = await run('click', other);
-  expect(second).toMatchObject(second.sent ? {next: 'proceed'} : {code: 'NOT_ACTIONABLE', ...named(words)});
-  expect(await inPage('log')).toEqual(second.sent ? ['go', 'other'] : ['go']);
+  const log = await inPage('log');
+  if (log.includes('other')) expect(second).toMatchObject({sent: true, next: 'proceed'});
+  else if (second.sent) expect(second).toMatchObject({next: 'inspect', ...named(/prompt.*covers/)});
+  else expect(second).toMatchObject({code: 'NOT_ACTIONABLE', ...named(words)});
+  expect(log).toEqual(second.next === 'proceed' ? ['go', 'other'] : ['go']);
 }
 
 test.each([
