@@ -32,7 +32,9 @@ export async function toolsIn(tab: Tab, signal: AbortSignal): Promise<Tool[]> {
   heard.set(tab, {tools, answers: new Map()});
   await inEachSession('WebMCP.enable');
   signal.throwIfAborted();
-  return [...tools];
+  // Processes answer in any order. A page is known before its frames.
+  const frameIds = [...tab.frames.byId.keys()];
+  return tools.toSorted((a, b) => frameIds.indexOf(a.frameId) - frameIds.indexOf(b.frameId));
 }
 
 export const answerTo = (tab: Tab, invocationId: string) => heard.get(tab)?.answers.get(invocationId);
