@@ -4,8 +4,11 @@ import {go} from '../support/site';
 const world = useIsolatedBrowser();
 const {open, run, inPage} = world;
 
-/** More requests than a tab's log keeps. */
-const fillTheLog = () => inPage(`Promise.all(Array.from({length: 520}, () => fetch('/cached'))).then(() => true)`);
+/** More requests than a tab's log keeps, a few at a time so that no call is long. */
+async function fillTheLog() {
+  for (let round = 0; round < 13; round++)
+    await inPage(`Promise.all(Array.from({length: 40}, () => fetch('/cached'))).then(() => true)`);
+}
 
 beforeAll(() => world.site.route('/cached', (_, response) => response.setHeader('cache-control', 'max-age=60').end()));
 
