@@ -76,9 +76,12 @@ test("a function node's code is replaced exactly", async () => {
   const editor = {target: 'textbox "Editor content"'};
   await act('click', {target: refIn(text, 'clickable "Tidy up"'), count: 2, expect: editor});
   const filled = await world.run('fill', {...editor, value: code, timeout_ms: 30_000});
-  await act('click', {target: 'button "Done"'});
+  const done = await world.run('click', {target: 'button "Done"', timeout_ms: 30_000});
   await deploy();
 
+  // Monaco throws if it is closed while its worker is still answering, as happens on a slow machine.
+  if (done.next !== 'proceed')
+    expect(done).toMatchObject({reason: 'script_error', errors: [expect.stringContaining('is disposed')]});
   expect(filled.reason).toBe('value_kept');
   expect(deployed().find(({id}) => id === 'code').func).toBe(code);
 }, 120_000);
